@@ -1,0 +1,127 @@
+package safefile
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hookpkg/hookpkg/internal/testenv"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantOnly(t *testing.T, path, content string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); err != nil || string(got) != content {
+		t.Errorf("%s holds %q (%v), want %q", path, got, err, content)
+	}
+	if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 1 {
+		t.Errorf("files were left beside %s: %v", path, entries)
+	}
+}
+
+func TestReplaceKeepsLinkAndMode(t *testing.T) {
+	root := testenv.TempDir(t)
+	target, link := filepath.Join(root, "dotfiles", "a.json"), filepath.Join(root, "link.json")
+	must(t, Create(target, []byte("old"), 0o600))
+	must(t, os.Chmod(target, 0o664))
+	must(t, os.Symlink(filepath.Join("dotfiles", "a.json"), link))
+
+	must(t, Replace(link, []byte("old"), []byte("new")))
+
+	wantOnly(t, target, "new")
+	if info, _ := os.Stat(target); info.Mode().Perm() != 0o664 {
+		t.Errorf("mode is %v, want 0664", info.Mode())
+	}
+	if _, err := os.Readlink(link); err != nil {
+		t.Errorf("the link is gone: %v", err)
+	}
+}
+
+func TestCreateAndRemoveThroughDanglingLink(t *testing.T) {
+	root := testenv.TempDir(t)
+	link := filepath.Join(root, "link.json")
+	must(t, os.Symlink(filepath.Join("dotfiles", "a.json"), link))
+
+	must(t, Create(link, []byte("x"), 0o666))
+	wantOnly(t, filepath.Join(root, "dotfiles", "a.json"), "x")
+	must(t, Remove(link, []byte("x")))
+
+	if _, err := os.Readlink(link); err != nil {
+		t.Errorf("the link is gone: %v", err)
+	}
+	if _, err := os.Stat(link); err == nil {
+		t.Error("the target is still there")
+	}
+}
+
+func TestSomeoneElsesEditIsKept(t *testing.T) {
+	for name, change := range map[string]func(string) error{
+		"create":  func(p string) error { return Create(p, []byte("ours"), 0o666) },
+		"replace": func(p string) error { return Replace(p, []byte("before"), []byte("ours")) },
+		"remove":  func(p string) error { return Remove(p, []byte("before")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(testenv.TempDir(t), "a.json")
+			must(t, os.WriteFile(path, []byte("theirs"), 0o666))
+			if err := change(path); !errors.Is(err, ErrChanged) {
+				t.Errorf("got %v, want ErrChanged", err)
+			}
+			wantOnly(t, path, "theirs")
+		})
+	}
+}
+
+func TestLinkToItself(t *testing.T) {
+	link := filepath.Join(testenv.TempDir(t), "loop")
+	must(t, os.Symlink("loop", link))
+	if err := Create(link, nil, 0o666); err == nil {
+		t.Error("wrote through a link to itself")
+	}
+}
+
+func TestLockSerialisesWriters(t *testing.T) {
+	path := filepath.Join(testenv.TempDir(t), ".claude", "count")
+	must(t, Create(path, []byte("0"), 0o666))
+	must(t, os.WriteFile(draftOf(path), []byte("left by a killed writer"), 0o666))
+	var writers sync.WaitGroup
+	for range 8 {
+		writers.Go(func() {
+			unlock, err := Lock(t.Context(), path, filepath.Join(filepath.Dir(path), "neighbour"))
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			defer unlock()
+			old, _ := os.ReadFile(path)
+			n, _ := strconv.Atoi(string(old))
+			if err := Replace(path, old, []byte(strconv.Itoa(n+1))); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	wantOnly(t, path, "8")
+}
+
+func TestLockGivesUpWhenCancelled(t *testing.T) {
+	path := filepath.Join(testenv.TempDir(t), ".claude", "settings.json")
+	unlock, err := Lock(t.Context(), path)
+	must(t, err)
+	defer unlock()
+	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	if _, err := Lock(ctx, path); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v, want the context's error", err)
+	}
+}
