@@ -1,0 +1,110 @@
+// Package shell reads and writes shell text without running it: a bounded
+// parser, quoting, the values of words, and the programs and scripts that a
+// command line starts.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// MaxDepth is how deeply compound commands and expansions may nest.
+const MaxDepth = 1000
+
+// ErrTooDeep is the cause of an Error for text nested past MaxDepth.
+var ErrTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+
+// A Dialect is the grammar that text is read with.
+type Dialect int
+
+// The dialects. POSIX is what dash accepts.
+const (
+	Bash Dialect = iota
+	POSIX
+)
+
+// An Error says where and why text does not parse.
+type Error struct {
+	Offset int
+	Err    error
+}
+
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
+// Parse reads a command line or a script. Its error is an *Error.
+func Parse(src string, dialect Dialect) (*syntax.File, error) {
+	variant := syntax.LangBash
+	if dialect == POSIX {
+		variant = syntax.LangPOSIX
+	}
+	file, err := syntax.NewParser(syntax.Variant(variant)).Parse(strings.NewReader(src), "")
+	if err != nil {
+		return nil, parseError(err, len(src))
+	}
+	if node := pastMaxDepth(file); node != nil {
+		return nil, &Error{Offset: Start(node), Err: ErrTooDeep}
+	}
+	return file, nil
+}
+
+// Start returns the offset of a node's first byte.
+func Start(node syntax.Node) int { return int(node.Pos().Offset()) }
+
+// End returns the offset just past a node.
+func End(node syntax.Node) int { return int(node.End().Offset()) }
+
+func parseError(err error, size int) *Error {
+	at := func(pos syntax.Pos) int { return min(int(pos.Offset()), size) }
+	if lang, ok := errors.AsType[syntax.LangError](err); ok {
+		return &Error{Offset: at(lang.Pos), Err: fmt.Errorf("%s: not in this shell's grammar", lang.Feature)}
+	}
+	parse, ok := errors.AsType[syntax.ParseError](err)
+	switch {
+	case !ok:
+		return &Error{Err: err}
+	case strings.HasPrefix(parse.Text, "nesting is deeper than"):
+		// The parser's own, higher limit is what keeps it off the end of the stack.
+		return &Error{Offset: at(parse.Pos), Err: ErrTooDeep}
+	}
+	return &Error{Offset: at(parse.Pos), Err: errors.New(parse.Text)}
+}
+
+// pastMaxDepth returns the first node that lies deeper than MaxDepth, or nil.
+func pastMaxDepth(file *syntax.File) (found syntax.Node) {
+	depth := 0
+	var outer []int
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			depth, outer = outer[len(outer)-1], outer[:len(outer)-1]
+			return true
+		}
+		if found != nil {
+			return false
+		}
+		outer = append(outer, depth)
+		if opensLevel(node) {
+			depth++
+		}
+		if depth > MaxDepth {
+			found = node
+		}
+		return true
+	})
+	return found
+}
+
+func opensLevel(node syntax.Node) bool {
+	switch node := node.(type) {
+	case *syntax.Subshell, *syntax.Block, *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause,
+		*syntax.CaseClause, *syntax.CmdSubst, *syntax.ProcSubst, *syntax.ArithmExp, *syntax.ArithmCmd,
+		*syntax.ParenArithm, *syntax.ParenTest:
+		return true
+	case *syntax.ParamExp:
+		return node.Exp != nil || node.Repl != nil || node.Index != nil || node.Slice != nil
+	}
+	return false
+}

@@ -1,0 +1,187 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Hole stands in a word's value for a part that only running the command would give.
+const Hole = "\x00"
+
+// Vars holds the values of variables. One that is absent is unknown, not empty.
+type Vars map[string]string
+
+// A Word is the value of one shell word, and where each of its bytes was written.
+// It is never split into fields: that is a fault of quoting, not what was meant.
+type Word struct {
+	Value      string
+	Start, End int      // the word as written, quotes included
+	Vars       []string // the variables that it expands; a leading ~ counts as HOME
+	offsets    []int    // of each byte of Value
+}
+
+// Known reports whether the value has no Hole.
+func (w Word) Known() bool { return !strings.Contains(w.Value, Hole) }
+
+// Offset returns where byte i of the value was written. The bytes of an
+// expansion share its start, and the end of the value is the word's.
+func (w Word) Offset(i int) int {
+	if i >= len(w.offsets) {
+		return w.End
+	}
+	return w.offsets[i]
+}
+
+// Literal returns the value of a word that expands nothing.
+func Literal(word *syntax.Word) (string, bool) {
+	w := Expand(word, nil)
+	if !w.Known() || len(w.Vars) > 0 {
+		return "", false
+	}
+	return w.Value, true
+}
+
+// Expand returns the value of a word, as far as vars tell it.
+func Expand(word *syntax.Word, vars Vars) Word {
+	e := expander{vars: vars, start: Start(word), end: End(word)}
+	e.word(word, bare)
+	return e.result()
+}
+
+// quoting is the context of a literal, which decides what a backslash escapes.
+type quoting int
+
+const (
+	bare quoting = iota
+	doubleQuoted
+)
+
+func (q quoting) escapes(c byte) bool {
+	return q == bare || strings.IndexByte("$`\"\\\n", c) >= 0
+}
+
+type expander struct {
+	vars       Vars
+	start, end int
+	value      []byte
+	offsets    []int
+	names      []string
+}
+
+func (e *expander) result() Word {
+	return Word{Value: string(e.value), Start: e.start, End: e.end, Vars: e.names, offsets: e.offsets}
+}
+
+func (e *expander) word(word *syntax.Word, q quoting) {
+	parts := word.Parts
+	if len(parts) > 0 && q == bare {
+		if lit, ok := parts[0].(*syntax.Lit); ok && strings.HasPrefix(lit.Value, "~") {
+			e.tilde(lit, len(parts) == 1)
+			parts = parts[1:]
+		}
+	}
+	e.parts(parts, q)
+}
+
+func (e *expander) tilde(lit *syntax.Lit, alone bool) {
+	rest := lit.Value[1:]
+	if strings.HasPrefix(rest, "/") || rest == "" && alone {
+		e.variable("HOME", Start(lit))
+	} else {
+		e.insert(Hole, Start(lit))
+	}
+	e.literal(rest, Start(lit)+1, bare)
+}
+
+func (e *expander) parts(parts []syntax.WordPart, q quoting) {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			e.literal(part.Value, Start(part), q)
+		case *syntax.SglQuoted:
+			if part.Dollar {
+				e.insert(Hole, Start(part))
+			} else {
+				e.verbatim(part.Value, Start(part)+1)
+			}
+		case *syntax.DblQuoted:
+			e.parts(part.Parts, doubleQuoted)
+		case *syntax.ParamExp:
+			e.parameter(part, q)
+		default:
+			e.insert(Hole, Start(part))
+		}
+	}
+}
+
+func (e *expander) literal(text string, at int, q quoting) {
+	for i := 0; i < len(text); i++ {
+		escaped := text[i] == '\\' && i+1 < len(text) && q.escapes(text[i+1])
+		if !escaped {
+			e.verbatim(text[i:i+1], at+i)
+			continue
+		}
+		if text[i+1] != '\n' {
+			e.verbatim(text[i+1:i+2], at+i)
+		}
+		i++
+	}
+}
+
+func (e *expander) parameter(p *syntax.ParamExp, q quoting) {
+	if p.Param == nil || p.Excl || p.Length || p.Index != nil || p.Slice != nil || p.Repl != nil {
+		e.insert(Hole, Start(p))
+		return
+	}
+	name := p.Param.Value
+	value, known := e.vars[name]
+	switch {
+	case p.Exp == nil, keepsValue(p.Exp.Op) && (!known || value != ""):
+		e.variable(name, Start(p))
+	case p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.AssignUnsetOrNull:
+		if p.Exp.Word != nil {
+			e.word(p.Exp.Word, q)
+		}
+	default:
+		e.insert(Hole, Start(p))
+	}
+}
+
+// keepsValue reports whether an expansion gives a variable that is not empty as it is.
+func keepsValue(op syntax.ParExpOperator) bool {
+	switch op {
+	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull,
+		syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
+		return true
+	}
+	return false
+}
+
+func (e *expander) variable(name string, at int) {
+	if !slices.Contains(e.names, name) {
+		e.names = append(e.names, name)
+	}
+	value, known := e.vars[name]
+	if !known {
+		value = Hole
+	}
+	e.insert(value, at)
+}
+
+// verbatim adds text that is written as it is from an offset on.
+func (e *expander) verbatim(text string, at int) {
+	e.value = append(e.value, text...)
+	for i := range len(text) {
+		e.offsets = append(e.offsets, at+i)
+	}
+}
+
+// insert adds text that an expansion at an offset gives.
+func (e *expander) insert(text string, at int) {
+	e.value = append(e.value, text...)
+	for range len(text) {
+		e.offsets = append(e.offsets, at)
+	}
+}
