@@ -1,0 +1,85 @@
+// Package textfile reads text files as people save them, within a size limit,
+// and maps offsets in them to lines, columns and edits.
+package textfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+)
+
+// MaxSize is the size of the largest file that is read.
+const MaxSize = 8 << 20
+
+// Why a file is refused. Read wraps these in an *fs.PathError.
+var (
+	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
+	ErrFolder   = errors.New("it is a folder, not a file")
+	ErrSpecial  = errors.New("it is a pipe, socket or device, not a file")
+)
+
+// A File is the text of a file. Every offset counts bytes of Text.
+type File struct {
+	Path     string
+	Text     []byte // UTF-8, without a byte order mark; invalid bytes stay as they are
+	Encoding Encoding
+	Size     int // in bytes, as saved
+
+	lossy      bool // Text does not encode back to the saved bytes
+	indexLines sync.Once
+	lineStarts []int
+}
+
+// Read reads and decodes the regular file at path.
+func Read(path string) (*File, error) {
+	raw, err := ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, raw), nil
+}
+
+// ReadBytes returns the bytes of the regular file at path.
+func ReadBytes(path string) ([]byte, error) {
+	// Opening a named pipe waits for a writer, so look first.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, &fs.PathError{Op: "read", Path: path, Err: Cause(err)}
+	case info.IsDir():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrFolder}
+	case !info.Mode().IsRegular():
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrSpecial}
+	case info.Size() > MaxSize:
+		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	return ReadAll(path, f)
+}
+
+// ReadAll reads a stream, such as standard input, up to the size limit.
+func ReadAll(name string, r io.Reader) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err == nil && len(raw) > MaxSize {
+		err = ErrTooLarge
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: Cause(err)}
+	}
+	return raw, nil
+}
+
+// Cause returns err without the path in front, for a message that names the file itself.
+func Cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package schema
+
+import (
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// A Fault is one mistake for which the client leaves something out.
+type Fault struct {
+	Kind  FaultKind
+	Reach Reach
+	Pos   textfile.Pos
+	// Node is the value at fault, or the object that lacks a field. It is nil
+	// where the file as a whole is at fault.
+	Node *jsondoc.Node
+
+	Message string // what is wrong
+	Hint    string // how to repair it; may be empty
+	Meant   string // the name or value that was very likely meant; may be empty
+}
+
+func (f *Fault) Error() string { return f.Pos.String() + ": " + f.Message }
+
+// A FaultKind classes a fault by its repair.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	FaultUnreadable    FaultKind = "unreadable-file" // a folder, a pipe, no permission, over the client's size limit
+	FaultLimit         FaultKind = "over-limit"      // past a limit of hookpkg's own, so its fate is unknown
+	FaultEncoding      FaultKind = "file-encoding"
+	FaultSyntax        FaultKind = "json-syntax"
+	FaultTrailingComma FaultKind = "trailing-comma"
+	FaultComment       FaultKind = "json-comment"
+	FaultFrontmatter   FaultKind = "frontmatter-syntax"
+
+	FaultUnknownEvent FaultKind = "unknown-event"
+	FaultMisplaced    FaultKind = "misplaced-hooks" // Node is the event, or the group, that stands outside an event map
+	FaultNoWrapper    FaultKind = "missing-wrapper" // Node is the root of a hooks file that holds events itself
+	FaultWrapped      FaultKind = "extra-wrapper"   // Node is a "hooks" key among the events
+	FaultShape        FaultKind = "hooks-shape"     // "hooks", an event, a group or a handler is of the wrong type
+	FaultFlatHandler  FaultKind = "flat-handler"    // Node is a handler where a group belongs
+	FaultMatcherType  FaultKind = "matcher-type"
+	FaultHandlerType  FaultKind = "handler-type" // Node is an unknown type, or the handler that has none
+	FaultHandlerField FaultKind = "handler-field"
+
+	FaultSetting        FaultKind = "invalid-setting"
+	FaultPermissionRule FaultKind = "permission-rule"
+	FaultManifest       FaultKind = "invalid-manifest"
+	FaultHooksPath      FaultKind = "hooks-path"
+	FaultMarketplace    FaultKind = "invalid-marketplace"
+)
+
+// A Reach is how much the client leaves out for a fault, from least to most.
+type Reach int
+
+// The reaches of a fault.
+const (
+	LosesValue   Reach = iota // one key or one item of a list, with any hooks in it
+	LosesHandler              // one handler
+	LosesGroup                // one group
+	LosesEvent                // the groups of one event
+	LosesHooks                // all hooks of the file, whose other keys count
+	LosesFile                 // the whole file
+	LosesPlugin               // the whole plugin
+	StopsClient               // the client refuses to start
+)
+
+// String names what is left out, as the object of "the client ignores".
+func (r Reach) String() string {
+	return [...]string{
+		"this value", "this handler", "this group", "this event's hooks", "all hooks of this file",
+		"this whole file", "this whole plugin", "everything, and refuses to start",
+	}[r]
+}
