@@ -1,0 +1,6 @@
+package lint
+
+var answerFamily = Family{
+	Title: "Answers that are lost",
+	check: func(*pass) {},
+}

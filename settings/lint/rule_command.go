@@ -1,0 +1,6 @@
+package lint
+
+var commandFamily = Family{
+	Title: "Commands that cannot start",
+	check: func(*pass) {},
+}

@@ -1,0 +1,6 @@
+package lint
+
+var instructionsFamily = Family{
+	Title: "Instruction files",
+	check: func(*pass) {},
+}

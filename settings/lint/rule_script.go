@@ -1,0 +1,6 @@
+package lint
+
+var scriptFamily = Family{
+	Title: "Scripts that cannot start",
+	check: func(*pass) {},
+}
