@@ -1,0 +1,162 @@
+"""The commands that cannot be undone, each with what to tell the model."""
+
+from __future__ import annotations
+
+import os
+import re
+from fnmatch import fnmatchcase
+
+import hookio
+from shellcommands import Arguments, commands, origins
+from shellwords import UNKNOWN, Command, Word
+
+DISK = (
+    r"/+dev/(?:(?:[shv]d|xvd|dasd)[a-z]|(?:nvme|mmcblk|r?disk|md|dm-|loop|nbd|ada?|da)\d"
+    r"|mtd|root$|(?:disk|mapper|md|block|zvol)/)"
+)
+FORMATTERS = ("mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs")
+OVERWRITERS = ("tee", "shred", "blkdiscard", "truncate")
+PARTITIONERS = ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted")
+DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c")
+INTERPRETERS = ("python", "perl", "ruby", "node", "php")
+GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
+FIND_NON_TESTS = ("-delete", "-depth", "-mindepth", "-xdev", "-print", "-H", "-L", "-P")
+
+
+def deleted_trees(command: Command) -> list[Word] | None:
+    """Return what a recursive forced delete removes, or None if it is not one."""
+    if command.name in ("rm", "grm"):
+        given = Arguments(command.args)
+        if given.has("-r", "-R", "--recursive") and given.has("-f", "--force"):
+            return None if given.has("--help") else given.operands
+    if command.name == "find" and "-delete" in command.args:
+        options = [arg for arg in command.args if arg.startswith("-")]
+        if all(option in FIND_NON_TESTS for option in options):
+            paths = [a for a in command.args if a not in options and not a.isdigit()]
+            return paths or [Word(".")]
+    return None
+
+
+def may_delete(path: str, project: str) -> bool:
+    """Tell whether a path is, or lies in, a folder of the option `allow`."""
+    if UNKNOWN in path:
+        return False
+    # rm removes a link itself, unless a slash follows it.
+    parent, name = os.path.split(path)
+    real = os.path.normpath(os.path.join(os.path.realpath(parent), name))
+    for folder in hookio.list_option("allow"):
+        base, pattern = os.path.realpath(project), os.path.expanduser(folder)
+        if os.path.isabs(pattern) or pattern.startswith("../"):
+            base, pattern = "/", os.path.realpath(os.path.join(base, pattern))
+        parts = os.path.relpath(real, base).split(os.sep)
+        wanted = os.path.normpath(pattern).strip(os.sep).split(os.sep)
+        if parts[0] not in (".", "..") and starts_with(parts, wanted):
+            return True
+    return False
+
+
+def starts_with(parts: list[str], pattern: list[str]) -> bool:
+    if not pattern:
+        return True
+    if pattern[0] == "**":
+        return any(starts_with(parts[i:], pattern[1:]) for i in range(len(parts)))
+    if not parts or not (parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])):
+        return False
+    return starts_with(parts[1:], pattern[1:])
+
+
+def check_delete(command: Command, project: str) -> str:
+    trees = deleted_trees(command)
+    if trees is None:
+        return ""
+    if trees and all(may_delete(command.path(tree), project) for tree in trees):
+        return ""
+    allowed = ", ".join(hookio.list_option("allow"))
+    where = f" It is allowed only in: {allowed}." if allowed else ""
+    return f"a recursive forced delete cannot be undone.{where}"
+
+
+def check_git(command: Command) -> str:
+    if command.name != "git":
+        return ""
+    git = Arguments(command.args, GIT_OPTIONS, mixed=False)
+    action, args = "".join(git.operands[:1]), git.operands[1:]
+    given = Arguments(args, "-o -e --push-option --repo --exclude")
+    if given.has("-n", "--dry-run", "-h") or "--help" in given.options:
+        return ""
+    forced = given.has("-f", "--force")
+    if action == "push":
+        forced_ref = any(ref.startswith("+") for ref in given.operands)
+        if forced or forced_ref or given.has("--mirror"):
+            return "a force push can destroy others' commits. Use --force-with-lease."
+    if action == "reset" and given.has("--hard"):
+        return "git reset --hard discards uncommitted work. git stash keeps it."
+    unguarded = "clean.requireforce=false" in map(str.lower, command.args)
+    if action == "clean" and (forced or unguarded):
+        return "git clean -f deletes untracked files for good. git clean -n lists them."
+    recursive = given.has("-r") and not given.has("--cached")
+    if action == "rm" and forced and recursive:
+        return "a recursive forced delete cannot be undone. Use git rm without -f."
+    return ""
+
+
+def overwritten(command: Command) -> list[Word]:
+    """Return the arguments that a program writes over, were they devices."""
+    name, given = command.name, Arguments(command.args)
+    if name in ("dd", "dcfldd", "dc3dd"):
+        return [Word(arg[3:]) for arg in command.args if arg.startswith("of=")]
+    if name in ("cp", "mv", "install", "ddrescue"):
+        return given.operands[1:2] if name == "ddrescue" else given.operands[-1:]
+    if name in ("curl", "wget", "pv"):
+        flags = ("-O", "--output-document") if name == "wget" else ("-o", "--output")
+        return [Arguments(command.args, " ".join(flags)).get(*flags) or Word("")]
+    lists = given.has("-l", "--list", "-p", "-d", "--dump") or "print" in command.args
+    writes = (
+        name in OVERWRITERS
+        or name.startswith(FORMATTERS)
+        or (name in PARTITIONERS and not lists)
+        or (name == "wipefs" and given.has("-a", "--all", "-o") and not given.has("-n"))
+        or (name == "badblocks" and given.has("-w"))
+        or (name == "cryptsetup" and "luksFormat" in command.args)
+        or (name == "diskutil" and "erase" in "".join(command.args[:1]).lower())
+    )
+    return given.operands if writes else []
+
+
+def check_disk(command: Command) -> str:
+    for target in command.writes + overwritten(command):
+        path = os.path.normpath(command.path(target))
+        if "/dev/" in path and re.match(DISK, path):
+            device = path.replace(UNKNOWN, "*")
+            return f"writing to the disk device {device} destroys what is on it."
+    return ""
+
+
+def check_download(command: Command) -> str:
+    code = command.script
+    interprets = command.name.rstrip("0123456789.") in INTERPRETERS
+    if interprets and command.args[:1] in ([], ["-"]):
+        code = command.stdin()
+    elif command.words and command.words[0] == UNKNOWN:
+        code = command.words[0]
+    if code is not None and any(c.name in DOWNLOADERS for c in origins(code)):
+        return (
+            "a download piped to a shell runs unread code. Save it and read it first."
+        )
+    return ""
+
+
+def objection(script: str, cwd: str, project: str) -> str:
+    """Return why a script must not run, or nothing."""
+    try:
+        for command in commands(script, cwd):
+            if reason := (
+                check_delete(command, project)
+                or check_git(command)
+                or check_disk(command)
+                or check_download(command)
+            ):
+                return reason
+    except RecursionError:
+        return "the command is nested too deeply to check."
+    return ""
