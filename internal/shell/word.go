@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"slices"
+	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -17,10 +17,22 @@ type Vars map[string]string
 // It is never split into fields: that is a fault of quoting, not what was meant.
 type Word struct {
 	Value      string
-	Start, End int      // the word as written, quotes included
-	Vars       []string // the variables that it expands; a leading ~ counts as HOME
-	offsets    []int    // of each byte of Value
+	Start, End int // the word as written, quotes included
+	Expansions []Expansion
+	offsets    []int // of each byte of Value
 }
+
+// An Expansion is a variable whose value is part of a word. A leading ~ counts
+// as HOME, $(pwd) as PWD, and the command GitRoot as a variable of that name.
+type Expansion struct {
+	Name       string
+	Start, End int  // as written
+	Index      int  // where its value starts in the word's
+	Unquoted   bool // the shell splits its value at white space
+}
+
+// GitRoot is the key in Vars for the output of this command.
+const GitRoot = "git rev-parse --show-toplevel"
 
 // Known reports whether the value has no Hole.
 func (w Word) Known() bool { return !strings.Contains(w.Value, Hole) }
@@ -37,7 +49,7 @@ func (w Word) Offset(i int) int {
 // Literal returns the value of a word that expands nothing.
 func Literal(word *syntax.Word) (string, bool) {
 	w := Expand(word, nil)
-	if !w.Known() || len(w.Vars) > 0 {
+	if !w.Known() || len(w.Expansions) > 0 {
 		return "", false
 	}
 	return w.Value, true
@@ -50,16 +62,38 @@ func Expand(word *syntax.Word, vars Vars) Word {
 	return e.result()
 }
 
+// ExpandDocument returns the text that a here-document or here-string feeds to its command.
+func ExpandDocument(r *syntax.Redirect, vars Vars) Word {
+	if r.Hdoc == nil {
+		if r.Op == syntax.WordHdoc {
+			return Expand(r.Word, vars)
+		}
+		return Word{Start: End(r.Word), End: End(r.Word)}
+	}
+	q := document
+	if delimiter := r.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+		q = singleQuoted
+	}
+	e := expander{vars: vars, start: Start(r.Hdoc), end: End(r.Hdoc)}
+	e.parts(r.Hdoc.Parts, q)
+	return e.result()
+}
+
 // quoting is the context of a literal, which decides what a backslash escapes.
 type quoting int
 
 const (
 	bare quoting = iota
 	doubleQuoted
+	document
+	singleQuoted
 )
 
 func (q quoting) escapes(c byte) bool {
-	return q == bare || strings.IndexByte("$`\"\\\n", c) >= 0
+	if q == bare || q == singleQuoted {
+		return q == bare
+	}
+	return strings.IndexByte("$`\\\n", c) >= 0 || c == '"' && q == doubleQuoted
 }
 
 type expander struct {
@@ -67,11 +101,11 @@ type expander struct {
 	start, end int
 	value      []byte
 	offsets    []int
-	names      []string
+	expansions []Expansion
 }
 
 func (e *expander) result() Word {
-	return Word{Value: string(e.value), Start: e.start, End: e.end, Vars: e.names, offsets: e.offsets}
+	return Word{Value: string(e.value), Start: e.start, End: e.end, Expansions: e.expansions, offsets: e.offsets}
 }
 
 func (e *expander) word(word *syntax.Word, q quoting) {
@@ -88,7 +122,7 @@ func (e *expander) word(word *syntax.Word, q quoting) {
 func (e *expander) tilde(lit *syntax.Lit, alone bool) {
 	rest := lit.Value[1:]
 	if strings.HasPrefix(rest, "/") || rest == "" && alone {
-		e.variable("HOME", Start(lit))
+		e.variable(Expansion{Name: "HOME", Start: Start(lit), End: Start(lit) + 1})
 	} else {
 		e.insert(Hole, Start(lit))
 	}
@@ -110,6 +144,8 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 			e.parts(part.Parts, doubleQuoted)
 		case *syntax.ParamExp:
 			e.parameter(part, q)
+		case *syntax.CmdSubst:
+			e.substitution(part, q)
 		default:
 			e.insert(Hole, Start(part))
 		}
@@ -131,7 +167,7 @@ func (e *expander) literal(text string, at int, q quoting) {
 }
 
 func (e *expander) parameter(p *syntax.ParamExp, q quoting) {
-	if p.Param == nil || p.Excl || p.Length || p.Index != nil || p.Slice != nil || p.Repl != nil {
+	if p.Param == nil || p.Excl || p.Length || p.Index != nil && p.Param.Value != "BASH_SOURCE" || p.Slice != nil || p.Repl != nil {
 		e.insert(Hole, Start(p))
 		return
 	}
@@ -139,7 +175,7 @@ func (e *expander) parameter(p *syntax.ParamExp, q quoting) {
 	value, known := e.vars[name]
 	switch {
 	case p.Exp == nil, keepsValue(p.Exp.Op) && (!known || value != ""):
-		e.variable(name, Start(p))
+		e.variable(Expansion{Name: name, Start: Start(p), End: End(p), Unquoted: q == bare})
 	case p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.AssignUnsetOrNull:
 		if p.Exp.Word != nil {
 			e.word(p.Exp.Word, q)
@@ -159,15 +195,55 @@ func keepsValue(op syntax.ParExpOperator) bool {
 	return false
 }
 
-func (e *expander) variable(name string, at int) {
-	if !slices.Contains(e.names, name) {
-		e.names = append(e.names, name)
+// substitution gives the few commands with which scripts name a folder their value.
+func (e *expander) substitution(c *syntax.CmdSubst, q quoting) {
+	words := simpleWords(c.Stmts, e.vars)
+	as := Expansion{Start: Start(c), End: End(c), Unquoted: q == bare}
+	switch text := strings.Join(words, " "); {
+	case text == "pwd":
+		as.Name = "PWD"
+		e.variable(as)
+	case text == GitRoot:
+		as.Name = GitRoot
+		e.variable(as)
+	case len(words) == 2 && words[0] == "dirname" && !strings.Contains(words[1], Hole):
+		e.insert(path.Dir(words[1]), as.Start)
+	case len(words) == 4 && words[0] == "cd" && words[3] == "pwd":
+		e.insert(words[1], as.Start)
+	default:
+		e.insert(Hole, as.Start)
 	}
-	value, known := e.vars[name]
+}
+
+// simpleWords returns the words of a lone simple command or of two joined by &&, less any "--".
+func simpleWords(stmts []*syntax.Stmt, vars Vars) (words []string) {
+	if len(stmts) != 1 {
+		return nil
+	}
+	switch cmd := stmts[0].Cmd.(type) {
+	case *syntax.CallExpr:
+		for _, arg := range cmd.Args {
+			if value := Expand(arg, vars).Value; value != "--" {
+				words = append(words, value)
+			}
+		}
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt {
+			words = append(simpleWords([]*syntax.Stmt{cmd.X}, vars), "&&")
+			words = append(words, simpleWords([]*syntax.Stmt{cmd.Y}, vars)...)
+		}
+	}
+	return words
+}
+
+func (e *expander) variable(x Expansion) {
+	x.Index = len(e.value)
+	e.expansions = append(e.expansions, x)
+	value, known := e.vars[x.Name]
 	if !known {
 		value = Hole
 	}
-	e.insert(value, at)
+	e.insert(value, x.Start)
 }
 
 // verbatim adds text that is written as it is from an offset on.

@@ -36,7 +36,7 @@ func TestExpand(t *testing.T) {
 		`~/x`:              "/h/x",
 		`"~/x"`:            "~/x",
 		`~bob/x`:           Hole + "bob/x",
-		`"$(pwd)/x"`:       Hole + "/x",
+		`"$(who)/x"`:       Hole + "/x",
 		"\"a\\\nb\"'c\\d'": `abc\d`,
 	} {
 		if got := Expand(argument(t, src), vars).Value; got != want {
