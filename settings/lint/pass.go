@@ -18,6 +18,7 @@ import (
 // A pass is one run of the rules over one project, plugin or loose file.
 type pass struct {
 	ctx context.Context
+	git *repos
 
 	project    string            // CLAUDE_PROJECT_DIR; "" for a plugin or a loose file
 	home       string            // "" where nothing may be read from the home folder

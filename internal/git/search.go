@@ -1,0 +1,56 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Tracked returns the files below dir that are in the index and match one of
+// the patterns, in which * also crosses folders. The keys are absolute paths.
+func Tracked(ctx context.Context, dir string, patterns ...string) (map[string]State, error) {
+	out, err := Output(ctx, dir, append([]string{"ls-files", "-z", "--stage", "--"}, patterns...)...)
+	if err != nil {
+		return nil, err
+	}
+	states := map[string]State{}
+	for entry := range strings.SplitSeq(string(out), "\x00") {
+		if info, name, ok := strings.Cut(entry, "\t"); ok {
+			states[filepath.Join(dir, name)] = stateOfMode(info)
+		}
+	}
+	return states, nil
+}
+
+// Excluded returns those of the absolute paths under root that an ignore
+// pattern covers, tracked or not. It does not read the index, so it is quick
+// in a repository of any size.
+func Excluded(ctx context.Context, root string, paths []string) (map[string]bool, error) {
+	var names strings.Builder
+	for _, path := range paths {
+		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
+			// "./" keeps a name that starts with a colon from being read as magic.
+			names.WriteString("./" + filepath.ToSlash(name) + "\x00")
+		}
+	}
+	if names.Len() == 0 {
+		return nil, nil
+	}
+	cmd := exec.CommandContext(ctx, "git", "check-ignore", "--no-index", "-z", "--stdin")
+	cmd.Dir, cmd.Stdin = root, strings.NewReader(names.String())
+	out, err := cmd.Output()
+	// Exit 1 means that none is ignored.
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		return nil, fmt.Errorf("git check-ignore: %w", err)
+	}
+	excluded := map[string]bool{}
+	for name := range strings.SplitSeq(string(out), "\x00") {
+		if name != "" {
+			excluded[filepath.Join(root, name)] = true
+		}
+	}
+	return excluded, nil
+}
