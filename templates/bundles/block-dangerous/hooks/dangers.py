@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from fnmatch import fnmatchcase
 
 import hookio
+from pathglob import within
 from shellcommands import Arguments, commands, origins
+from shellfiles import copied, written
 from shellwords import UNKNOWN, Command, Word
 
 DISK = (
@@ -15,7 +16,7 @@ DISK = (
     r"|mtd|root$|(?:disk|mapper|md|block|zvol)/)"
 )
 FORMATTERS = ("mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs")
-OVERWRITERS = ("tee", "shred", "blkdiscard", "truncate")
+OVERWRITERS = ("shred", "blkdiscard", "pvcreate")
 PARTITIONERS = ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted")
 DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c")
 INTERPRETERS = ("python", "perl", "ruby", "node", "php")
@@ -44,25 +45,7 @@ def may_delete(path: str, project: str) -> bool:
     # rm removes a link itself, unless a slash follows it.
     parent, name = os.path.split(path)
     real = os.path.normpath(os.path.join(os.path.realpath(parent), name))
-    for folder in hookio.list_option("allow"):
-        base, pattern = os.path.realpath(project), os.path.expanduser(folder)
-        if os.path.isabs(pattern) or pattern.startswith("../"):
-            base, pattern = "/", os.path.realpath(os.path.join(base, pattern))
-        parts = os.path.relpath(real, base).split(os.sep)
-        wanted = os.path.normpath(pattern).strip(os.sep).split(os.sep)
-        if parts[0] not in (".", "..") and starts_with(parts, wanted):
-            return True
-    return False
-
-
-def starts_with(parts: list[str], pattern: list[str]) -> bool:
-    if not pattern:
-        return True
-    if pattern[0] == "**":
-        return any(starts_with(parts[i:], pattern[1:]) for i in range(len(parts)))
-    if not parts or not (parts[0] == pattern[0] or fnmatchcase(parts[0], pattern[0])):
-        return False
-    return starts_with(parts[1:], pattern[1:])
+    return any(within(real, folder, project) for folder in hookio.list_option("allow"))
 
 
 def check_delete(command: Command, project: str) -> str:
@@ -101,12 +84,10 @@ def check_git(command: Command) -> str:
 
 
 def overwritten(command: Command) -> list[Word]:
-    """Return the arguments that a program writes over, were they devices."""
+    """Return the arguments that a disk tool or a download writes over."""
     name, given = command.name, Arguments(command.args)
-    if name in ("dd", "dcfldd", "dc3dd"):
-        return [Word(arg[3:]) for arg in command.args if arg.startswith("of=")]
-    if name in ("cp", "mv", "install", "ddrescue"):
-        return given.operands[1:2] if name == "ddrescue" else given.operands[-1:]
+    if name == "ddrescue":
+        return given.operands[1:2]
     if name in ("curl", "wget", "pv"):
         flags = ("-O", "--output-document") if name == "wget" else ("-o", "--output")
         return [Arguments(command.args, " ".join(flags)).get(*flags) or Word("")]
@@ -124,7 +105,7 @@ def overwritten(command: Command) -> list[Word]:
 
 
 def check_disk(command: Command) -> str:
-    for target in command.writes + overwritten(command):
+    for target in written(command) + copied(command)[1] + overwritten(command):
         path = os.path.normpath(command.path(target))
         if "/dev/" in path and re.match(DISK, path):
             device = path.replace(UNKNOWN, "*")

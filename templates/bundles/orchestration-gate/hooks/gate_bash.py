@@ -1,0 +1,50 @@
+#!/usr/bin/env python3
+"""PreToolUse on Bash: keeps the main agent from writing code around the gate."""
+
+from __future__ import annotations
+
+import os
+
+import gate
+import hookio
+
+
+def code_written(script: str, cwd: str) -> str:
+    """Return a code file that a script writes, or nothing."""
+    hookio.cache_bytecode()
+    from shellcommands import commands, origins
+    from shellfiles import copied, edited, written
+    from shellwords import UNKNOWN
+
+    for command in commands(script, cwd):
+        sources, target = copied(command)
+        renames = all(gate.is_code(command.path(source)) for source in sources)
+        for file in written(command) + ([] if renames else target):
+            if gate.is_code(command.path(file), command.stdout()):
+                return file.replace(UNKNOWN, "*")
+            if not file.endswith(UNKNOWN):
+                continue
+            # The name comes from a loop, find or xargs, whose words hint at it.
+            hints = [arg for origin in origins(file) for arg in origin.args]
+            hints = [hint for hint in hints if os.path.splitext(hint)[1]]
+            if code := [hint for hint in hints if gate.is_code(hint)]:
+                return code[0].replace(UNKNOWN, "*")
+            if not hints and file in edited(command):
+                return "files that may be code"
+    return ""
+
+
+def main() -> None:
+    event = hookio.read_event()
+    if gate.in_subagent(event):
+        return
+    script = str(event.get("tool_input", {}).get("command", ""))
+    try:
+        if file := code_written(script, event.get("cwd") or hookio.project_dir(event)):
+            gate.refuse(f"this command writes {file}.")
+    except RecursionError:
+        gate.refuse("this command is nested too deeply to check.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""What the client gives a plugin's hook: the event, the options and two folders."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import time
+
+TYPE_CHECKING = False  # Importing typing would cost more than the hook itself.
+if TYPE_CHECKING:
+    from typing import Any
+
+    Event = dict[str, Any]
+
+SESSION_LIFE = 7 * 24 * 60 * 60  # Seconds.
+ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+def read_event() -> Event:
+    """Return the event on standard input, or fail without blocking."""
+    try:
+        event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+    except ValueError as error:
+        sys.exit(f"{sys.argv[0]}: standard input is not JSON: {error}")
+    if not isinstance(event, dict):
+        sys.exit(f"{sys.argv[0]}: standard input is not a JSON object")
+    return event
+
+
+def default(key: str) -> str:
+    """Return an option's default, which the client does not apply for hooks."""
+    with open(os.path.join(ROOT, ".claude-plugin", "plugin.json"), "rb") as manifest:
+        return str(json.load(manifest)["userConfig"][key]["default"])
+
+
+def option(key: str) -> str:
+    value = os.environ.get("CLAUDE_PLUGIN_OPTION_" + key.upper())
+    return default(key) if value is None else value.strip()
+
+
+def list_option(key: str) -> list[str]:
+    return [item.strip() for item in option(key).split(",") if item.strip()]
+
+
+def int_option(key: str) -> int:
+    try:
+        return int(float(option(key)))
+    except (ValueError, OverflowError):
+        return int(default(key))
+
+
+def project_dir(event: Event) -> str:
+    return os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd()
+
+
+def data_file(name: str) -> str:
+    """Return the path of a file in the plugin's data folder, which it creates."""
+    folder = os.environ.get("CLAUDE_PLUGIN_DATA")
+    if not folder:
+        sys.exit(f"{sys.argv[0]}: CLAUDE_PLUGIN_DATA is not set")
+    os.makedirs(folder, exist_ok=True)
+    return os.path.join(folder, name)
+
+
+def session_dir(event: Event) -> str:
+    """Return a folder for this conversation's state. A new one clears out the old."""
+    sessions = data_file("sessions")
+    session = "session-" + str(event.get("session_id", "")).replace(os.sep, "%")
+    folder = os.path.join(sessions, session)
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+        remove_stale(sessions)
+    return folder
+
+
+def remove_stale(sessions: str) -> None:
+    for entry in os.scandir(sessions):
+        try:
+            if entry.stat().st_mtime < time.time() - SESSION_LIFE:
+                for file in os.scandir(entry):
+                    os.remove(file)
+                os.rmdir(entry)
+        except OSError:
+            continue  # Another conversation is removing it.
+
+
+def cache_bytecode() -> None:
+    """Keep the modules imported from now on compiled, in the data folder.
+
+    The hook runs with -B so that nothing is written beside its scripts, but
+    compiling a large module anew for every call would double the call's time.
+    """
+    if folder := os.environ.get("CLAUDE_PLUGIN_DATA"):
+        sys.pycache_prefix = os.path.join(folder, "bytecode")
+        sys.dont_write_bytecode = False
+
+
+def deny(reason: str) -> None:
+    """Refuse a tool call. Exit 2 would also quote the hook's command to the model."""
+    answer = {
+        "hookEventName": "PreToolUse",
+        "permissionDecision": "deny",
+        "permissionDecisionReason": reason,
+    }
+    print(json.dumps({"hookSpecificOutput": answer}))

@@ -1,0 +1,80 @@
+"""The files whose content a command writes or prints, for the usual programs."""
+
+from __future__ import annotations
+
+from shellcommands import Arguments
+from shellwords import Command, Word
+
+COPIERS = ("cp", "mv", "install")
+PRINTERS = (
+    *("cat", "tac", "bat", "head", "tail", "less", "more", "nl", "cut", "sort"),
+    *("uniq", "diff", "strings", "base64", "xxd", "od", "hexdump"),
+)
+SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
+
+# Programs whose first operand is a program or a pattern, unless an option gives
+# it: those options, and the others that take a value.
+SCRIPTED = {
+    "sed": ("-e -f --expression --file", "-l"),
+    "awk": ("-e -f --source --file", "-F -v -i --include"),
+    "perl": ("-e -E", "-I -M -m"),
+    "ruby": ("-e", "-I -r"),
+    "grep": ("-e -f --regexp --file", "-A -B -C -m -g -t --glob --include --exclude"),
+}
+ALIASES = {"gsed": "sed", "gawk": "awk", **dict.fromkeys(SEARCHERS, "grep")}
+
+
+def scripted(command: Command) -> tuple[list[Word], bool]:
+    """Return the input files of sed and its like, and whether it edits them in place."""
+    name = ALIASES.get(command.name, command.name)
+    if name not in SCRIPTED:
+        return [], False
+    sources, others = SCRIPTED[name]
+    args = [arg for arg in command.args if arg]  # BSD sed has -i ''.
+    if name != "grep":
+        args = [without_suffix(arg) for arg in args]
+    given = Arguments(args, f"{sources} {others}")
+    files = given.operands if given.has(*sources.split()) else given.operands[1:]
+    if name == "awk":
+        return files, given.get("-i", "--include") == "inplace"
+    return files, name != "grep" and given.has("-i", "--in-place")
+
+
+def without_suffix(arg: Word) -> Word:
+    """Return -i for -i.before, whose letters are no options."""
+    flags, dot, _ = arg.partition("i.")
+    return Word(flags + "i") if dot and flags[:1] == "-" and len(flags) < 4 else arg
+
+
+def edited(command: Command) -> list[Word]:
+    """Return the files that a command changes in place."""
+    files, in_place = scripted(command)
+    return files if in_place else []
+
+
+def written(command: Command) -> list[Word]:
+    """Return the files that a command writes, copies aside."""
+    files = command.writes + edited(command)
+    if command.name in ("tee", "sponge", "truncate"):
+        files += Arguments(command.args, "-s --size -r --reference").operands
+    elif command.name == "dd":
+        files += [Word(a[3:], a.sources) for a in command.args if a.startswith("of=")]
+    return files
+
+
+def copied(command: Command) -> tuple[list[Word], list[Word]]:
+    """Return the sources and the target, if there is one, of cp and its like."""
+    if command.name not in COPIERS:
+        return [], []
+    given = Arguments(command.args, "-t -m -o -g --target-directory")
+    if folder := given.get("-t", "--target-directory"):
+        return given.operands, [folder]
+    return given.operands[:-1], given.operands[-1:]
+
+
+def printed(command: Command) -> list[Word]:
+    """Return the files whose content a command shows."""
+    files = scripted(command)[0]
+    if command.name in PRINTERS:
+        files = Arguments(command.args).operands
+    return command.reads + files
