@@ -1,0 +1,73 @@
+package settings
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// ParkedFile is the file in a scope's store that holds its disabled handlers.
+// docs/settings.md describes the format.
+const ParkedFile = "parked.json"
+
+const parkedVersion = 1
+
+// A cutLevel says how much left the settings file with a handler.
+type cutLevel string
+
+const (
+	cutHandler cutLevel = "handler"
+	cutGroup   cutLevel = "group"
+	cutEvent   cutLevel = "event"
+	cutHooks   cutLevel = "hooks"
+)
+
+// A parkedEntry is one handler. Event and Group say what it is; the rest only
+// serves to put the same bytes back in the same place.
+type parkedEntry struct {
+	Event      string          `json:"event"`
+	Group      json.RawMessage `json:"group"` // with this handler alone
+	GroupIndex int             `json:"groupIndex"`
+	Cut        cutLevel        `json:"cut"`
+	jsondoc.Cutting
+
+	group *jsondoc.Node // Group, in parked.json
+}
+
+func (e parkedEntry) handler() *jsondoc.Node { return e.group.Find("hooks", "0") }
+
+// parseParked reads the bytes of a parked.json, or nil if there is none.
+func parseParked(path string, raw []byte) ([]parkedEntry, error) {
+	if raw == nil {
+		return nil, nil
+	}
+	root, err := jsondoc.ParseStrict(textfile.Decode(path, raw))
+	switch {
+	case err != nil:
+		return nil, err
+	case root.Get("version").Float() > parkedVersion:
+		return nil, fmt.Errorf("%s: a newer hookpkg wrote this file, in format %s; upgrade hookpkg", path, root.Get("version").Text)
+	case root.Get("version").Float() != parkedVersion || !root.Get("handlers").Is(jsondoc.Array):
+		return nil, fmt.Errorf(`%s: it lacks "version": %d or the list "handlers"`, path, parkedVersion)
+	}
+	var entries []parkedEntry
+	for _, n := range root.Get("handlers").Items() {
+		entry := parkedEntry{group: n.Get("group")}
+		err := json.Unmarshal([]byte(n.Raw()), &entry)
+		if err != nil || !n.Get("event").Is(jsondoc.String) || len(entry.group.Get("hooks").Items()) != 1 {
+			return nil, fmt.Errorf(`%s: this is no parked handler: it needs an "event", and a "group" with one handler`, n.Pos())
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+// formatParked returns the bytes of a parked.json, or nil if there is nothing to keep.
+func formatParked(entries []parkedEntry) []byte {
+	if len(entries) == 0 {
+		return nil
+	}
+	return jsondoc.Format(jsondoc.Ordered{{Key: "version", Value: parkedVersion}, {Key: "handlers", Value: entries}})
+}
