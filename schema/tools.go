@@ -11,6 +11,13 @@ type Tool struct {
 	// Bash(ls) stands for, and Rule is how an `if` is compared with it.
 	Subject string
 	Rule    RuleKind
+
+	// The rest is known for the common tools only.
+	Input    []string // the fields of tool_input
+	Required int      // how many of them, from the first on, must be present, as strings
+	// Sample is a realistic tool_input and Response a tool_response, as members of
+	// a JSON object. $CWD is the current folder, and "$NAME" the input's field NAME.
+	Sample, Response string
 }
 
 // A RuleKind is the way in which the content of an `if` is matched.
@@ -26,18 +33,74 @@ const (
 
 // Tools holds the built-in tools. Those of MCP servers are named mcp__SERVER__TOOL.
 var Tools = []Tool{
-	{Name: "Bash", Subject: "command", Rule: CommandRule},
-	{Name: "Edit", Subject: "file_path", Rule: PathRule},
-	{Name: "Write", Subject: "file_path", Rule: PathRule},
-	{Name: "Read", Subject: "file_path", Rule: PathRule},
-	{Name: "NotebookEdit", Subject: "notebook_path", Rule: PathRule},
-	{Name: "Glob", Subject: "pattern", Rule: PatternRule},
-	{Name: "Grep", Subject: "pattern", Rule: PatternRule},
-	{Name: "Agent", Subject: "subagent_type", Former: []string{"Task"}},
-	{Name: "PowerShell", Subject: "command"},
-	{Name: "Skill", Subject: "skill"},
-	{Name: "WebFetch", Subject: "url"},
-	{Name: "WebSearch", Subject: "query"},
+	{
+		Name: "Bash", Subject: "command", Rule: CommandRule,
+		Input: []string{"command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"}, Required: 1,
+		Sample:   `"command":"ls","description":"Run a command"`,
+		Response: `"stdout":"","stderr":"","interrupted":false,"isImage":false,"noOutputExpected":false`,
+	},
+	{
+		Name: "Edit", Subject: "file_path", Rule: PathRule,
+		Input: []string{"file_path", "old_string", "new_string", "replace_all"}, Required: 3,
+		Sample: `"file_path":"$CWD/notes.txt","old_string":"old","new_string":"new","replace_all":false`,
+		Response: `"filePath":"$file_path","oldString":"$old_string","newString":"$new_string","originalFile":"$old_string",` +
+			`"structuredPatch":[],"userModified":false,"replaceAll":"$replace_all"`,
+	},
+	{
+		Name: "Write", Subject: "file_path", Rule: PathRule,
+		Input: []string{"file_path", "content"}, Required: 2,
+		Sample: `"file_path":"$CWD/notes.txt","content":"text\n"`,
+		Response: `"type":"create","filePath":"$file_path","content":"$content","structuredPatch":[],` +
+			`"originalFile":null,"userModified":false`,
+	},
+	{
+		Name: "Read", Subject: "file_path", Rule: PathRule,
+		Input: []string{"file_path", "offset", "limit", "pages"}, Required: 1,
+		Sample:   `"file_path":"$CWD/notes.txt"`,
+		Response: `"type":"text","file":{"filePath":"$file_path","content":"text\n","numLines":2,"startLine":1,"totalLines":2}`,
+	},
+	{
+		Name: "NotebookEdit", Subject: "notebook_path", Rule: PathRule,
+		Input: []string{"notebook_path", "new_source", "cell_id", "cell_type", "edit_mode"}, Required: 2,
+		Sample: `"notebook_path":"$CWD/notes.ipynb","cell_id":"cell-0","new_source":"print(1)"`,
+	},
+	{
+		Name: "Glob", Subject: "pattern", Rule: PatternRule,
+		Input: []string{"pattern", "path"}, Required: 1,
+		Sample: `"pattern":"**/*.md"`, Response: `"filenames":[],"durationMs":40,"numFiles":0,"truncated":false`,
+	},
+	{
+		Name: "Grep", Subject: "pattern", Rule: PatternRule,
+		Input: []string{
+			"pattern", "path", "glob", "type", "output_mode", "context", "head_limit", "offset", "multiline",
+			"-A", "-B", "-C", "-i", "-n", "-o",
+		},
+		Required: 1, Sample: `"pattern":"TODO"`, Response: `"mode":"files_with_matches","filenames":[],"numFiles":0`,
+	},
+	{
+		Name: "Agent", Subject: "subagent_type", Former: []string{"Task"},
+		Input: []string{
+			"description", "prompt", "subagent_type", "model", "run_in_background", "name", "team_name", "mode", "isolation",
+		},
+		Required: 2,
+		Sample: `"description":"Look around","prompt":"Find the failing test","subagent_type":"general-purpose",` +
+			`"run_in_background":false`,
+		Response: `"status":"completed","prompt":"$prompt","agentId":"a1f4c9e07b2d58c36","agentType":"$subagent_type",` +
+			`"content":[{"type":"text","text":"Done."}],"totalDurationMs":40,"totalTokens":2000,"totalToolUseCount":1,` +
+			`"usage":{"input_tokens":1900,"output_tokens":100}`,
+	},
+	{
+		Name: "WebFetch", Subject: "url", Input: []string{"url", "prompt"}, Required: 2,
+		Sample:   `"url":"https://example.com/","prompt":"Summarise the page"`,
+		Response: `"bytes":5,"code":200,"codeText":"OK","result":"Done.","durationMs":40,"url":"$url"`,
+	},
+	{
+		Name: "WebSearch", Subject: "query", Input: []string{"query", "allowed_domains", "blocked_domains"}, Required: 1,
+		Sample: `"query":"release notes"`, Response: `"query":"$query","results":[],"durationSeconds":0.04`,
+	},
+	{Name: "Skill", Subject: "skill", Input: []string{"skill", "args"}, Required: 1, Sample: `"skill":"review"`},
+	// Its rule is assumed: the tool cannot be recorded on Linux.
+	{Name: "PowerShell", Subject: "command", Rule: PatternRule, Sample: `"command":"Get-ChildItem"`},
 	{Name: "ListAgents", Former: []string{"ListPeers"}},
 	{Name: "ListMcpResourcesTool", Former: []string{"ListMcpResources"}},
 	{Name: "ReadMcpResourceDirTool", Former: []string{"ReadMcpResourceDir"}},

@@ -1,0 +1,127 @@
+// Package bashview says how much of a Bash command the client understands when
+// it evaluates an `if`. The client's analysis is cautious and has quirks of its
+// own; the if-bash-* recordings show each rule that is followed here.
+package bashview
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+)
+
+// A Class is how much of a command the client understands.
+type Class int
+
+// The classes.
+const (
+	Understood Class = iota // the text of each simple command is known
+	NamesOnly               // only the name of each is known
+	Opaque                  // nothing is known, so every rule fires
+)
+
+// A View is a command as the client sees it.
+type View struct {
+	Class Class
+	// Commands holds the text or the name of each simple command. In a text,
+	// [shell.Hole] stands for what only running the command would give.
+	Commands []string
+	// Obstacle is the first thing that is not understood, such as "a brace group".
+	Obstacle string
+}
+
+const maxLength = 10_000 // in UTF-16 units
+
+// Read classes a command. home is the value of $HOME.
+func Read(command, home string) View {
+	if len(utf16.Encode([]rune(command))) > maxLength {
+		return View{Class: Opaque, Obstacle: "over 10,000 characters"}
+	}
+	if match := suspicious().FindString(command); match != "" {
+		return View{Class: Opaque, Obstacle: "the characters " + quote(match)}
+	}
+	file, src, err := parse(command)
+	if err != nil {
+		return View{Class: Opaque, Obstacle: "a syntax error"}
+	}
+	r := &reader{src: src, vars: shell.Vars{"HOME": home}, opening: true}
+	r.list(file.Stmts, topLevel)
+	if r.obstacle == "" {
+		return View{Class: Understood, Commands: r.commands}
+	}
+	if names, ok := commandNames(file.Stmts); ok && r.atExpansion {
+		return View{Class: NamesOnly, Commands: names, Obstacle: r.obstacle}
+	}
+	return View{Class: Opaque, Obstacle: r.obstacle}
+}
+
+// suspicious finds what the client refuses before it parses, even inside quotes.
+var suspicious = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		`[\x00-\x08\x0b-\x1f\x7f]`,
+		`[\x{a0}\x{1680}\x{2000}-\x{200b}\x{2028}\x{2029}\x{202f}\x{205f}\x{3000}\x{feff}]`,
+		`\\[ \t]`, `[^ \t\n\\]\\\n`,
+		`~\[`, `(^|[\s;&|])=[a-zA-Z_]`, `<\d*-\d*>`, // expansions of zsh
+	}, "|"))
+})
+
+// parse reads a command with the client's grammar, and returns the text that
+// the tree's positions refer to.
+func parse(src string) (*syntax.File, string, error) {
+	file, src, err := parseMending(src)
+	if err != nil {
+		return nil, "", err
+	}
+	// To the client, time, coproc and let are ordinary commands. A backslash makes them so.
+	var escaped strings.Builder
+	done := 0
+	for node := range syntax.Preorder(file) {
+		switch node.(type) {
+		case *syntax.TimeClause, *syntax.CoprocClause, *syntax.LetClause:
+			if at := shell.Start(node); at >= done {
+				escaped.WriteString(src[done:at] + `\`)
+				done = at
+			}
+		}
+	}
+	if escaped.Len() == 0 {
+		return file, src, nil
+	}
+	return parseMending(escaped.String() + src[done:])
+}
+
+// parseMending forgives what the client's parser does: a stray ;; between
+// commands, and a missing final fi or done (if-bash-unparsable).
+func parseMending(src string) (*syntax.File, string, error) {
+	for {
+		file, err := shell.Parse(src, shell.Bash)
+		failure, failed := errors.AsType[*shell.Error](err)
+		if !failed {
+			return file, src, err
+		}
+		if at := failure.Offset; at > 0 && strings.HasPrefix(src[at:], ";;") {
+			src = src[:at] + "; " + src[at+2:]
+			continue
+		}
+		for _, end := range []string{"\nfi", "\ndone", "\n:\nfi", "\n:\ndone"} {
+			if file, err := shell.Parse(src+end, shell.Bash); err == nil {
+				return file, src + end, nil
+			}
+		}
+		return nil, "", err
+	}
+}
+
+// quote sets a short excerpt of a command apart in a message.
+func quote(text string) string {
+	const most = 30
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return "`" + strings.ReplaceAll(text, "\n", `\n`) + "`"
+}
