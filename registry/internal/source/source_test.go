@@ -1,0 +1,130 @@
+package source
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/testenv"
+)
+
+func TestParse(t *testing.T) {
+	dir := testenv.TempDir(t)
+	testenv.WriteFiles(t, dir, map[string]string{"plugins/a/x": "", "me@home/b/x": "", "bare/HEAD": "", "bare/objects/x": ""})
+	in := func(name string) string { return filepath.Join(dir, name) }
+	const github = "https://github.com/o/r"
+	for text, want := range map[string]Source{
+		"block-dangerous":                {Builtin: "block-dangerous"},
+		"o/r":                            {URL: github},
+		"o/r@feature/x":                  {URL: github, Ref: "feature/x"},
+		"o/r//a/b@^1.2":                  {URL: github, Sub: "a/b", Ref: "^1.2"},
+		"o/r//@scope/b@pkg@1.0":          {URL: github, Sub: "@scope/b", Ref: "pkg@1.0"},
+		"o/r@v1//a":                      {URL: github, Sub: "a", Ref: "v1"},
+		"github.com/o/r":                 {URL: github},
+		"git::" + github + "//a?ref=v1":  {URL: github, Sub: "a", Ref: "v1"},
+		github + "?depth=1&ref=a%2Fb+c":  {URL: github, Ref: "a/b+c"},
+		"https://me@host/r.git@v1":       {URL: "https://me@host/r.git", Ref: "v1"},
+		"ssh://git@host:2222/r.git//a":   {URL: "ssh://git@host:2222/r.git", Sub: "a"},
+		"git@host:o/r.git":               {URL: "git@host:o/r.git"},
+		"git::git@host:o/r.git//a@v1":    {URL: "git@host:o/r.git", Sub: "a", Ref: "v1"},
+		"file:///srv/my repo//a@v1":      {URL: "file:///srv/my repo", Sub: "a", Ref: "v1"},
+		"file://" + in("me@home/b"):      {URL: "file://" + in("me@home/b")},
+		".":                              {Folder: dir},
+		"plugins/a":                      {Folder: in("plugins/a")},
+		"./plugins//a":                   {Folder: in("plugins"), Sub: "a"},
+		"./me@home/b":                    {Folder: in("me@home/b")},
+		"./me@home/b@v1":                 {URL: in("me@home/b"), Ref: "v1"},
+		"./bare":                         {URL: in("bare")},
+		github + "/tree/main/a#readme":   {URL: github},
+		github + "/blob/v1/a.json?x=1#y": {URL: github},
+	} {
+		got, err := Parse(text, dir)
+		if err != nil {
+			t.Errorf("%s: %v", text, err)
+		} else if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Source{}, "Base", "browsed")); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", text, diff)
+		}
+	}
+}
+
+func TestParseRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                              "empty",
+		"https://me:hunter2@host/r":     "password",
+		"git@host:r?sshkey=hunter2":     "sshkey",
+		"o/r//../x":                     "leaves the source",
+		"o/r@":                          "must follow the @",
+		"o/r?archive=zip":               "unknown parameter",
+		"o/r/plugins/a":                 "write o/r//plugins/a",
+		"ext::sh -c id":                 "no git address",
+		"s3::https://bucket/key":        "no git address",
+		"ftp://host/r":                  "no git address",
+		"--upload-pack=x:y":             "no git address",
+		"ssh://-oProxyCommand=x/r":      "names no repository",
+		"o/r\x1b[2J":                    "control character",
+		"https://host/r?token=hunter2x": "unknown parameter",
+	} {
+		_, err := Parse(text, t.TempDir())
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%q: got %v, want an error with %q and no secret", text, err, want)
+		}
+	}
+}
+
+func TestFrom(t *testing.T) {
+	dir := testenv.TempDir(t)
+	s, err := Parse("../b//c", filepath.Join(dir, "a"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for from, want := range map[string]string{
+		filepath.Join(dir, "a"): "../b//c",
+		dir:                     "./b//c",
+		"":                      filepath.Join(dir, "b") + "//c",
+	} {
+		if got := s.From(from).Location(); got != want {
+			t.Errorf("from %q: got %q, want %q", from, got, want)
+		}
+	}
+}
+
+func TestResolve(t *testing.T) {
+	refs := &git.Refs{
+		Head:     "head",
+		Branches: map[string]string{"main": "head", "feature/x": "feature", "both": "branch"},
+		Tags: map[string]string{
+			"v1.2.0": "120", "v1.10.0": "1100", "v1.11.0-rc.1": "rc", "2.0.0": "200", "both": "tag", "nightly": "nightly",
+		},
+	}
+	for text, want := range map[string]string{
+		"o/r":                 "head",
+		"o/r@both":            "tag",
+		"o/r@refs/heads/both": "branch",
+		"o/r@^1.2":            "1100",
+		"o/r@~1.2":            "120",
+		"o/r@1.2.0":           "120",
+		"o/r@>=1 <3":          "200",
+		"o/r@ABCDEF1":         "abcdef1",
+		"o/r@^3":              `no tag matches "^3"; the newest is 2.0.0`,
+		"o/r@mian":            `it has no branch or tag "mian"; did you mean "main"?`,
+	} {
+		s, _ := Parse(text, t.TempDir())
+		_, got, err := s.Resolve(refs)
+		if err != nil {
+			got = err.Error()
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+
+	s, _ := Parse("https://github.com/o/r/tree/feature/x/plugins/my%20a", t.TempDir())
+	s, commit, err := s.Resolve(refs)
+	if err != nil || commit != "feature" || s.Ref != "feature/x" || s.Location() != "https://github.com/o/r//plugins/my a" {
+		t.Errorf("the browser's address gave %+v at %q (%v)", s, commit, err)
+	}
+}

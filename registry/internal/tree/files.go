@@ -1,0 +1,93 @@
+package tree
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// bytecode is the folder that Python fills beside the modules that a hook imports.
+const bytecode = "__pycache__"
+
+// A File is a file in memory. A link's content is its target.
+type File struct {
+	Content []byte
+	Mode    fs.FileMode
+}
+
+// Files are files by their slash-separated paths.
+type Files map[string]File
+
+// Write creates the files under dir, where none of them may exist.
+func (files Files) Write(dir string) error {
+	// With every folder made first, nothing is written through a link, not even
+	// where names that differ in case are one.
+	made := map[string]bool{}
+	for name := range files {
+		if parent := path.Dir(name); !made[parent] {
+			if err := os.MkdirAll(filepath.Join(dir, parent), 0o777); err != nil {
+				return err
+			}
+			made[parent] = true
+		}
+	}
+	for name, file := range files {
+		if err := file.Write(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Write creates the file at a path that must be free.
+func (file File) Write(name string) error {
+	if file.Mode == Link {
+		err := os.Symlink(filepath.FromSlash(string(file.Content)), name)
+		if err == nil || runtime.GOOS != "windows" {
+			return err
+		}
+		file.Mode = Plain // links need a privilege there, so do as git does
+	}
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.Mode)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(file.Content)
+	return errors.Join(err, f.Close())
+}
+
+// Scan reads the files under dir, which may be absent, and follows no link in it.
+// What running or viewing a bundle leaves there is passed over, unless keep reports it.
+// A pipe, a device, and what is past the limit of a bundle come as empty irregular files.
+func Scan(dir string, keep func(name string) bool) (Files, error) {
+	files, room := Files{}, int64(2*MaxBytes) // a bundle at the limit, and its lock
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || isLitter(name) && !keep(name) {
+			return err
+		}
+		info, err := d.Info()
+		if err != nil {
+			return err
+		}
+		file := File{Mode: fs.ModeIrregular}
+		if mode, ok := modeOnDisk(info); ok && info.Size() <= room {
+			file.Mode, room = mode, room-info.Size()
+			file.Content, err = readOnDisk(filepath.Join(dir, name), mode)
+		}
+		files[name] = file
+		return err
+	})
+	if textfile.Absent(err) && len(files) == 0 {
+		err = nil
+	}
+	return files, err
+}
+
+func isLitter(name string) bool {
+	return path.Base(name) == ".DS_Store" || path.Base(path.Dir(name)) == bytecode && path.Ext(name) == ".pyc"
+}

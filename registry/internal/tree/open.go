@@ -1,0 +1,149 @@
+package tree
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+)
+
+// FromCommit returns the files of a commit. Their bytes and modes are the same
+// on every machine, which those of a checkout are not.
+func FromCommit(listing []git.TreeEntry, objects *git.Objects) (*Tree, error) {
+	modes := map[string]fs.FileMode{git.ModeExecutable: Executable, git.ModeLink: Link, git.ModeSubmodule: submodule}
+	entries := make([]entry, len(listing))
+	for i, e := range listing {
+		mode, special := modes[e.Mode]
+		if !special {
+			mode = Plain
+		}
+		entries[i] = entry{path: e.Path, mode: mode, size: e.Size, object: e.Object}
+	}
+	return newTree(entries, func(e entry) ([]byte, error) {
+		_, content, err := objects.Read(e.object)
+		return content, err
+	})
+}
+
+// FromFS returns embedded files, whose modes follow from their content.
+func FromFS(fsys fs.FS, modeOf func(content []byte) fs.FileMode) (*Tree, error) {
+	var entries []entry
+	err := fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(fsys, name)
+		entries = append(entries, entry{path: name, mode: modeOf(content), size: int64(len(content))})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newTree(entries, func(e entry) ([]byte, error) { return fs.ReadFile(fsys, e.path) })
+}
+
+// FromFolder returns the files of a folder as they are now, and the folder's
+// path among them. In a repository, that leaves out what git ignores and adds
+// the tracked files around the folder, where its links and its licence may lie.
+func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at string, err error) {
+	if dir, err = filepath.EvalSymlinks(dir); err != nil {
+		return nil, "", err
+	}
+	root := git.Root(dir)
+	names, at := unignored(ctx, runner, root, dir)
+	if names == nil {
+		root, at = dir, "."
+		if names, err = walk(dir); err != nil {
+			return nil, "", err
+		}
+	}
+	var entries []entry
+	isReal := map[string]bool{}
+	for _, name := range names {
+		full := filepath.Join(root, name)
+		info, err := os.Lstat(full)
+		if err != nil || !realFolder(filepath.Dir(full), isReal) {
+			continue // tracked, but deleted or replaced since
+		}
+		if mode, ok := modeOnDisk(info); ok {
+			entries = append(entries, entry{path: name, mode: mode, size: info.Size()})
+		}
+	}
+	t, err = newTree(entries, func(e entry) ([]byte, error) { return readOnDisk(filepath.Join(root, e.path), e.mode) })
+	return t, at, err
+}
+
+// unignored lists the repository at root, or returns nil if git knows no file in dir.
+func unignored(ctx context.Context, runner git.Runner, root, dir string) (names []string, at string) {
+	rel, err := filepath.Rel(root, dir)
+	if root == "" || err != nil {
+		return nil, ""
+	}
+	at = filepath.ToSlash(rel)
+	inside := false
+	for _, which := range [][]string{{"--cached"}, {"--others", "--exclude-standard", "--", ":(literal)" + at}} {
+		// A repository's own configuration can name a program as its fsmonitor.
+		out, err := runner.Output(ctx, root, append([]string{"-c", "core.fsmonitor=false", "ls-files", "-z"}, which...)...)
+		if err != nil {
+			return nil, ""
+		}
+		for name := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
+			names, inside = append(names, strings.TrimSuffix(name, "/")), inside || Within(name, at)
+		}
+	}
+	if !inside {
+		return nil, ""
+	}
+	return names, at
+}
+
+func walk(dir string) (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case d.IsDir() && (d.Name() == ".git" || d.Name() == bytecode):
+			return fs.SkipDir
+		case !d.IsDir():
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names, err
+}
+
+// realFolder reports whether the path of dir has no link in it.
+func realFolder(dir string, known map[string]bool) bool {
+	ok, seen := known[dir]
+	if !seen {
+		resolved, _ := filepath.EvalSymlinks(dir)
+		ok = resolved == dir
+		known[dir] = ok
+	}
+	return ok
+}
+
+// modeOnDisk fails for a pipe, a socket or a device. A folder among git's files is a submodule.
+func modeOnDisk(info fs.FileInfo) (fs.FileMode, bool) {
+	switch mode := info.Mode(); {
+	case mode.IsDir():
+		return submodule, true
+	case mode&fs.ModeSymlink != 0:
+		return Link, true
+	case mode&0o100 != 0:
+		return Executable, mode.IsRegular()
+	default:
+		return Plain, mode.IsRegular()
+	}
+}
+
+func readOnDisk(name string, mode fs.FileMode) ([]byte, error) {
+	if mode == Link {
+		target, err := os.Readlink(name)
+		return []byte(filepath.ToSlash(target)), err
+	}
+	return os.ReadFile(name)
+}
