@@ -13,6 +13,9 @@ type Fault struct {
 	// Node is the value at fault, or the object that lacks a field. It is nil
 	// where the file as a whole is at fault.
 	Node *jsondoc.Node
+	// Lost is the value that the client leaves out for it, with all handlers
+	// inside. It is nil where the file has no value, or does not parse.
+	Lost *jsondoc.Node
 
 	Message string // what is wrong
 	Hint    string // how to repair it; may be empty
@@ -20,6 +23,13 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string { return f.Pos.String() + ": " + f.Message }
+
+// Costs reports whether the fault alone would cost the client this handler,
+// which must be of the same settings file, plugin or frontmatter.
+func (f *Fault) Costs(h *Handler) bool {
+	wholePlugin := f.Reach == LosesPlugin && (f.Lost == nil || f.Lost.Parent == nil)
+	return wholePlugin || h.Dropped == f || f.Lost != nil && h.Node.Within(f.Lost)
+}
 
 // A FaultKind classes a fault by its repair.
 type FaultKind string
@@ -35,7 +45,7 @@ const (
 	FaultFrontmatter   FaultKind = "frontmatter-syntax"
 
 	FaultUnknownEvent FaultKind = "unknown-event"
-	FaultMisplaced    FaultKind = "misplaced-hooks" // Node is the event, or the group, that stands outside an event map
+	FaultMisplaced    FaultKind = "misplaced-hooks" // Node is an event, a group or a key meant as "hooks", outside the place for it
 	FaultNoWrapper    FaultKind = "missing-wrapper" // Node is the root of a hooks file that holds events itself
 	FaultWrapped      FaultKind = "extra-wrapper"   // Node is a "hooks" key among the events
 	FaultShape        FaultKind = "hooks-shape"     // "hooks", an event, a group or a handler is of the wrong type
@@ -48,6 +58,7 @@ const (
 	FaultPermissionRule FaultKind = "permission-rule"
 	FaultManifest       FaultKind = "invalid-manifest"
 	FaultHooksPath      FaultKind = "hooks-path"
+	FaultReplaced       FaultKind = "hooks-replaced" // by those of the plugin's marketplace entry
 	FaultMarketplace    FaultKind = "invalid-marketplace"
 )
 

@@ -83,3 +83,15 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// A Reader stands in for Read, so that a caller can put files that it has not
+// saved yet in place of those on disk. A nil Reader reads from disk.
+type Reader func(path string) (*File, error)
+
+// Read reads the file at path.
+func (r Reader) Read(path string) (*File, error) {
+	if r == nil {
+		return Read(path)
+	}
+	return r(path)
+}
