@@ -16,7 +16,7 @@ import (
 	"testing/fstest"
 )
 
-//go:embed all:bundles python/*.py
+//go:embed all:bundles python/*.py scaffolds
 var embedded embed.FS
 
 // Bundles returns the names of the built-in bundles, sorted.

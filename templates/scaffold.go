@@ -1,0 +1,209 @@
+package templates
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// ErrUnsupported is the cause of the error for a handler type that has no effect on its event.
+var ErrUnsupported = errors.New("the hook would have no effect")
+
+// A Hook describes a hook to scaffold. Only Event and Folder are always needed.
+type Hook struct {
+	Event    *schema.Event
+	Name     string             // of its files; by default the event's, in kebab-case
+	Type     schema.HandlerType // by default command
+	Language string             // of a command's script; by default the first of Languages
+	Matcher  string             // by default the usual one for the event
+	If       string
+
+	Prompt       string // by default one written for the event
+	URL          string
+	Server, Tool string
+	Input        map[string]string // the arguments of an MCP tool
+
+	Folder   string // where the script will lie, as a word of the handler's shell command
+	InBundle bool
+}
+
+// A Scaffold is what there is to write for a hook.
+type Scaffold struct {
+	Script File     // zero unless the handler is a command
+	Test   File     // a hook test
+	Group  any      // the JSON value to append to the event's groups
+	Needs  []string // the programs that the script calls
+}
+
+// A File is a file to write, by its slash-separated path from a folder that the caller picks.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Types returns the handler types that have an effect on an event. Where the
+// client ignores a block, it also ignores the verdict of a model.
+func Types(event *schema.Event) []schema.HandlerType {
+	return slices.DeleteFunc(slices.Clone(event.Types), func(t schema.HandlerType) bool {
+		return asksModel(t) && event.Block == ""
+	})
+}
+
+func asksModel(t schema.HandlerType) bool { return t == schema.Prompt || t == schema.Agent }
+
+// WithDefaults returns the hook with its name, type, language and matcher filled in.
+func (h Hook) WithDefaults() Hook {
+	h.Name = cmp.Or(h.Name, kebabCase(h.Event.Name))
+	h.Type = cmp.Or(h.Type, schema.Command)
+	if h.Type == schema.Command {
+		h.Language = cmp.Or(h.Language, languages[0].name)
+	}
+	h.Matcher = cmp.Or(h.Matcher, defaultMatcher(h))
+	return h
+}
+
+// Scaffold returns the hook's script, test and group. Every error is a fault in
+// the description.
+func (h Hook) Scaffold() (*Scaffold, error) {
+	h = h.WithDefaults()
+	if err := cmp.Or(h.checkType(), h.checkName(), h.checkTarget(), h.checkFilters()); err != nil {
+		return nil, err
+	}
+	occurrence, err := findSample(h)
+	if err != nil {
+		return nil, err
+	}
+	s, shown := &Scaffold{}, chooseExample(h, occurrence)
+	handler := h.handler()
+	if h.Matcher != "" {
+		s.Group = jsondoc.Ordered{{Key: "matcher", Value: h.Matcher}, {Key: "hooks", Value: []any{handler}}}
+	} else {
+		s.Group = jsondoc.Ordered{{Key: "hooks", Value: []any{handler}}}
+	}
+	if h.Type == schema.Command {
+		s.Needs = lookupLanguage(h.Language).needs
+		if s.Script, err = writeScript(h, shown); err != nil {
+			return nil, err
+		}
+	}
+	s.Test, err = writeTest(h, occurrence, shown)
+	return s, err
+}
+
+func (h Hook) handler() jsondoc.Ordered {
+	handler := jsondoc.Ordered{{Key: "type", Value: h.Type}}
+	add := func(key string, value any) { handler = append(handler, jsondoc.Member{Key: key, Value: value}) }
+	if h.If != "" {
+		add("if", h.If)
+	}
+	switch h.Type {
+	case schema.Command:
+		// The script is run directly: `python3 missing.py` exits 2, which blocks.
+		add("command", h.Folder+"/"+h.scriptName())
+		add("timeout", cmp.Or(recipes[h.Event.Name].timeout, 30))
+		if h.Event.Guard {
+			add("onFailure", "block")
+		}
+	case schema.Prompt, schema.Agent:
+		add("prompt", h.promptText())
+		if h.Type == schema.Prompt && h.Event.Tool {
+			add("continueOnBlock", true) // Otherwise a refusal ends the whole turn.
+		}
+	case schema.HTTP:
+		add("url", h.URL)
+	case schema.MCPTool:
+		add("server", h.Server)
+		add("tool", h.Tool)
+		if len(h.Input) > 0 {
+			add("input", h.Input)
+		}
+	}
+	return handler
+}
+
+func (h Hook) checkType() error {
+	usable := Types(h.Event)
+	if slices.Contains(usable, h.Type) {
+		return nil
+	}
+	var names []string
+	for _, t := range usable {
+		names = append(names, string(t))
+	}
+	all := []string{"command", "prompt", "agent", "http", "mcp_tool"}
+	if !slices.Contains(all, string(h.Type)) {
+		return fmt.Errorf("%q is not a handler type (%s)%s", h.Type, strings.Join(all, ", "), suggest.DidYouMean(string(h.Type), all))
+	}
+	why := "does not run"
+	if h.Event.Runs(h.Type) {
+		why = "ignores the verdict of"
+	}
+	return fmt.Errorf("%w: the client %s %s handlers on %s; types that work there: %s",
+		ErrUnsupported, why, h.Type, h.Event.Name, strings.Join(names, ", "))
+}
+
+// shadowed are modules that the Python scripts import, directly or not. A script
+// of such a name would take the module's place for every script in its folder.
+var shadowed = []string{
+	"collections", "contextlib", "datetime", "enum", "functools", "json", "keyword", "locale", "operator",
+	"pathlib", "re", "select", "signal", "subprocess", "threading", "types", "typing", "warnings",
+}
+
+func (h Hook) checkName() error {
+	if err := checkName(h.Name); err != nil {
+		return err
+	}
+	if h.Language == "python" && slices.Contains(shadowed, h.Name) {
+		return fmt.Errorf("%s.py would hide Python's own module %s; choose another name", h.Name, h.Name)
+	}
+	return nil
+}
+
+// checkName admits the names that need no quoting in a path, a command or a script.
+func checkName(name string) error {
+	odd := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
+	}
+	if name == "" || len(name) > 64 || strings.ContainsFunc(name, odd) || strings.ContainsAny(name[:1], "-.") {
+		return fmt.Errorf("%q cannot be a name: use up to 64 letters, digits, - and _", name)
+	}
+	return nil
+}
+
+func (h Hook) checkTarget() error {
+	switch h.Type {
+	case schema.Command:
+		if lookupLanguage(h.Language) == nil {
+			return fmt.Errorf("%q is not a script language (%s)%s",
+				h.Language, strings.Join(Languages(), ", "), suggest.DidYouMean(h.Language, Languages()))
+		}
+	case schema.HTTP:
+		if u, err := url.Parse(h.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
+			return fmt.Errorf("%q is not an http or https URL", h.URL)
+		}
+	case schema.MCPTool:
+		if h.Server == "" || h.Tool == "" {
+			return errors.New("an mcp_tool handler needs a server and a tool")
+		}
+	}
+	return nil
+}
+
+func kebabCase(name string) string {
+	var b strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			b.WriteByte('-')
+		}
+		b.WriteRune(unicode.ToLower(r))
+	}
+	return b.String()
+}
