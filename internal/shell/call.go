@@ -18,7 +18,7 @@ type Call struct {
 	// Program itself where that is a path. Code is source given inline.
 	Script, Code *Word
 	// Language is that of Script or Code. It is empty for a file that is run
-	// directly, whose #! line decides.
+	// directly, whose #! line decides. With neither, the source is standard input.
 	Language Language
 
 	// Dir is where an earlier cd has led: empty for the folder that the text
@@ -75,6 +75,17 @@ const (
 	Captured               // a pipe or a substitution
 	Diverted               // a file, or nowhere
 )
+
+// Through returns where output ends up when the text's own two streams lead to stdout and stderr.
+func (s Stream) Through(stdout, stderr Stream) Stream {
+	switch s {
+	case Stdout:
+		return stdout
+	case Stderr:
+		return stderr
+	}
+	return s
+}
 
 // Name returns the program's name without its folder.
 func (c *Call) Name() string { return path.Base(c.Program.Value) }

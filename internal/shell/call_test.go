@@ -84,6 +84,7 @@ func TestRanges(t *testing.T) {
 		`bash "$P"/a.sh x`:         `"$P"/a.sh`,
 		`sh -c 'node "$P/a.js"'`:   `"$P/a.js"`,
 		`sh -c "node ./a.js; foo"`: `./a.js`,
+		`sh -c 'true; ./a.sh'`:     `./a.sh`,
 	} {
 		calls := mustCalls(t, line)
 		script := calls[slices.IndexFunc(calls, func(c *Call) bool { return c.Script != nil })].Script

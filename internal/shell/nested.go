@@ -3,13 +3,14 @@ package shell
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // maxShells is how many shells within shells are looked into.
 const maxShells = 4
 
-// mask stands in Source for a byte that an expansion gave.
-const mask = '\x01'
+// Masked stands in Source for a byte that an expansion gave.
+const Masked = '\x01'
 
 // Source returns a word's value as text for a parser. What an expansion gave is
 // data, so its bytes are masked wherever they could be read as grammar. Offsets
@@ -18,7 +19,7 @@ func (w Word) Source() string {
 	text := []byte(w.Value)
 	for i, c := range text {
 		if c == Hole[0] || w.expanded(i) && needsQuotes(rune(c)) {
-			text[i] = mask
+			text[i] = Masked
 		}
 	}
 	return string(text)
@@ -68,17 +69,18 @@ func positional(call *Call, vars Vars) Vars {
 func (c *Call) moveInto(outer *Call) {
 	code := *outer.Code
 	c.Within = outer
-	c.Program = code.lift(c.Program)
-	c.Args = slices.Clone(c.Args)
-	for i, arg := range c.Args {
-		c.Args[i] = code.lift(arg)
-	}
+	// Script may point at Program, so it goes first.
 	for _, field := range []**Word{&c.Script, &c.Code, &c.Document} {
 		if *field != nil {
 			*field = new(code.lift(**field))
 		}
 	}
-	if slices.Contains([]byte(c.Dir), mask) {
+	c.Program = code.lift(c.Program)
+	c.Args = slices.Clone(c.Args)
+	for i, arg := range c.Args {
+		c.Args[i] = code.lift(arg)
+	}
+	if slices.Contains([]byte(c.Dir), Masked) {
 		c.Dir = Hole
 	}
 	if c.Dir == "" {
@@ -92,8 +94,7 @@ func (c *Call) moveInto(outer *Call) {
 	if c.Status == Returned {
 		c.Status = outer.Status
 	}
-	through := map[Stream]Stream{Stdout: outer.Stdout, Stderr: outer.Stderr, Captured: Captured, Diverted: Diverted}
-	c.Stdout, c.Stderr = through[c.Stdout], through[c.Stderr]
+	c.Stdout, c.Stderr = c.Stdout.Through(outer.Stdout, outer.Stderr), c.Stderr.Through(outer.Stdout, outer.Stderr)
 }
 
 // lift restates a word of w's Source by where w itself was written.
@@ -101,7 +102,7 @@ func (w Word) lift(inner Word) Word {
 	out := Word{Start: w.Offset(inner.Start), End: w.endOffset(inner.End)}
 	value := []byte(inner.Value)
 	for i, at := range inner.offsets {
-		if value[i] == mask {
+		if value[i] == Masked {
 			value[i] = Hole[0]
 			if at < len(w.Value) && w.expanded(at) {
 				value[i] = w.Value[at]
@@ -111,7 +112,11 @@ func (w Word) lift(inner Word) Word {
 	}
 	out.Value = string(value)
 	for _, x := range w.Expansions {
-		if x.Index = slices.Index(inner.offsets, x.Index); x.Index >= 0 {
+		at := x.Index
+		if x.Index = slices.Index(inner.offsets, at); x.Index >= 0 {
+			// The inner shell splits the value unless it finds quotes around it.
+			before := w.Value[min(inner.Start, at):at]
+			x.Unquoted = x.Unquoted || (strings.Count(before, `"`)+strings.Count(before, "'"))%2 == 0
 			out.Expansions = append(out.Expansions, x)
 		}
 	}

@@ -50,7 +50,7 @@ func lookupRunner(name string) (runner, bool) {
 
 func interpreter(name string) (runner, bool) {
 	shell := runner{
-		code: "-c", valued: "-o -O -eo -euo --rcfile", other: "-s -n --version",
+		code: "-c", valued: "-o -O -eo -euo --rcfile", other: "-n --version",
 		switches: "-e -u -x -l -i -eu -ex -eux --login --norc --noprofile",
 	}
 	node := runner{
@@ -243,6 +243,8 @@ func (r runner) skipOptions(call *Call) (args []Word, sure, ok bool) {
 		case r.takesCode(arg) && len(args) > 1:
 			call.Code, call.Language = &args[1], r.language
 			return nil, false, false
+		case arg == "-s" && r.language.IsShell():
+			return nil, true, true
 		case listed(r.other, flag), listed(r.code, flag):
 			return nil, false, false
 		case listed(r.chdir, flag) && joined:
