@@ -1,0 +1,128 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// InlinePath stands for the path of settings that --settings gives as JSON.
+const InlinePath = "--settings"
+
+// A Layer is one settings file.
+type Layer struct {
+	*schema.File
+	Source Source
+}
+
+// targets returns the user, project and local files that the client looks for,
+// from the lowest precedence to the highest (where-*).
+func (c *Config) targets() []Target {
+	p := c.Paths
+	var targets []Target
+	if p.Config != "" {
+		targets = append(targets, p.targetIn(User, ""))
+	}
+	// Only the very same path loads once; a link between the two loads twice.
+	if project := p.targetIn(Project, p.Start); len(targets) == 0 || targets[0].File != project.File || !c.Options.Reads(User) {
+		targets = append(targets, project)
+	}
+	targets = append(targets, p.targetIn(Local, p.Start))
+	if root := p.root(); root != "" && !sameFile(root, p.Start) && readsRoot(root) {
+		targets = append(targets, p.targetIn(Local, root))
+	}
+	return slices.DeleteFunc(targets, func(t Target) bool { return !c.Options.Reads(t.Scope) })
+}
+
+func (c *Config) loadLayers() error {
+	for _, target := range c.targets() {
+		c.addLayer(target.Scope, schema.SettingsFormat.Read(c.Options.Read, target.File))
+	}
+	if c.Options.Settings != "" {
+		file, err := c.readFlag()
+		if err != nil {
+			return err
+		}
+		c.addLayer(Flag, file)
+	}
+	for _, path := range managedFiles(c.Paths.Managed) {
+		c.addLayer(Managed, schema.ManagedFormat.Read(c.Options.Read, path))
+	}
+	c.checkPolicyLeft()
+	return nil
+}
+
+func (c *Config) addLayer(source Source, file *schema.File) {
+	if file != nil {
+		c.Layers = append(c.Layers, &Layer{File: file, Source: source})
+	}
+}
+
+// readFlag reads --settings. Its errors are those on which the client refuses to start.
+func (c *Config) readFlag() (*schema.File, error) {
+	value := c.Options.Settings
+	if strings.HasPrefix(strings.TrimSpace(value), "{") {
+		text := textfile.Decode(InlinePath, []byte(value))
+		if _, err := jsondoc.ParseStrict(text); err != nil {
+			return nil, err
+		}
+		return schema.SettingsFormat.Parse(text), nil
+	}
+	path := c.fromStart(value)
+	file := schema.SettingsFormat.Read(c.Options.Read, path)
+	if file == nil {
+		return nil, fmt.Errorf("--settings: %s does not exist", path)
+	}
+	return file, nil
+}
+
+func (c *Config) fromStart(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(c.Paths.Start, path)
+}
+
+// managedFiles returns the main file and the drop-ins, in byte order (managed-drop-ins).
+func managedFiles(dir string) []string {
+	if dir == "" {
+		return nil
+	}
+	files := []string{filepath.Join(dir, "managed-settings.json")}
+	dropIns := filepath.Join(dir, "managed-settings.d")
+	entries, _ := os.ReadDir(dropIns) // an absent folder has none
+	for _, entry := range entries {
+		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && filepath.Ext(name) == ".json" {
+			files = append(files, filepath.Join(dropIns, name))
+		}
+	}
+	return files
+}
+
+// checkPolicyLeft widens the loss of a managed guard where no managed key is
+// left at all: the client does not start on an empty policy that should have guarded.
+func (c *Config) checkPolicyLeft() {
+	var lostGuards []*schema.Fault
+	for _, layer := range c.Layers {
+		if layer.Source != Managed {
+			continue
+		}
+		if len(layer.Kept.Members()) > 0 {
+			return
+		}
+		for _, fault := range layer.Faults {
+			if fault.Reach == schema.LosesHooks && len(fault.Lost.Children) > 0 {
+				lostGuards = append(lostGuards, fault)
+			}
+		}
+	}
+	for _, fault := range lostGuards {
+		fault.Reach = schema.StopsClient
+	}
+}

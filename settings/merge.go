@@ -1,0 +1,139 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/knadh/koanf/providers/confmap"
+	"github.com/knadh/koanf/v2"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+)
+
+// delimiter joins the parts of a key path for koanf. Keys hold dots, as in env and enabledPlugins.
+const delimiter = "\x00"
+
+// An Origin is a value as one layer has it.
+type Origin struct {
+	Layer *Layer
+	Node  *jsondoc.Node // in the layer's Kept
+	// Overridden says that a higher layer has replaced the value. Objects and
+	// lists that are merged with a higher layer's are not overridden.
+	Overridden bool
+}
+
+// merge merges the layers as the client does (merge-*), and notes every value's origins.
+func (c *Config) merge() error {
+	c.merged, c.origins = koanf.New(delimiter), map[string][]Origin{}
+	for _, layer := range c.Layers {
+		values, ok := layer.Kept.Value().(map[string]any)
+		if !ok {
+			continue
+		}
+		// koanf's own merge would replace the lists that the client joins.
+		join := koanf.WithMergeFunc(func(src, dest map[string]any) error {
+			c.mergeObject(layer, nil, layer.Kept, src, dest)
+			return nil
+		})
+		if err := c.merged.Load(confmap.Provider(values, ""), nil, join); err != nil {
+			return fmt.Errorf("%s: %w", layer.Path, err)
+		}
+	}
+	return nil
+}
+
+// mergeObject merges src, which is the value of n at path, into dest.
+func (c *Config) mergeObject(layer *Layer, path []string, n *jsondoc.Node, src, dest map[string]any) {
+	for _, member := range n.Children {
+		key, path := member.Key, append(slices.Clip(path), member.Key)
+		oldObject, wasObject := dest[key].(map[string]any)
+		oldList, wasList := dest[key].([]any)
+		joins := wasObject && member.Kind == jsondoc.Object || wasList && member.Kind == jsondoc.Array
+		if joins = joins && !replacedWhole(layer.Source, path); !joins {
+			c.override(path, dest[key])
+			oldObject = map[string]any{}
+		}
+		id := strings.Join(path, delimiter)
+		c.origins[id] = append(c.origins[id], Origin{Layer: layer, Node: member})
+
+		if object, ok := src[key].(map[string]any); ok {
+			c.mergeObject(layer, path, member, object, oldObject)
+			dest[key] = oldObject
+		} else if list, ok := src[key].([]any); ok && joins {
+			dest[key] = joinLists(oldList, list)
+		} else {
+			dest[key] = src[key]
+		}
+	}
+}
+
+// override marks the origins of a value that is being replaced, and of all inside it.
+func (c *Config) override(path []string, old any) {
+	origins := c.origins[strings.Join(path, delimiter)]
+	for i := range origins {
+		origins[i].Overridden = true
+	}
+	object, _ := old.(map[string]any)
+	for key, value := range object {
+		c.override(append(slices.Clip(path), key), value)
+	}
+}
+
+// replacedWhole reports whether a layer's object or list takes the place of the lower ones.
+func replacedWhole(source Source, path []string) bool {
+	switch path[0] {
+	case "fallbackModel":
+		return true
+	case "availableModels":
+		return source == Managed
+	default:
+		return path[0] == "extraKnownMarketplaces" && len(path) == 2
+	}
+}
+
+// joinLists joins two lists. A repeated scalar keeps its first place; objects,
+// and so groups of hooks, are never folded.
+func joinLists(lower, higher []any) []any {
+	seen := map[any]bool{}
+	return slices.DeleteFunc(slices.Concat(lower, higher), func(item any) bool {
+		switch item.(type) {
+		case map[string]any, []any:
+			return false
+		}
+		repeated := seen[item]
+		seen[item] = true
+		return repeated
+	})
+}
+
+// Value returns the merged value at a path of keys, as encoding/json would
+// decode it, with json.Number for numbers. The empty path gives all settings.
+func (c *Config) Value(path ...string) (value any, found bool) {
+	if len(path) == 0 {
+		return c.merged.Raw(), true
+	}
+	key := strings.Join(path, delimiter)
+	return c.merged.Get(key), c.merged.Exists(key)
+}
+
+// Origins returns each layer's value at a path of keys, from the lowest
+// precedence to the highest. The items of a merged list come from those that
+// are not overridden, in this order.
+func (c *Config) Origins(path ...string) []Origin {
+	return c.origins[strings.Join(path, delimiter)]
+}
+
+// winner returns the value at a path in the highest layer that has one, among
+// the sources given or else all. It is nil if there is none.
+func (c *Config) winner(path []string, sources ...Source) *jsondoc.Node {
+	for _, origin := range slices.Backward(c.Origins(path...)) {
+		if sources == nil || slices.Contains(sources, origin.Layer.Source) {
+			return origin.Node
+		}
+	}
+	return nil
+}
+
+// policy returns the value that managed settings give a key, or nil.
+func (c *Config) policy(path ...string) *jsondoc.Node { return c.winner(path, Managed) }

@@ -1,0 +1,55 @@
+package settings
+
+import (
+	"path/filepath"
+
+	"github.com/hookpkg/hookpkg/plugin"
+)
+
+// A Part is a skill, a command or an agent with hooks, in its place.
+type Part struct {
+	*plugin.Part
+	Scope  Source   // User, Project or Plugin
+	Plugin *Enabled // that holds it, or nil
+	// Problem says why the client never runs its hooks, faults in its own file aside.
+	Problem string
+}
+
+// loadParts finds the hooks in frontmatter (frontmatter-*).
+func (c *Config) loadParts() {
+	read := c.Options.Read
+	if c.Paths.Config != "" && c.Options.Reads(User) {
+		c.addParts(plugin.Parts(read, c.Paths.Config), User, nil)
+	}
+	for _, dir := range c.Paths.upToRoot() {
+		if dir := filepath.Join(dir, ".claude"); c.Options.Reads(Project) && !sameFile(dir, c.Paths.Config) {
+			c.addParts(plugin.Parts(read, dir), Project, nil)
+		}
+	}
+	for _, enabled := range c.Plugins {
+		if enabled.Plugin != nil {
+			c.addParts(enabled.Parts(read), Plugin, enabled)
+		}
+	}
+}
+
+func (c *Config) addParts(found []*plugin.Part, scope Source, holder *Enabled) {
+	for _, p := range found {
+		part, source := &Part{Part: p, Scope: scope, Plugin: holder}, Skill
+		if p.Agent {
+			source = Agent
+		}
+		switch {
+		case holder != nil && holder.Dropped != nil:
+			part.Problem = "the plugin does not load: " + holder.Dropped.Message
+		case p.Agent && scope == Plugin:
+			part.Problem = "the client ignores the hooks of a plugin's agents"
+		case p.Agent && scope == Project && !c.State().Trusted:
+			part.Problem = "a project's agent runs without its hooks until the folder is trusted"
+		}
+		c.Parts = append(c.Parts, part)
+		for _, handler := range p.File.Handlers {
+			c.Hooks = append(c.Hooks, &Hook{Handler: handler, Source: source, Plugin: holder, Part: part})
+		}
+	}
+}

@@ -1,0 +1,31 @@
+//go:build !windows
+
+package settings
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+)
+
+// DefaultManagedDir returns this system's folder of managed settings.
+func DefaultManagedDir() string {
+	if runtime.GOOS == "darwin" {
+		return "/Library/Application Support/ClaudeCode"
+	}
+	return "/etc/claude-code"
+}
+
+// readsRoot reports whether the client reads local settings from a repository's
+// root: not if the root, its .git or its .claude is someone else's.
+func readsRoot(root string) bool {
+	for _, name := range []string{".", ".git", ".claude"} {
+		if info, err := os.Stat(filepath.Join(root, name)); err == nil {
+			if stat, ok := info.Sys().(*syscall.Stat_t); ok && int(stat.Uid) != os.Geteuid() {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,46 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+)
+
+// maxStateSize bounds ~/.claude.json, which holds history and outgrows the limit for other files.
+const maxStateSize = 64 << 20
+
+// State is what the user has answered the client about the start folder.
+type State struct {
+	Trusted         bool `json:"hasTrustDialogAccepted"`
+	ExternalImports bool `json:"hasClaudeMdExternalIncludesApproved"`
+}
+
+// State reads the answers from ~/.claude.json, the first time that it is asked.
+// Without a config folder nothing is known of any one user, and the folder
+// counts as trusted: so it is for whoever works there.
+func (c *Config) State() State { return c.state() }
+
+func (p Paths) state() State {
+	if p.Config == "" {
+		return State{Trusted: true}
+	}
+	path := filepath.Join(p.Config, ".claude.json")
+	if _, err := os.Stat(path); err != nil && p.Config == filepath.Join(p.Home, ".claude") {
+		path = filepath.Join(p.Home, ".claude.json")
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return State{}
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return State{}
+	}
+	defer func() { _ = f.Close() }()
+	var file struct{ Projects map[string]State }
+	_ = json.NewDecoder(io.LimitReader(f, maxStateSize)).Decode(&file) // what cannot be read was not answered
+	return file.Projects[filepath.ToSlash(cmp.Or(git.MainRoot(p.Start), p.Start))]
+}
