@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // ErrRefused is the cause of every error for an edit that would do harm or makes no sense.
@@ -18,6 +19,13 @@ type refusal struct{ error }
 func (r refusal) Unwrap() []error { return []error{r.error, ErrRefused} }
 
 func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+func refuseFault(fault *schema.Fault, message string) error {
+	if fault.Hint != "" {
+		message += "; " + fault.Hint
+	}
+	return refuse("%s", message)
+}
 
 // A Draft is one settings file in memory. Edits change only the bytes that they
 // must, and touch no disk. A handler taken from a draft stays valid across its edits.
@@ -90,14 +98,12 @@ func (d *Draft) Result() (Saved, error) {
 		return Saved{}, err
 	}
 	if d.grown {
-		if err := final.check(); err != nil {
-			return Saved{}, err
+		if fault := schema.SettingsFormat.Parse(final.file).Dropped(); fault != nil {
+			return Saved{}, refuseFault(fault, "the client would ignore this whole file: "+fault.Error())
 		}
 	}
 	return Saved{final.file.Encoding.Encode(final.file.Text), parked}, nil
 }
-
-func (d *Draft) check() error { return nil }
 
 func (d *Draft) apply(edit textfile.Edit) error {
 	raw, err := d.file.Apply(edit)
@@ -207,7 +213,7 @@ func (d *Draft) Prune(created []Created) (left []Created, err error) {
 }
 
 func (d *Draft) pruneRoot(was string) error {
-	end := min(d.root.End+len("\n"), len(d.file.Text))
+	end := d.file.LineStart(d.file.At(d.root.End).Line() + 1)
 	err := d.apply(textfile.Edit{Start: d.root.Start, End: end})
 	d.absent = was == wasAbsent
 	return err

@@ -33,8 +33,7 @@ func edited(t *testing.T, before Saved, edit func(*Draft) error) Saved {
 
 func wantSaved(t *testing.T, got, want Saved) {
 	t.Helper()
-	same := func(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
-	if !same(got.Settings, want.Settings) || !same(got.Parked, want.Parked) {
+	if !(Change{Before: got, After: want}).Empty() {
 		t.Fatalf("\n got %q\nwant %q", got, want)
 	}
 }

@@ -1,0 +1,81 @@
+package settings
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/safefile"
+)
+
+// A creationNote is what edits of one settings file had to create. The file
+// cannot say whether its "env" was absent or {} before a key was set, and the
+// project is no place for a note, so it lives in a cache. Losing it does no harm.
+type creationNote struct {
+	Created  []Created `json:"created"`
+	Folder   bool      `json:"folder"`
+	Excluded bool      `json:"excluded"`
+}
+
+// update prunes the draft along key, and adds what an edit there has created.
+func (n *creationNote) update(d *Draft, key Key, created []Created) error {
+	var above, others []Created
+	for _, c := range n.Created {
+		switch {
+		case slices.ContainsFunc(created, func(again Created) bool { return slices.Equal(again.Path, c.Path) }):
+		case len(c.Path) <= len(key) && slices.Equal(c.Path, key[:len(c.Path)]) && d.dirty && !d.grown:
+			above = append(above, c)
+		case d.root.Find(c.Path...) != nil:
+			others = append(others, c)
+		}
+	}
+	left, err := d.Prune(above)
+	n.Created = slices.Concat(others, left, created)
+	return err
+}
+
+// undo takes back what came with a settings file that is now gone.
+func (n *creationNote) undo(file string) error {
+	if n.Folder {
+		removeIfEmpty(filepath.Dir(file))
+	}
+	if n.Excluded {
+		return git.Unexclude(file)
+	}
+	return nil
+}
+
+// notePath returns where the file's note is kept, or "".
+func (e Editor) notePath() string {
+	target, err := safefile.RealPath(e.File)
+	if e.Cache == "" || err != nil {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(target))
+	return filepath.Join(e.Cache, fmt.Sprintf("created-%x.json", sum[:8]))
+}
+
+func (e Editor) readNote() creationNote {
+	var note creationNote
+	if raw, err := readIfThere(e.notePath()); err != nil || json.Unmarshal(raw, &note) != nil {
+		return creationNote{}
+	}
+	return note
+}
+
+// writeNote ignores failures: the edit is made, and a home folder may be read-only.
+func (e Editor) writeNote(note creationNote) {
+	switch path := e.notePath(); {
+	case path == "":
+	case len(note.Created) == 0:
+		_ = os.Remove(path)
+		removeIfEmpty(e.Cache)
+	case os.MkdirAll(e.Cache, 0o700) == nil:
+		_ = os.WriteFile(path, jsondoc.Format(note), 0o600)
+	}
+}
