@@ -41,10 +41,7 @@ type Lock struct {
 	Secrets  []string          `json:"secrets,omitempty"`  // the options whose values stay on each machine
 
 	Handlers []LockedHandler `json:"handlers"`
-
-	// Created holds what did not exist before hookpkg needed it, with any
-	// placeholder that stood there instead.
-	Created map[string]string `json:"created,omitempty"`
+	Created  Created         `json:"created,omitzero"`
 
 	// The paths of these start in the bundle's plugin folder.
 	Executables []string          `json:"executables,omitempty"`
@@ -57,6 +54,26 @@ type Pin struct {
 	Source string `json:"source"`
 	Ref    string `json:"ref,omitempty"`
 	Commit string `json:"commit,omitempty"`
+}
+
+// Created is what did not exist before this bundle, or another that shares it,
+// needed it. Removal takes away as much of it as is empty.
+type Created struct {
+	Folder     bool        `json:"folder,omitempty"`   // the one that holds the settings file
+	Skills     bool        `json:"skills,omitempty"`   // the skills folder in that
+	Excluded   bool        `json:"excluded,omitempty"` // the settings file's line in .git/info/exclude
+	Containers []Container `json:"containers,omitempty"`
+}
+
+// IsZero reports whether nothing was created.
+func (c Created) IsZero() bool {
+	return !c.Folder && !c.Skills && !c.Excluded && len(c.Containers) == 0
+}
+
+// A Container is an object or a list of the settings file, and what stood in its place.
+type Container struct {
+	Path []string `json:"path"`
+	Was  string   `json:"was"`
 }
 
 // A LockedHandler is a handler as it was written into the settings file.
@@ -118,6 +135,11 @@ func (l *Lock) check(name string) error {
 	for _, h := range l.Handlers {
 		if h.Event == "" || h.Parse() == nil {
 			return errors.New(`one of its "handlers" lacks its event or its handler`)
+		}
+	}
+	for _, c := range l.Created.Containers {
+		if len(c.Path) > 2 || len(c.Path) > 0 && c.Path[0] != "hooks" {
+			return fmt.Errorf("it claims to have created %q, which holds no hooks", strings.Join(c.Path, "."))
 		}
 	}
 	return CheckName(name)

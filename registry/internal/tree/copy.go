@@ -64,7 +64,7 @@ func (s *Selection) add(from, to string, top move, outer []string) error {
 		name := path.Join(to, relative(from, e.path))
 		var err error
 		switch {
-		case s.skip(name):
+		case s.skip(name) || isLitter(name):
 		case !portable(e.path):
 			s.leaveOut(e, "its name is not allowed in a checkout")
 		case e.mode == submodule:

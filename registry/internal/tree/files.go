@@ -62,13 +62,18 @@ func (file File) Write(name string) error {
 }
 
 // Scan reads the files under dir, which may be absent, and follows no link in it.
-// What running or viewing a bundle leaves there is passed over, unless keep reports it.
+// What running or viewing a bundle leaves there is only listed, as litter.
 // A pipe, a device, and what is past the limit of a bundle come as empty irregular files.
-func Scan(dir string, keep func(name string) bool) (Files, error) {
-	files, room := Files{}, int64(2*MaxBytes) // a bundle at the limit, and its lock
-	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || isLitter(name) && !keep(name) {
+func Scan(dir string) (files Files, litter []string, err error) {
+	files = Files{}
+	room := int64(2 * MaxBytes) // a bundle at the limit, and its lock
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() {
 			return err
+		}
+		if isLitter(name) {
+			litter = append(litter, name)
+			return nil
 		}
 		info, err := d.Info()
 		if err != nil {
@@ -85,7 +90,7 @@ func Scan(dir string, keep func(name string) bool) (Files, error) {
 	if textfile.Absent(err) && len(files) == 0 {
 		err = nil
 	}
-	return files, err
+	return files, litter, err
 }
 
 func isLitter(name string) bool {
