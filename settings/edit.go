@@ -38,8 +38,8 @@ type Draft struct {
 	versions map[*textfile.File]int // for a text whose nodes are held: how many edits led to it
 	grown    bool                   // something was added or replaced
 
-	parked []*jsondoc.Node // handlers that stand in the text only for the time of the draft
-	saved  Saved           // what the draft started from
+	parked []parking // handlers that stand in the text only for the time of the draft
+	saved  Saved     // what the draft started from
 	dirty  bool
 }
 

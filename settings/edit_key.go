@@ -3,8 +3,11 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // A Key is the path of a setting, such as {"permissions", "allow"}.
@@ -39,6 +42,14 @@ func cutPart(text string) (part, rest string, err error) {
 	}
 	part, err = strconv.Unquote(quoted)
 	return part, rest, err
+}
+
+// ReadFrom reports whether the key has an effect in a layer.
+func (k Key) ReadFrom(source Source) bool {
+	if source == Flag {
+		source = User
+	}
+	return slices.Contains(schema.LookupSetting(k).ReadFrom, string(source))
 }
 
 // String returns the key as ParseKey reads it.

@@ -10,6 +10,12 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
+// A parking marks a handler of a draft as disabled.
+type parking struct {
+	node *jsondoc.Node
+	id   string
+}
+
 // Unpark shows the draft as if nothing were disabled: it puts back the handlers
 // of the parked.json at path, whose bytes are raw, until [Draft.Result] takes
 // them out again. Call it before any edit.
@@ -24,7 +30,7 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 			return err
 		}
 		d.hold()
-		d.parked = append(d.parked, n)
+		d.parked = append(d.parked, parking{n, entry.ID})
 	}
 	d.saved.Parked, d.dirty, d.grown = raw, false, false
 	return nil
@@ -36,21 +42,23 @@ func (d *Draft) Parked(h *schema.Handler) bool {
 }
 
 // SetParked disables or enables a handler.
-func (d *Draft) SetParked(h *schema.Handler, parked bool) {
+func (d *Draft) SetParked(h *schema.Handler, parked bool) { d.setParked(h, "", parked) }
+
+func (d *Draft) setParked(h *schema.Handler, id string, parked bool) {
 	switch {
 	case parked == d.Parked(h):
 		return
 	case parked:
-		d.parked = append(d.parked, h.Node)
+		d.parked = append(d.parked, parking{h.Node, id})
 	default:
 		d.parked, d.grown = slices.DeleteFunc(d.parked, d.sameAs(h)), true
 	}
 	d.dirty = true
 }
 
-func (d *Draft) sameAs(h *schema.Handler) func(*jsondoc.Node) bool {
+func (d *Draft) sameAs(h *schema.Handler) func(parking) bool {
 	n := d.locate(h.Node)
-	return func(other *jsondoc.Node) bool { return n != nil && d.locate(other) == n }
+	return func(p parking) bool { return n != nil && d.locate(p.node) == n }
 }
 
 // park cuts the parked handlers out and returns parked.json. It cuts from the
@@ -58,13 +66,17 @@ func (d *Draft) sameAs(h *schema.Handler) func(*jsondoc.Node) bool {
 // order in which the user disabled and enables them.
 func (d *Draft) park() ([]byte, error) {
 	var entries []parkedEntry
+	ids := map[*jsondoc.Node]string{}
+	for _, p := range d.parked {
+		ids[d.locate(p.node)] = p.id
+	}
 	for _, h := range slices.Backward(d.Handlers()) {
-		if !d.Parked(h) {
+		id, parked := ids[h.Node]
+		if !parked {
 			continue
 		}
 		n := d.locate(h.Node)
-		group := n.Parent.Parent
-		entry := parkedEntry{Event: h.Event, Group: json.RawMessage(jsondoc.Compact(alone(n))), GroupIndex: group.Index}
+		entry := parkedEntry{ID: id, Event: h.Event, Group: json.RawMessage(jsondoc.Compact(alone(n))), GroupIndex: h.Group.Index}
 		entry.Cut, n = widestCut(n)
 		edit, cutting := n.Cut()
 		entry.Cutting = cutting

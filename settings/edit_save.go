@@ -15,9 +15,7 @@ import (
 
 // An Editor changes one settings file on disk, under the lock that installs take.
 type Editor struct {
-	File  string
-	Store string // the folder of its parked.json
-	Local bool   // the file and the store are one person's, and stay out of git
+	Target
 	// Cache is the folder for notes on what an edit had to create, with which the
 	// opposite edit removes it again. Without one, an emptied {} or [] stays.
 	Cache  string
@@ -67,7 +65,7 @@ func (e Editor) EditValue(ctx context.Context, key Key, edit func(*Draft) ([]Cre
 		return change, err
 	}
 	switch {
-	case change.Before.Settings == nil && e.Local:
+	case change.Before.Settings == nil && e.Scope == Local:
 		change.Excluded, err = git.Exclude(ctx, e.File)
 		note.Excluded = change.Excluded
 	case change.After.Settings == nil:
@@ -77,8 +75,8 @@ func (e Editor) EditValue(ctx context.Context, key Key, edit func(*Draft) ([]Cre
 	return change, err
 }
 
-// EditParked lets edit disable and enable handlers, with [Draft.SetParked].
-func (e Editor) EditParked(ctx context.Context, edit func(*Draft) error) (Change, error) {
+// editParked makes an edit of the file together with its parked handlers.
+func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change, error) {
 	unlock, err := safefile.Lock(ctx, e.File)
 	if err != nil {
 		return Change{}, err
@@ -101,8 +99,6 @@ func (e Editor) EditParked(ctx context.Context, edit func(*Draft) error) (Change
 	}
 	return e.save(d)
 }
-
-func (e Editor) parkedFile() string { return filepath.Join(e.Store, ParkedFile) }
 
 func (e Editor) open() (*Draft, error) {
 	raw, err := readIfThere(e.File)
@@ -141,8 +137,8 @@ func (e Editor) saveParked(before, after []byte) error {
 	if same(before, after) {
 		return nil
 	}
-	ignore, everything := filepath.Join(e.Store, ".gitignore"), []byte("*\n")
-	if _, err := os.Lstat(ignore); e.Local && after != nil && textfile.Absent(err) {
+	ignore, everything := filepath.Join(e.Store.Dir, ".gitignore"), []byte("*\n")
+	if _, err := os.Lstat(ignore); e.Scope == Local && after != nil && textfile.Absent(err) {
 		if err := safefile.Create(ignore, everything, 0o666); err != nil {
 			return err
 		}
@@ -150,10 +146,10 @@ func (e Editor) saveParked(before, after []byte) error {
 	if err := saveFile(e.parkedFile(), before, after); err != nil || after != nil {
 		return err
 	}
-	if left, _ := os.ReadDir(e.Store); e.Local && len(left) == 1 {
+	if left, _ := os.ReadDir(e.Store.Dir); e.Scope == Local && len(left) == 1 {
 		_ = safefile.Remove(ignore, everything) // fails if it is not hookpkg's
 	}
-	removeIfEmpty(e.Store)
+	removeIfEmpty(e.Store.Dir)
 	return nil
 }
 

@@ -24,11 +24,7 @@ func localEditor(t *testing.T, files map[string]string) (e Editor, root string) 
 	root = testenv.TempDir(t)
 	testenv.Git(t, root, "init", "-q")
 	testenv.WriteFiles(t, root, files)
-	dot := filepath.Join(root, ".claude")
-	return Editor{
-		File: filepath.Join(dot, "settings.local.json"), Store: filepath.Join(dot, "hookpkg.local"),
-		Local: true, Cache: filepath.Join(t.TempDir(), "cache"),
-	}, root
+	return Editor{Target: Paths{}.targetIn(Local, root), Cache: filepath.Join(t.TempDir(), "cache")}, root
 }
 
 // snapshot returns the content of each file below root, and "" for each folder.
@@ -99,13 +95,13 @@ const oneHook = `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"a"}]}]
 func TestDisableThenEnableLeavesNoTrace(t *testing.T) {
 	e, root := localEditor(t, map[string]string{".claude/settings.local.json": oneHook, ".gitignore": "settings.local.json\n"})
 	first := snapshot(t, root)
-	if _, err := e.EditParked(t.Context(), setParked("a", true)); err != nil {
+	if _, err := e.editParked(t.Context(), setParked("a", true)); err != nil {
 		t.Fatal(err)
 	}
 	if status := testenv.Git(t, root, "status", "--porcelain", ".claude"); status != "" {
 		t.Errorf("git sees the local store: %s", status)
 	}
-	if _, err := e.EditParked(t.Context(), setParked("a", false)); err != nil {
+	if _, err := e.editParked(t.Context(), setParked("a", false)); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(first, snapshot(t, root)); diff != "" {
@@ -115,10 +111,10 @@ func TestDisableThenEnableLeavesNoTrace(t *testing.T) {
 
 func TestDisableGivesWayToAnotherWriter(t *testing.T) {
 	e, _ := localEditor(t, map[string]string{".claude/settings.local.json": oneHook})
-	_, err := e.EditParked(t.Context(), func(d *Draft) error {
+	_, err := e.editParked(t.Context(), func(d *Draft) error {
 		return errors.Join(os.WriteFile(e.File, []byte(oneHook+"\n"), 0o666), setParked("a", true)(d))
 	})
-	if _, statErr := os.Stat(e.Store); !errors.Is(err, safefile.ErrChanged) || statErr == nil {
+	if _, statErr := os.Stat(e.Store.Dir); !errors.Is(err, safefile.ErrChanged) || statErr == nil {
 		t.Errorf("got %v and a store (%v); want ErrChanged and no store", err, statErr)
 	}
 }

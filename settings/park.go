@@ -1,4 +1,91 @@
 package settings
 
-// addParked appends the hooks that hookpkg disable has taken out of each of c.targets().
-func (c *Config) addParked() error { return nil }
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+func (t Target) parkedFile() string { return filepath.Join(t.Store.Dir, ParkedFile) }
+
+// addParked appends the hooks that have been disabled. The Layer of each is the
+// file that it came from, and its place is in parked.json.
+func (c *Config) addParked() error {
+	for _, target := range c.targets() {
+		raw, err := readIfThere(target.parkedFile())
+		if err != nil {
+			return err
+		}
+		entries, err := parseParked(target.parkedFile(), raw)
+		if err != nil {
+			return err
+		}
+		layer := &Layer{File: &schema.File{Path: target.File, Text: textfile.Top(target.File).File}, Source: target.Scope}
+		if i := slices.IndexFunc(c.Layers, func(l *Layer) bool { return l.Path == target.File }); i >= 0 {
+			layer = c.Layers[i]
+		}
+		for _, entry := range entries {
+			c.Hooks = append(c.Hooks, &Hook{
+				Handler: schema.NewHandler(entry.Event, entry.group, entry.handler()),
+				ID:      entry.ID, Source: target.Scope, Layer: layer,
+				Status: Parked, Reason: "taken out by hookpkg disable; hookpkg enable puts it back",
+			})
+		}
+	}
+	return nil
+}
+
+// TargetOf returns the settings file that holds a hook, if it is one that hookpkg writes.
+func (c *Config) TargetOf(h *Hook) (Target, bool) {
+	for _, target := range c.targets() {
+		if h.Layer != nil && h.Source == target.Scope && h.Layer.Path == target.File {
+			return target, true
+		}
+	}
+	return Target{}, false
+}
+
+// SetParked disables or enables hooks of the editor's file, as c has loaded them.
+func (e Editor) SetParked(ctx context.Context, c *Config, hooks []*Hook, parked bool) (Change, error) {
+	return e.editParked(ctx, func(d *Draft) error {
+		handlers := d.Handlers()
+		chosen := make([]*schema.Handler, len(hooks))
+		for i, h := range hooks {
+			copies := slices.DeleteFunc(slices.Clone(handlers), func(other *schema.Handler) bool {
+				return !sameHandler(h.Handler, other) || d.Parked(other) != (h.Status == Parked)
+			})
+			switch nth := c.copiesBefore(h); {
+			case nth < len(copies):
+				chosen[i] = copies[nth]
+			case h.Dropped != nil:
+				return refuse("%s: the handler stands in no group of an event, and does not run; hookpkg lint says how to mend it", h.Pos())
+			default:
+				return fmt.Errorf("%s: %w", e.File, safefile.ErrChanged)
+			}
+		}
+		for i, handler := range chosen {
+			d.setParked(handler, hooks[i].ID, parked)
+		}
+		return nil
+	})
+}
+
+// copiesBefore counts the equal handlers that come before a hook in its file.
+func (c *Config) copiesBefore(h *Hook) int {
+	count := 0
+	for _, other := range c.Hooks[:slices.Index(c.Hooks, h)] {
+		if other.Node.File == h.Node.File && sameHandler(h.Handler, other.Handler) {
+			count++
+		}
+	}
+	return count
+}
+
+func sameHandler(a, b *schema.Handler) bool {
+	return a.Event == b.Event && a.Matcher == b.Matcher && a.Command == b.Command && equal(a.Node, b.Node)
+}

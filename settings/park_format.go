@@ -24,9 +24,10 @@ const (
 	cutHooks   cutLevel = "hooks"
 )
 
-// A parkedEntry is one handler. Event and Group say what it is; the rest only
+// A parkedEntry is one handler. ID, Event and Group say what it is; the rest only
 // serves to put the same bytes back in the same place.
 type parkedEntry struct {
+	ID         string          `json:"id,omitempty"` // the one that it had in the listing
 	Event      string          `json:"event"`
 	Group      json.RawMessage `json:"group"` // with this handler alone
 	GroupIndex int             `json:"groupIndex"`

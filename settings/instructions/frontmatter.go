@@ -1,0 +1,71 @@
+package instructions
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/yamldoc"
+)
+
+// pathEntries returns the strings under `paths`. The error is for YAML that the
+// client cannot repair either, whereupon the rule loads at start.
+func pathEntries(file *textfile.File, front yamldoc.Frontmatter) ([]Text, error) {
+	if !front.Mentions("paths") {
+		return nil, nil
+	}
+	root, err := front.Parse("paths")
+	if err != nil {
+		// The client tries again with tabs as spaces, and with a one-line value in quotes (rules-frontmatter).
+		spaced := textfile.Decode(file.Path, bytes.ReplaceAll(file.Text[:front.Body], []byte("\t"), []byte(" ")))
+		if root, _ = yamldoc.FindFrontmatter(spaced).Parse("paths"); root == nil {
+			if line, ok := restOfLine(file, front.Body, "\npaths:"); ok {
+				return []Text{line}, nil
+			}
+			return nil, err
+		}
+	}
+	values := root.Get("paths").Items()
+	if values == nil {
+		values = append(values, root.Get("paths"))
+	}
+	var entries []Text
+	for _, n := range values {
+		if n.Is(jsondoc.String) {
+			entries = append(entries, Text{n.Text, file.At(n.Start), n.End})
+		}
+	}
+	return entries, nil
+}
+
+// restOfLine returns what follows a label on its line, before end, unless the value goes on below.
+func restOfLine(file *textfile.File, end int, label string) (Text, bool) {
+	before, rest, _ := strings.Cut(string(file.Text[:end]), label)
+	line, below, _ := strings.Cut(rest, "\n")
+	value := strings.TrimSpace(line)
+	start := len(before) + len(label) + strings.Index(line, value)
+	return Text{value, file.At(start), start + len(value)}, value != "" && strings.TrimLeft(below, " \t") == below
+}
+
+// readPatterns sets what a rule waits for.
+func (f *File) readPatterns(file *textfile.File, front yamldoc.Frontmatter, base string) {
+	entries, err := pathEntries(file, front)
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
+		f.Flaw = &Flaw{Text{Pos: syntax.Pos}, "its frontmatter is not valid YAML, so its paths restrict nothing", syntax.Message}
+	}
+	f.Patterns, f.base = newPatterns(entries), base
+}
+
+// patternList names a rule's patterns, and their base unless that is the start folder.
+func (f *File) patternList(base string) string {
+	texts := make([]string, len(f.Patterns))
+	for i, p := range f.Patterns {
+		texts[i] = p.Text.Text
+	}
+	if base != "." {
+		return strings.Join(texts, ", ") + " in " + base + "/"
+	}
+	return strings.Join(texts, ", ")
+}

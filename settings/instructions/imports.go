@@ -1,0 +1,145 @@
+package instructions
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// maxHops is how many imports the client follows from one file.
+const maxHops = 4
+
+// textExtensions lists the kinds of file that the client was seen to import
+// (import-extensions). It skips others, .markdown, .mdx and .jsonc among them.
+const textExtensions = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts" +
+	" py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd" +
+	" env ini cfg conf config properties sql graphql gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart" +
+	" ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
+	" rst adoc asciidoc org tex latex lock log diff patch "
+
+// punctuation is what a sentence puts around a name, and the client takes for a part of it.
+const punctuation = `.,;:!?)]|"'*` + "`。、）"
+
+// extension returns a name's extension in lower case. A leading dot starts none.
+func extension(path string) string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimPrefix(filepath.Base(path), ".")), "."))
+}
+
+func isText(extension string) bool { return strings.Contains(textExtensions, " "+extension+" ") }
+
+// follow adds the file that a mention in importer leads to. Links are resolved
+// first, so dir is the folder of the importer's real path.
+func (l *loader) follow(from origin, importer *File, dir string, m mention) {
+	if l.paths.Home == "" && (strings.HasPrefix(m.path, "~/") || filepath.IsAbs(m.path)) {
+		return // it means something else on each machine
+	}
+	f := &File{Path: l.resolve(dir, m.path), Scope: importer.Scope, Importer: importer, Import: m.Text}
+	info, err := os.Stat(f.Path)
+	switch {
+	case m.inert != "":
+		if f.Path = l.resolve(dir, strings.Trim(m.path, `"'`)); !isFile(f.Path) {
+			f.Path = strings.TrimRight(f.Path, punctuation)
+		}
+		if isFile(f.Path) {
+			l.never(f, Miswritten, m.inert)
+		}
+	case m.inCode && (err != nil || info.IsDir()):
+	case textfile.Absent(err):
+		l.explainAbsent(f, dir, m)
+	case err == nil && info.IsDir():
+		if strings.Contains(m.path, "/") {
+			l.never(f, Unreadable, "it is a folder, and only files are imported")
+		}
+	case l.seen[realPath(f.Path)]:
+	case f.Depth() > maxHops:
+		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.Depth(), maxHops))
+	case !l.mayReach(f):
+		l.never(f, Outside, "it lies outside the start folder, and such imports are not approved for this project")
+	case extension(f.Path) != "" && !isText(extension(f.Path)):
+		l.never(f, Unreadable, fmt.Sprintf("the client imports no .%s files", extension(f.Path)))
+	default:
+		l.add(f, from)
+	}
+}
+
+// explainAbsent notes an import that leads nowhere, unless it was never meant
+// for one, like @types/node or @alice.
+func (l *loader) explainAbsent(f *File, dir string, m mention) {
+	name := strings.TrimRight(m.path, punctuation)
+	if name == "" {
+		return
+	}
+	if f.Path = l.resolve(dir, name); isFile(f.Path) {
+		l.never(f, Miswritten, fmt.Sprintf("the client takes the %q after it for a part of the name: put a space between", m.path[len(name):]))
+		return
+	}
+	if !looksLikeFile(name) {
+		return
+	}
+	why := "there is no such file"
+	switch near := suggest.Nearest(filepath.Base(f.Path), namesIn(filepath.Dir(f.Path))); {
+	case strings.EqualFold(near, filepath.Base(f.Path)) && near != filepath.Base(f.Path):
+		why += fmt.Sprintf("; %s differs in letter case", near)
+	case !filepath.IsAbs(name) && isFile(filepath.Join(l.paths.Start, name)):
+		rel, _ := filepath.Rel(dir, filepath.Join(l.paths.Start, name))
+		why += fmt.Sprintf("; an import starts at its own file's folder, so write @%s", filepath.ToSlash(rel))
+	case near != "" && near != filepath.Base(f.Path):
+		why += fmt.Sprintf("; did you mean %s?", near)
+	}
+	l.never(f, Missing, why)
+}
+
+// looksLikeFile tells a path from a handle, a package, a pattern or a bundler's @/ alias.
+func looksLikeFile(name string) bool {
+	switch {
+	case strings.ContainsAny(name, "*{<$@("):
+		return false
+	case strings.HasPrefix(name, "/"):
+		return extension(name) == "md"
+	case slices.ContainsFunc([]string{"./", "../", "~/"}, func(start string) bool { return strings.HasPrefix(name, start) }):
+		return true
+	}
+	return isText(extension(name))
+}
+
+func (l *loader) resolve(dir, name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		return filepath.Join(l.paths.Home, rest)
+	}
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(dir, name)
+}
+
+// mayReach reports whether the client takes an import or a linked rule from where it really lies.
+func (l *loader) mayReach(f *File) bool {
+	return f.Scope == User || within(realPath(l.paths.Start), realPath(f.Path)) || l.config.State().ExternalImports
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// namesIn returns the sorted names in a folder, or none if it cannot be listed.
+func namesIn(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}

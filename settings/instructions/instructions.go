@@ -1,0 +1,102 @@
+// Package instructions works out which instruction files (CLAUDE.md, rules,
+// AGENTS.md, MEMORY.md and their imports) the client loads, when, and about how
+// many tokens they cost. docs/context.md states the client's rules.
+package instructions
+
+import (
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/tokens"
+)
+
+// Loads says when a file reaches the model.
+type Loads string
+
+// The moments at which a file loads.
+const (
+	AtStart Loads = "start"
+	Later   Loads = "lazy" // once the model touches a certain file, and not again by itself after a compaction
+	Never   Loads = "never"
+)
+
+// A Scope says whose instructions a file holds. An import has its importer's.
+type Scope string
+
+// The scopes.
+const (
+	Managed Scope = "managed"
+	User    Scope = "user"
+	Project Scope = "project"
+	Local   Scope = "local"
+	Memory  Scope = "memory" // the notes that the client keeps for itself
+)
+
+// A Cause is the kind of reason for which a file never loads.
+type Cause int
+
+// The causes.
+const (
+	LeftOut    Cause = iota + 1 // by a setting, a flag or another file: someone's choice
+	Misnamed                    // its name or place only resembles one that is read
+	Empty                       // nothing is left without frontmatter and comments
+	Unreadable                  // a folder, too large, or of a kind that is not imported
+	Missing                     // an import of a file that is not there
+	Miswritten                  // the file is there, but the text does not import it
+	TooDeep                     // an import past the last hop
+	Outside                     // outside the start folder, without approval
+)
+
+// ManagedSetting is the Path of the instructions in the managed claudeMd setting.
+const ManagedSetting = "<managed-settings>"
+
+// A File is one instruction file, or one import that leads to none.
+type File struct {
+	Path  string
+	Scope Scope
+	Loads Loads
+	Why   string // when it loads, or why it does not
+	Cause Cause  // set if it never loads
+	Sent  string // the text that reaches the model, or would; empty if the file is not read
+
+	Importer *File // nil unless it is imported
+	Import   Text  // where, and as what
+
+	Patterns []Pattern // the `paths` that it waits for
+	base     string    // the folder from which they match
+
+	Flaw *Flaw // nil unless it loads in a way that its author cannot have meant
+}
+
+// A Flaw is a mistake in a file that loads all the same.
+type Flaw struct {
+	At            Text
+	Message, Hint string
+}
+
+// A Text is a piece of an instruction file.
+type Text struct {
+	Text string
+	Pos  textfile.Pos
+	End  int
+}
+
+// Tokens returns an estimate of what the file costs on each turn once it is loaded.
+func (f *File) Tokens() int { return tokens.Estimate(f.Sent) }
+
+// Depth returns the number of imports that lead to the file.
+func (f *File) Depth() int {
+	if f.Importer == nil {
+		return 0
+	}
+	return 1 + f.Importer.Depth()
+}
+
+// Total returns the estimated tokens of the files that load at this moment.
+func Total(files []*File, loads Loads) int {
+	sum := 0
+	for _, f := range files {
+		if f.Loads == loads {
+			sum += f.Tokens()
+		}
+	}
+	return sum
+}

@@ -1,0 +1,46 @@
+package instructions
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The names of instruction files. The client takes them exactly.
+const (
+	claudeFile = "CLAUDE.md"
+	localFile  = "CLAUDE.local.md"
+	agentsFile = "AGENTS.md"
+)
+
+// resembled returns the name that people would take this one for, or "".
+func resembled(name string) string {
+	for _, known := range []string{claudeFile, localFile, agentsFile, "AGENTS.local.md"} {
+		if strings.EqualFold(name, known) {
+			return known
+		}
+	}
+	return ""
+}
+
+// lookalikes notes the files in dir that seem to be instructions and have none of the names that are read there.
+func (l *loader) lookalikes(dir string, scope Scope, read ...string) {
+	for _, name := range namesIn(dir) {
+		known := resembled(name)
+		f := &File{Path: filepath.Join(dir, name), Scope: scope}
+		switch {
+		case known == "" || slices.Contains(read, name) || !isFile(f.Path):
+		case !slices.Contains(read, known):
+			l.never(f, Misnamed, "the client reads no "+known+" in this folder")
+		case !sameFile(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
+			l.never(f, Misnamed, "the name is in the wrong case: the client reads "+known)
+		}
+	}
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

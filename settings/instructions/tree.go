@@ -1,0 +1,125 @@
+package instructions
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// MaxEntries is how many files and folders a search of a project looks at.
+const MaxEntries = 500_000
+
+// walk visits what lies below root, the shallowest first, by slash-separated
+// name. It enters the folders for which visit returns true, and follows no link.
+// It reports whether it came to the end within MaxEntries.
+func walk(root string, visit func(name string, entry fs.DirEntry) (enter bool), done func() bool) (complete bool) {
+	count := 0
+	for queue := []string{""}; len(queue) > 0 && !done(); queue = queue[1:] {
+		entries, _ := os.ReadDir(filepath.Join(root, queue[0])) // what cannot be listed holds nothing for the client either
+		if count += len(entries); count > MaxEntries {
+			return false
+		}
+		for _, entry := range entries {
+			if name := path.Join(queue[0], entry.Name()); entry.Name() != ".git" && visit(name, entry) && entry.IsDir() {
+				queue = append(queue, name)
+			}
+		}
+	}
+	return true
+}
+
+// Folders returns the folders below start that may hold instruction files, in
+// order, and whether it saw them all. It passes over installed dependencies.
+func Folders(start string) (folders []string, complete bool) {
+	complete = walk(start, func(name string, entry fs.DirEntry) bool {
+		if dir := path.Dir(name); dir != "." && (entry.Name() == ".claude" || resembled(entry.Name()) != "") {
+			folders = append(folders, filepath.Join(start, dir))
+		}
+		return entry.Name() != ".claude" && entry.Name() != "node_modules"
+	}, func() bool { return false })
+	slices.Sort(folders)
+	return slices.Compact(folders), complete
+}
+
+// foldersAbove returns the folders below start that lead down to the file at path.
+func foldersAbove(start, path string) []string {
+	var folders []string
+	for dir := filepath.Dir(path); dir != start && within(start, dir); dir = filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	slices.Reverse(folders)
+	return folders
+}
+
+// Unmatched returns the patterns of these rules, negated ones aside, that match
+// nothing on disk. It searches each base once, and no further than it must.
+func Unmatched(rules []*File) map[*File][]Pattern {
+	byBase := map[string][]*Pattern{}
+	for _, rule := range rules {
+		for i, p := range rule.Patterns {
+			if !p.globs[0].negated {
+				byBase[rule.base] = append(byBase[rule.base], &rule.Patterns[i])
+			}
+		}
+	}
+	dead := map[*Pattern]bool{}
+	for base, patterns := range byBase {
+		for _, p := range unmatchedIn(base, patterns) {
+			dead[p] = true
+		}
+	}
+	unmatched := map[*File][]Pattern{}
+	for _, rule := range rules {
+		for i, p := range rule.Patterns {
+			if dead[&rule.Patterns[i]] {
+				unmatched[rule] = append(unmatched[rule], p)
+			}
+		}
+	}
+	return unmatched
+}
+
+func unmatchedIn(base string, left []*Pattern) []*Pattern {
+	complete := walk(base, func(name string, entry fs.DirEntry) bool {
+		name = strings.ToLower(name)
+		left = slices.DeleteFunc(left, func(p *Pattern) bool {
+			return slices.ContainsFunc(p.globs, func(g glob) bool {
+				return g.matches(name, !entry.Type().IsRegular()) || entry.Type() == fs.ModeSymlink && g.leadsInto(name)
+			})
+		})
+		return entry.IsDir() && slices.ContainsFunc(left, func(p *Pattern) bool {
+			return slices.ContainsFunc(p.globs, func(g glob) bool { return g.mayMatchBelow(name) })
+		})
+	}, func() bool { return len(left) == 0 })
+	if !complete {
+		return nil
+	}
+	return left
+}
+
+// fixedPart returns the start of the pattern that holds no wildcard.
+func (g glob) fixedPart() string {
+	if i := strings.IndexAny(g.pattern, `*?[\`); i >= 0 {
+		return g.pattern[:i]
+	}
+	return g.pattern
+}
+
+// leadsInto reports whether the pattern names this folder outright.
+func (g glob) leadsInto(folder string) bool { return strings.HasPrefix(g.fixedPart(), folder+"/") }
+
+func (g glob) mayMatchBelow(folder string) bool {
+	if g.leadsInto(folder) {
+		return true
+	}
+	return path.Base(folder) != "node_modules" && strings.HasPrefix(folder+"/", g.fixedPart())
+}
+
+// within reports whether path is dir, or lies below it.
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
