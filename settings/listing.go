@@ -54,7 +54,7 @@ func (h *Hook) listingRank() int {
 
 // collate is JavaScript's localeCompare, for ASCII.
 func collate(a, b string) int {
-	const punctuation = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+	const punctuation = "\t _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 	weigh := func(r rune) rune {
 		if i := strings.IndexRune(punctuation, r); i >= 0 {
 			return rune(i)

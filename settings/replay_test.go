@@ -70,6 +70,7 @@ func clientListing(config *settings.Config) []recording.Listed {
 		return nil
 	}
 	managedOnly, pluginOnly := managed("allowManagedHooksOnly") == true, managed("strictPluginOnlyCustomization") != nil
+	visible := strings.NewReplacer("\ufeff", `\u{FEFF}`, ",\t", ",␉") // as the client shows these
 
 	var listed []recording.Listed
 	for _, h := range config.Listing() {
@@ -78,8 +79,8 @@ func clientListing(config *settings.Config) []recording.Listed {
 			continue
 		}
 		entry := recording.Listed{
-			Event: h.Event, Matcher: h.Matcher, Source: sources[h.Source], Type: string(h.Type),
-			Text:     strings.ReplaceAll(h.Text(), "\ufeff", `\u{FEFF}`), // the client shows what is invisible
+			Event: h.Event, Matcher: visible.Replace(h.Matcher), Source: sources[h.Source], Type: string(h.Type),
+			Text:     visible.Replace(h.Text()),
 			Disabled: h.Status == settings.Disabled && !strings.Contains(h.Reason, "allowedHttpHookUrls"),
 		}
 		listed = append(listed, entry)

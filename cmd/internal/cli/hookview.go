@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// hookJSON is a hook in the output of list, explain and run.
+type hookJSON struct {
+	ID      string             `json:"id"`
+	Event   string             `json:"event"`
+	Matcher string             `json:"matcher"`
+	If      string             `json:"if"`
+	Type    schema.HandlerType `json:"type"`
+	Text    string             `json:"text"`
+	Timeout *float64           `json:"timeout"` // null unless the handler has one
+	Source  settings.Source    `json:"source"`
+	File    string             `json:"file"`
+	Line    int                `json:"line"`
+	Status  settings.Status    `json:"status"`
+	Reason  string             `json:"reason"`
+	Bundle  string             `json:"bundle"`
+	Plugin  string             `json:"plugin"`
+}
+
+func newHookJSON(h *settings.Hook) hookJSON {
+	j := hookJSON{
+		ID: h.ID, Event: h.Event, Matcher: h.Matcher, If: h.If, Type: h.Type, Text: h.Text(),
+		Source: h.Source, File: h.Pos().Path(), Line: h.Pos().Line(), Status: h.Status, Reason: h.Reason,
+	}
+	if h.Timeout != 0 && !math.IsInf(h.Timeout, 0) {
+		j.Timeout = &h.Timeout
+	}
+	if never := neverFires(h); never != "" {
+		j.Reason = never
+	}
+	if h.Bundle != nil {
+		j.Bundle = h.Bundle.Name
+	}
+	if h.Plugin != nil {
+		j.Plugin = h.Plugin.Name
+	}
+	return j
+}
+
+// neverFires says why a hook that loads, and is not switched off, still cannot run; or returns "".
+func neverFires(h *settings.Hook) string {
+	if h.Status != settings.Active && h.Status != settings.Conditional {
+		return ""
+	}
+	return ""
+}
+
+// hookText returns what a hook runs, on one line, with credentials masked.
+func hookText(h *settings.Hook) string {
+	text := secret.Mask("", strings.Join(strings.Fields(h.Text()), " "))
+	if h.Type != schema.Command && h.Type != "" {
+		return fmt.Sprintf("%s: %s", h.Type, text)
+	}
+	return text
+}
+
+// hookOrigin says whose a hook is and where it is written: "project .claude/settings.json:7".
+func (a *app) hookOrigin(h *settings.Hook) string {
+	owner := string(h.Source)
+	switch {
+	case h.Part != nil:
+		owner += " " + h.Part.Name
+	case h.Plugin != nil:
+		owner += " " + h.Plugin.Name
+	case h.Bundle != nil:
+		owner += " bundle " + h.Bundle.Name
+	}
+	return owner + "  " + a.place(h.Pos())
+}
+
+// parseEvent looks up an event that the user has named, in any case.
+func parseEvent(name string) (*schema.Event, error) {
+	for _, event := range schema.Events {
+		if strings.EqualFold(event.Name, name) {
+			return event, nil
+		}
+	}
+	return nil, usagef("there is no event %q%s", name, suggest.DidYouMean(name, schema.EventNames()))
+}
+
+// eventCompletions returns each event with when it fires.
+func eventCompletions() []string {
+	words := make([]string, len(schema.Events))
+	for i, event := range schema.Events {
+		words[i] = event.Name + "\t" + event.Fires
+	}
+	return words
+}
+
+// printLosses names the files and plugins of which the client loads nothing,
+// since without them the rest of a command's output may surprise.
+func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
+	var losses []string
+	for _, layer := range config.Layers {
+		if fault := layer.Dropped(); fault != nil {
+			losses = append(losses, fmt.Sprintf("%s: %s, so the client ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
+		}
+	}
+	for _, enabled := range config.Plugins {
+		if enabled.Plugin == nil {
+			losses = append(losses, fmt.Sprintf("%s: the plugin %s is enabled, but %s", a.place(enabled.Key.KeyPos()), enabled.ID, enabled.Problem))
+			continue
+		}
+		for _, file := range enabled.Files {
+			if fault := file.Dropped(); fault != nil {
+				losses = append(losses, fmt.Sprintf("%s: %s, so the client ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
+			}
+		}
+	}
+	for _, loss := range losses {
+		p.Wrap(ui.Red("! "), loss)
+	}
+	return len(losses) > 0
+}

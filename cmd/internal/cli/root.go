@@ -1,0 +1,150 @@
+// Package cli is the command line: one file for each command. It is the only
+// code that reads the environment, the working folder or the terminal.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+)
+
+// Main runs hookpkg with the process's arguments, and returns its exit code.
+func Main(version string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
+
+	a := newApp(buildVersion(version))
+	cmd, err := newRoot(a).ExecuteContextC(ctx)
+	if err != nil && !a.started {
+		err = &exitError{exitUsage, err} // cobra's own, from before the command started
+	}
+	if ctx.Err() != nil && err != nil {
+		err = context.Canceled
+	}
+	return a.finish(cmd, err)
+}
+
+// finish reports how a command ended, and returns the exit code.
+func (a *app) finish(cmd *cobra.Command, err error) int {
+	if err == nil || errors.Is(err, errReported) {
+		if a.json && !a.printedJSON && a.started {
+			_ = a.printJSON(struct{}{})
+		}
+		if a.stdout.Err() == nil {
+			return exitCode(err)
+		}
+		err = a.stdout.Err()
+	}
+	code, message := exitCode(err), err.Error()
+	if code == exitInterrupted {
+		message = "interrupted"
+	}
+	if a.json && !a.printedJSON {
+		_ = a.printJSON(map[string]string{"error": message})
+	}
+	first, rest, _ := strings.Cut(message, "\n")
+	a.errOut.Printf("%s %s\n", ui.Red("hookpkg:"), first)
+	a.errOut.Block("  ", rest)
+	if code == exitUsage {
+		a.errOut.Printf("Run '%s --help' for its usage.\n", cmd.CommandPath())
+	}
+	return code
+}
+
+func newRoot(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "hookpkg",
+		Short: "Check, write and share Claude Code hooks",
+		Long: `hookpkg checks, writes and shares Claude Code hooks.
+
+A mistake in a hook is silent: the guard just does not run. hookpkg reads the
+personal, project, local, managed and plugin files as Claude Code does, and
+says what will run, what will not, and why.`,
+		Example: `  hookpkg init                      set up a project
+  hookpkg lint                      find the hooks that will not work
+  hookpkg install block-dangerous   add a ready-made guard`,
+		Version:       a.version,
+		Args:          subcommandOnly,
+		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			a.started = true
+			return a.prepare()
+		},
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.errOut)
+	root.SetVersionTemplate("hookpkg {{.Version}}\n")
+	root.SetFlagErrorFunc(suggestFlag)
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "act as if started in `DIR`")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value, and nothing else, on standard output")
+	_ = root.MarkPersistentFlagDirname("directory")
+
+	cobra.EnableCommandSorting = false
+	addGroup(root, "See and check:",
+		newLintCmd(a), newRulesCmd(a), newListCmd(a), newConfigCmd(a), newExplainCmd(a), newRunCmd(a), newContextCmd(a), newSchemaCmd(a))
+	addGroup(root, "Write:",
+		newInitCmd(a), newNewCmd(a), newTestCmd(a), newDisableCmd(a), newEnableCmd(a))
+	addGroup(root, "Share:",
+		newInstallCmd(a), newUpdateCmd(a), newRemoveCmd(a), newVerifyCmd(a), newBundlesCmd(a), newPackCmd(a))
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// subcommandOnly refuses an argument where a command's name belongs.
+func subcommandOnly(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	var names []string
+	for _, sub := range cmd.Commands() {
+		if slices.Contains(sub.SuggestFor, args[0]) {
+			return usagef("there is no command %q; did you mean %q?", args[0], sub.Name())
+		}
+		names = append(names, sub.Name())
+	}
+	return usagef("there is no command %q%s", args[0], suggest.DidYouMean(args[0], names))
+}
+
+func suggestFlag(cmd *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, "--"+flag.Name) })
+	return usagef("%w%s", err, suggest.DidYouMean(unknown.GetSpecifiedName(), names))
+}
+
+// buildVersion returns the version that the release was linked with, or else what go install recorded.
+func buildVersion(linked string) string {
+	info, ok := debug.ReadBuildInfo()
+	if linked != "" || !ok {
+		return cmp.Or(linked, "(unknown)")
+	}
+	return strings.TrimPrefix(info.Main.Version, "v")
+}

@@ -1,0 +1,89 @@
+// Package prompt asks the user questions. It is the only importer of survey.
+package prompt
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"github.com/AlecAivazis/survey/v2"
+	"github.com/AlecAivazis/survey/v2/core"
+	"github.com/AlecAivazis/survey/v2/terminal"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+)
+
+// A Prompter asks questions. Ctrl-C gives context.Canceled, as it does outside a question.
+type Prompter interface {
+	Confirm(question string, preset bool) (bool, error)
+	Input(question, preset string, check func(string) error) (string, error)
+	Password(question string) (string, error)
+	Select(question string, choices []Choice) (int, error)
+	MultiSelect(question string, choices []Choice) ([]int, error)
+}
+
+// A Choice is one answer on offer.
+type Choice struct {
+	Name, About string
+	Preset      bool
+}
+
+// New returns a prompter on a terminal.
+func New(in, out *os.File, color bool) Prompter {
+	core.DisableColor = !color
+	return surveyor{in, out}
+}
+
+type surveyor struct{ in, out *os.File }
+
+func ask[T any](s surveyor, question survey.Prompt, options ...survey.AskOpt) (T, error) {
+	var answer T
+	err := survey.AskOne(question, &answer, append(options, survey.WithStdio(s.in, s.out, s.out), survey.WithPageSize(12))...)
+	if errors.Is(err, terminal.InterruptErr) || errors.Is(err, io.EOF) {
+		err = context.Canceled
+	}
+	return answer, err
+}
+
+func (s surveyor) Confirm(question string, preset bool) (bool, error) {
+	return ask[bool](s, &survey.Confirm{Message: ui.Safe(question), Default: preset})
+}
+
+func (s surveyor) Input(question, preset string, check func(string) error) (string, error) {
+	return ask[string](s, &survey.Input{Message: ui.Safe(question), Default: ui.Safe(preset)}, survey.WithValidator(func(answer any) error {
+		if text, ok := answer.(string); ok && check != nil {
+			return check(text)
+		}
+		return nil
+	}))
+}
+
+func (s surveyor) Password(question string) (string, error) {
+	return ask[string](s, &survey.Password{Message: ui.Safe(question)})
+}
+
+func (s surveyor) Select(question string, choices []Choice) (int, error) {
+	names, presets, about := spread(choices)
+	menu := &survey.Select{Message: ui.Safe(question), Options: names, Description: about}
+	if len(presets) > 0 {
+		menu.Default = presets[0]
+	}
+	return ask[int](s, menu)
+}
+
+func (s surveyor) MultiSelect(question string, choices []Choice) ([]int, error) {
+	names, presets, about := spread(choices)
+	return ask[[]int](s, &survey.MultiSelect{Message: ui.Safe(question), Options: names, Default: presets, Description: about})
+}
+
+// spread lays choices out as survey takes them.
+func spread(choices []Choice) (names []string, presets []int, about func(string, int) string) {
+	for i, choice := range choices {
+		names = append(names, ui.Safe(choice.Name))
+		if choice.Preset {
+			presets = append(presets, i)
+		}
+	}
+	return names, presets, func(_ string, i int) string { return ui.Safe(choices[i].About) }
+}

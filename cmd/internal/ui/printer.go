@@ -1,0 +1,119 @@
+// Package ui writes for people: colour on a terminal, plain text in a pipe.
+// Whatever it is handed to print stays text. Nothing from a file or a bundle
+// can move the cursor, start a line of its own or pass for a CI annotation.
+package ui
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// The width that output is laid out for, without a terminal, and its bounds with one.
+const (
+	plainWidth = 80
+	minWidth   = 40
+	maxWidth   = 140
+)
+
+// A Printer writes to one stream. It keeps the first error for Err, so callers need not check each line.
+type Printer struct {
+	Terminal bool
+	Color    bool
+	Width    int // in columns
+
+	w   io.Writer
+	err error
+}
+
+// New returns a printer of plain text.
+func New(w io.Writer) *Printer { return &Printer{w: w, Width: plainWidth} }
+
+// ForFile returns a printer that suits what f is connected to, and honours NO_COLOR.
+func ForFile(f *os.File, getenv func(string) string) *Printer {
+	p := New(f)
+	if p.Terminal = term.IsTerminal(int(f.Fd())); p.Terminal {
+		p.Color = getenv("NO_COLOR") == "" && getenv("TERM") != "dumb"
+		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+			p.Width = min(max(width, minWidth), maxWidth)
+		}
+	}
+	return p
+}
+
+// Write writes bytes as they are. It is for output that has its own escaping, such as JSON.
+func (p *Printer) Write(b []byte) (int, error) {
+	if p.err != nil {
+		return 0, p.err
+	}
+	n, err := p.w.Write(b)
+	p.err = err
+	return n, err
+}
+
+// Err returns the first error that writing met.
+func (p *Printer) Err() error { return p.err }
+
+// Printf prints as fmt does. The format is trusted; each argument that is text
+// is made Safe, so it stays on its line, and a Span gets its style.
+func (p *Printer) Printf(format string, args ...any) {
+	_, _ = io.WriteString(p, defuse(fmt.Sprintf(format, p.prepare(args)...)))
+}
+
+// Println prints its arguments as Printf would, with spaces between them, and ends the line.
+func (p *Printer) Println(args ...any) {
+	_, _ = io.WriteString(p, defuse(fmt.Sprintln(p.prepare(args)...)))
+}
+
+// Wrap prints a paragraph within the width. Its first line starts with prefix,
+// and the others with as many spaces. Both may be a string or a Span.
+func (p *Printer) Wrap(prefix, text any) {
+	first, body := span(prefix), span(text)
+	indent := Width(first.Text)
+	for _, line := range Wrap(body.Text, p.Width-indent) {
+		body.Text = line
+		p.Printf("%s%s\n", first, body)
+		first = Span{Text: strings.Repeat(" ", indent)}
+	}
+}
+
+// Block prints text of several lines, such as a hook's output, each after prefix.
+func (p *Printer) Block(prefix any, text string) {
+	for line := range strings.Lines(text) {
+		p.Printf("%s%s\n", prefix, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+	}
+}
+
+func (p *Printer) prepare(args []any) []any {
+	prepared := make([]any, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Span:
+			prepared[i] = arg.render(p.Color)
+		case int, int64, uint64, float64, bool:
+			prepared[i] = arg
+		default:
+			prepared[i] = Safe(fmt.Sprint(arg))
+		}
+	}
+	return prepared
+}
+
+// defuse breaks what CI runners take for a command: "::" at the start of a
+// line, after any indentation, and "##[" or "##vso[" anywhere.
+func defuse(text string) string {
+	if !strings.Contains(text, "::") && !strings.Contains(text, "##") {
+		return text
+	}
+	var out strings.Builder
+	for line := range strings.Lines(strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(text)) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") {
+			line = strings.Replace(line, "::", `\::`, 1)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
