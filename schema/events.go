@@ -16,6 +16,10 @@ type Event struct {
 	// Tool events are about one tool call: their matcher sees the tool's name,
 	// and only they evaluate a handler's `if`.
 	Tool bool
+	// Prompts says that the event starts a request, with a new prompt_id.
+	Prompts bool
+	// InSubagent is the event that this one means in a subagent's frontmatter, if that is another.
+	InSubagent string
 
 	MatchField  string   // the input field that a matcher sees; "" if matchers are ignored
 	MatchValues []string // its known values
@@ -26,7 +30,8 @@ type Event struct {
 
 	Fields []string // the input's own fields, besides CommonFields
 	// Sample is a realistic input, as the members of a JSON object in which $CWD
-	// is the current folder. It lacks the fields that every input has, and a tool's.
+	// is the current folder. It lacks the fields that every input has, and a tool's;
+	// the session's own ids and paths are empty.
 	Sample string
 
 	Types       []HandlerType // the types that run; the others load and never do
@@ -39,6 +44,7 @@ type Event struct {
 	Unblockable string   // the match value at which a block is ignored
 	FailsOpen   bool     // onFailure is ignored
 	Excuses     bool     // exit 2 is a mere failure when it looks like a missing file
+	Races       bool     // the first decision to arrive wins
 	Unranked    bool     // a managed hook's block does not keep the other layers' hooks from running
 	Halts       bool     // `continue: false` ends the turn
 	Stops       bool     // a block keeps the model going, and the input has stop_hook_active
@@ -72,7 +78,7 @@ var (
 
 // The common fields that an input gains as a session goes on, to start a Sample with.
 const (
-	prompted   = `"prompt_id":"5b0c7d1e-3f52-4c86-9a47-d2e8f6a1b930",`
+	prompted   = `"prompt_id":"",`
 	submitting = prompted + `"permission_mode":"default",`
 	inTurn     = submitting + `"effort":{"level":"medium"},`
 )
@@ -97,7 +103,7 @@ var Events = []*Event{
 		Guard: true, Tool: true, MatchField: "tool_name", MatchOpen: true, Fields: toolFields(),
 		Types: everyType, Block: "refuses the call", Halts: true, Context: true,
 		Output: []string{"permissionDecision", "permissionDecisionReason", "updatedInput", "additionalContext"},
-		Sample: inTurn + `"tool_use_id":"toolu_01"`,
+		Sample: inTurn + `"tool_use_id":""`,
 	},
 	{
 		Name: "PostToolUse", Fires: "after a tool call has succeeded",
@@ -105,13 +111,13 @@ var Events = []*Event{
 		Types: everyType, Block: "shows the message to the model beside the result", Halts: true, Context: true,
 		Output:   []string{"additionalContext", "updatedToolOutput", "updatedMCPToolOutput", "classifierContext"},
 		Unranked: true,
-		Sample:   inTurn + `"tool_use_id":"toolu_01","tool_response":{},"duration_ms":40`,
+		Sample:   inTurn + `"tool_use_id":"","tool_response":{},"duration_ms":40`,
 	},
 	{
 		Name: "PostToolUseFailure", Fires: "after a tool call has run and failed",
 		Tool: true, MatchField: "tool_name", MatchOpen: true, Fields: toolFields("error", "is_interrupt", "duration_ms"),
 		Types: everyType, Block: "shows the message to the model", Context: true, Output: contextOnly,
-		Sample: inTurn + `"tool_use_id":"toolu_01","error":"Exit code 1","is_interrupt":false,"duration_ms":40`,
+		Sample: inTurn + `"tool_use_id":"","error":"Exit code 1","is_interrupt":false,"duration_ms":40`,
 	},
 	{
 		Name: "PostToolBatch", Fires: "when all tool calls of one reply are over",
@@ -124,7 +130,7 @@ var Events = []*Event{
 		Name: "PermissionDenied", Fires: "when auto mode refuses a tool call",
 		Tool: true, MatchField: "tool_name", MatchOpen: true, Fields: toolFields("reason"),
 		Types: everyType, Output: []string{"retry"},
-		Sample: prompted + `"permission_mode":"auto","effort":{"level":"medium"},"tool_use_id":"toolu_01","reason":"Not asked for"`,
+		Sample: prompted + `"permission_mode":"auto","effort":{"level":"medium"},"tool_use_id":"","reason":"Not asked for"`,
 	},
 	{
 		Name: "Notification", Fires: "when the client wants the user's attention",
@@ -137,7 +143,7 @@ var Events = []*Event{
 		Sample: prompted + `"message":"Claude needs your permission to use Bash","notification_type":"permission_prompt"`,
 	},
 	{
-		Name: "UserPromptSubmit", Fires: "when the user sends a prompt",
+		Name: "UserPromptSubmit", Fires: "when the user sends a prompt", Prompts: true,
 		Fields: []string{"prompt", "source", "session_title"},
 		Types:  everyType, Block: "drops the prompt", Halts: true, Text: true, Context: true,
 		Output:      []string{"additionalContext", "sessionTitle", "suppressOriginalPrompt"},
@@ -166,7 +172,7 @@ var Events = []*Event{
 		Sample:      `"source":"startup"`,
 	},
 	{
-		Name: "Stop", Fires: "when the main agent has answered",
+		Name: "Stop", Fires: "when the main agent has answered", InSubagent: "SubagentStop",
 		Fields: stopFields,
 		Types:  everyType, Block: "makes the model go on", Halts: true, Stops: true, Context: true, Output: contextOnly,
 		FailsOpen: true, Excuses: true,
@@ -237,7 +243,7 @@ var Events = []*Event{
 		Guard: true, Tool: true, MatchField: "tool_name", MatchOpen: true,
 		Fields: []string{"tool_name", "tool_input", "mcp_server", "permission_suggestions"},
 		Types:  []HandlerType{Command, HTTP, MCPTool, Prompt}, Output: []string{"decision"},
-		Sample: inTurn + `"permission_suggestions":[]`,
+		Races: true, Sample: inTurn + `"permission_suggestions":[]`,
 	},
 	{
 		Name: "Setup", Fires: "with --init, --init-only or --maintenance",

@@ -20,6 +20,7 @@ var published = map[string]func(events *shape) *shape{
 		keys["hooks"] = events
 		return openObject(keys).about("A Claude Code settings file.")
 	},
+	"hooktest": func(*shape) *shape { return hookTestShape() },
 	"hooks": func(events *shape) *shape {
 		return openObject(fields{"description": text.about("What the hooks do."), "hooks": events}, "hooks").
 			about("A Claude Code plugin's hooks/hooks.json.")

@@ -1,0 +1,143 @@
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+const specific = "hookSpecificOutput"
+
+func trim(stdout string) string { return strings.Trim(stdout, " \t\r\n\v\f\ufeff") }
+
+// parseAnswer reads standard output as the client does. It returns the answer,
+// or nil for plain text, or an error if the output is invalid and counts as neither.
+func parseAnswer(stdout string) (*jsondoc.Node, error) {
+	text := trim(stdout)
+	if !strings.HasPrefix(text, "{") || !strings.HasSuffix(text, "}") {
+		return nil, nil
+	}
+	answer, err := parseJSON(text)
+	if err == nil {
+		if err := validate(answer); err != nil {
+			return nil, err
+		}
+		return answer, nil
+	}
+	objects, ok := jsonLines(text)
+	switch {
+	case !ok:
+		return nil, fmt.Errorf("it is not JSON: %s", syntaxMessage(err))
+	case slices.ContainsFunc(objects, hasAnswerField):
+		return nil, errors.New("it is several JSON objects, not one")
+	}
+	return nil, nil
+}
+
+func syntaxMessage(err error) string {
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
+		return syntax.Message
+	}
+	return err.Error()
+}
+
+// jsonLines reads text in which each line is a JSON object.
+func jsonLines(text string) (objects []*jsondoc.Node, ok bool) {
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		n, err := parseJSON(line)
+		if err != nil || !n.Is(jsondoc.Object) {
+			return nil, false
+		}
+		objects = append(objects, n)
+	}
+	return objects, true
+}
+
+func hasAnswerField(n *jsondoc.Node) bool {
+	return slices.ContainsFunc(schema.AnswerFields, func(f schema.AnswerField) bool { return n.Get(f.Name) != nil })
+}
+
+// goesToBackground reports whether a hook's first line asks not to be waited for.
+func goesToBackground(stdout string) bool {
+	first, _, _ := strings.Cut(trim(stdout), "\n")
+	n, err := parseJSON(first)
+	return err == nil && n.Get("async").True()
+}
+
+func validate(answer *jsondoc.Node) error {
+	output := answer.Get(specific)
+	if err := validateFields(answer, schema.AnswerFields); err != nil || output == nil {
+		return err
+	}
+	name := output.Get("hookEventName").Str()
+	event := schema.LookupEvent(name)
+	switch {
+	case event == nil:
+		return fmt.Errorf("%s.hookEventName is %q, which is no event", specific, name)
+	case event.Output == nil:
+		return fmt.Errorf("%s takes no %s", name, specific)
+	}
+	return validateFields(output, slices.DeleteFunc(slices.Clone(schema.OutputFields), func(f schema.AnswerField) bool {
+		return !slices.Contains(event.Output, f.Name)
+	}))
+}
+
+func validateFields(object *jsondoc.Node, fields []schema.AnswerField) error {
+	for _, field := range fields {
+		switch n := object.Get(field.Name); {
+		case n == nil && field.Required:
+			return fmt.Errorf("%s lacks %s", object.Path(), field.Name)
+		case n == nil:
+		case n.Kind != field.Kind:
+			return fmt.Errorf("%s is %s, not %s", n.Path(), n.Kind, field.Kind)
+		case field.Words != nil && !slices.Contains(field.Words, n.Text):
+			return fmt.Errorf("%s is %q, not one of %s", n.Path(), n.Text, strings.Join(field.Words, ", "))
+		default:
+			if err := validateFields(n, field.Fields); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// strayFields says of each key that the client passes over where it was meant to be.
+func strayFields(answer *jsondoc.Node, event *schema.Event) (notes []string) {
+	var top []string
+	for _, field := range schema.AnswerFields {
+		top = append(top, field.Name)
+	}
+	inner := append([]string{"hookEventName"}, event.Output...)
+	check := func(object *jsondoc.Node, here, there []string, where string) {
+		for _, n := range object.Members() {
+			why := "no such field counts on " + event.Name
+			if slices.Contains(here, n.Key) {
+				continue
+			} else if slices.Contains(there, n.Key) {
+				why = "it belongs " + where
+			} else if near := suggest.Nearest(n.Key, here); near != "" {
+				why = "the field is spelled " + near
+			}
+			notes = append(notes, fmt.Sprintf("%s is ignored: %s", n.Path(), why))
+		}
+	}
+	check(answer, top, inner, "inside "+specific)
+	check(answer.Get(specific), inner, top, "at the top of the answer")
+	const most = 5 // a hook that echoes some other JSON has any number
+	return notes[:min(len(notes), most)]
+}
+
+// looksLikeAnswer reports whether plain text was likely meant as an answer.
+func looksLikeAnswer(text string) bool {
+	return strings.Contains(text, "{") && slices.ContainsFunc(schema.AnswerFields, func(f schema.AnswerField) bool {
+		return strings.Contains(text, `"`+f.Name+`"`)
+	})
+}

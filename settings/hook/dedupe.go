@@ -1,0 +1,87 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// dedupe leaves one of the firing handlers that the client runs once (dedupe-*).
+func dedupe(choices []Choice) {
+	dropManagedCopies(choices)
+	last := map[identity]*settings.Hook{}
+	for i, choice := range slices.Backward(choices) {
+		if !choice.Fires {
+			continue
+		}
+		id := identify(choice.Hook)
+		if kept := last[id]; kept != nil {
+			choices[i].yieldTo(kept, "the last copy is the one that runs")
+		} else {
+			last[id] = choice.Hook
+		}
+	}
+}
+
+func (c *Choice) yieldTo(kept *settings.Hook, rule string) {
+	c.Fires, c.DuplicateOf = false, kept
+	c.Why = fmt.Sprintf("duplicate of %s (%s): %s", kept.ID, kept.Source, rule)
+}
+
+// An identity is what two handlers must share to run once. The matcher,
+// timeout, async and onFailure are no part of it.
+type identity struct {
+	managed bool
+	plugin  *settings.Enabled
+	part    *settings.Part
+	fields  string
+}
+
+func identify(h *settings.Hook) identity {
+	return identity{h.Source == settings.Managed, h.Plugin, h.Part, jsondoc.Compact([]any{
+		h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input,
+	})}
+}
+
+// dropManagedCopies takes out each whole group of another settings file that equals a managed one.
+func dropManagedCopies(choices []Choice) {
+	if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Hook.Source == settings.Managed }) {
+		return
+	}
+	groups := map[*jsondoc.Node][]*Choice{}
+	for i, choice := range choices {
+		if h := choice.Hook; h.Layer != nil && h.Status != settings.Dropped {
+			groups[h.Group] = append(groups[h.Group], &choices[i])
+		}
+	}
+	managed := map[string][]*Choice{}
+	for _, choice := range choices {
+		if group := groups[choice.Hook.Group]; choice.Hook.Source == settings.Managed && group != nil && group[0].Hook == choice.Hook {
+			managed[asWritten(group)] = group
+		}
+	}
+	for _, group := range groups {
+		if group[0].Hook.Source == settings.Managed {
+			continue
+		}
+		for i, original := range managed[asWritten(group)] {
+			if group[i].Fires {
+				group[i].yieldTo(original.Hook, "its whole group equals a managed one")
+			}
+		}
+	}
+}
+
+// asWritten returns a group's matcher and known fields. An absent one differs from an empty one.
+func asWritten(group []*Choice) string {
+	values := []any{group[0].Hook.Group.Get("matcher").Value()}
+	for _, choice := range group {
+		for _, field := range choice.Hook.Type.Fields() {
+			values = append(values, choice.Hook.Node.Get(field).Value())
+		}
+	}
+	return jsondoc.Compact(values)
+}

@@ -1,0 +1,180 @@
+package hook
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// A Decision is what hooks make of an occurrence.
+type Decision string
+
+// The decisions.
+const (
+	None  Decision = "none"
+	Allow Decision = "allow"
+	Ask   Decision = "ask"
+	Defer Decision = "defer"
+	Deny  Decision = "deny"  // a tool call or a permission is refused
+	Block Decision = "block" // any other event is blocked, or gets blocking feedback
+	Stop  Decision = "stop"  // the turn ends, and there is no other decision
+)
+
+// rank orders decisions: across hooks, the highest wins (pre-several-*).
+func (d Decision) rank() int {
+	return slices.Index([]Decision{None, Allow, Ask, Defer, Block, Deny}, d)
+}
+
+// An Effect is what one handler asks for, or what all together bring about.
+type Effect struct {
+	Decision      Decision
+	Reason        string
+	Stop          bool     // the turn ends
+	StopReason    string   // for the user
+	Context       []string // added text that reaches the model
+	SystemMessage string   // for the user
+	UpdatedInput  map[string]any
+	UpdatedOutput any
+}
+
+func (e *Effect) blocks() bool { return e.Decision == Deny || e.Decision == Block }
+
+// A Result is what became of one handler.
+type Result struct {
+	Choice
+	Effect
+
+	Ran            bool // false if it does not fire, or needs a verdict and got none
+	Exit           *int // of a command that exited by itself
+	Status         int  // of an HTTP response
+	Stdout, Stderr string
+	Duration       time.Duration
+	Sent           string // what a model or an MCP server would get
+
+	Failure string   // how it crashed, if it did
+	Notes   []string // what the client ignores of its answer, and why
+
+	timedOut bool
+	finished time.Time
+}
+
+// An Outcome is what the client would do after the hooks of one occurrence.
+type Outcome struct {
+	Effect
+	Summary string    // the decision's consequence, as a phrase
+	Told    bool      // the model gets Reason
+	Results []*Result // of every handler on the event, in the order of loading
+}
+
+// combine merges the handlers' effects.
+func combine(o *Occurrence, results []*Result) *Outcome {
+	out := &Outcome{Effect: Effect{Decision: None}, Results: results}
+	for _, r := range results {
+		out.Context = append(out.Context, r.Context...)
+		out.SystemMessage = joinLines(out.SystemMessage, r.SystemMessage)
+	}
+	byFinish := slices.SortedStableFunc(slices.Values(results), func(a, b *Result) int { return a.finished.Compare(b.finished) })
+	for _, r := range byFinish {
+		out.add(o.Event.Races, o.Event.Guard, r)
+	}
+	if out.Decision == Deny {
+		out.UpdatedInput = nil
+	}
+	if problem := o.misfit(out.UpdatedInput); problem != "" {
+		out.Decision, out.Reason = Deny, "updatedInput replaces the whole input, and "+problem
+	}
+	out.conclude(o)
+	return out
+}
+
+func joinLines(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return a + "\n" + b
+}
+
+// add merges the effect of the next handler to finish.
+func (out *Outcome) add(firstWins, oneReason bool, r *Result) {
+	if firstWins && out.Decision != None {
+		if r.Decision != None && r.Decision != out.Decision {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s is ignored: the first decision to arrive wins", r.Decision))
+		}
+		return
+	}
+	switch {
+	case r.Decision == None:
+	case r.Decision == out.Decision && !oneReason:
+		out.Reason = joinLines(out.Reason, r.Reason)
+	case r.Decision.rank() >= out.Decision.rank():
+		out.Decision, out.Reason = r.Decision, r.Reason
+	}
+	if r.Stop {
+		out.Stop, out.StopReason = true, cmp.Or(r.StopReason, out.StopReason)
+	}
+	if r.UpdatedInput != nil {
+		out.UpdatedInput = r.UpdatedInput
+	}
+	if r.UpdatedOutput != nil {
+		out.UpdatedOutput = r.UpdatedOutput
+	}
+}
+
+// misfit says why the tool would refuse an input (pre-updated-input-partial), or returns "".
+func (o *Occurrence) misfit(input map[string]any) string {
+	if tool := o.tool(); tool != nil && input != nil {
+		for _, field := range tool.Input[:tool.Required] {
+			if _, ok := input[field].(string); !ok {
+				return fmt.Sprintf("%s needs the string %s", tool.Name, field)
+			}
+		}
+	}
+	return ""
+}
+
+// conclude applies the rules that span handlers, and words the consequence.
+func (out *Outcome) conclude(o *Occurrence) {
+	event := o.Event
+	if out.Stop && event.Stops { // it overrules a block: stop-continue-false
+		out.Decision, out.Reason, out.Context = None, "", nil
+	}
+	switch out.Decision {
+	case Deny:
+		out.Summary = "the call is refused"
+	case Block:
+		out.Summary = "the hook " + event.Block
+	case Defer:
+		out.Summary = "the call is put off, in a session without a terminal"
+	case Ask:
+		out.Summary = "the user is asked, whatever the allow rules say"
+	case Allow:
+		out.Summary = "the user is not asked"
+		if event.Guard && !event.Races {
+			out.Summary += ", unless an ask or deny rule matches"
+		}
+	default:
+		out.Summary = out.undecided(o)
+	}
+	out.Stop = out.Stop || out.Decision == Defer || out.Decision == Block && event.BlockHalts
+	out.Told = out.blocks() && !event.BlockUntold && !out.Stop
+	if out.Stop && out.Decision == None {
+		out.Decision, out.Reason = Stop, out.StopReason
+	}
+}
+
+func (out *Outcome) undecided(o *Occurrence) string {
+	switch event := o.Event; {
+	case out.Stop && event.Guard:
+		return "the call still runs, and then the turn ends"
+	case out.Stop:
+		return "the turn ends"
+	case event.Stops && len(out.Context) > 0:
+		return "the added context " + event.Block
+	case event.Races:
+		return "the user is asked"
+	case event.Guard:
+		return "the permission rules decide about the call"
+	}
+	return "the client goes on"
+}

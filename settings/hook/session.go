@@ -1,0 +1,69 @@
+package hook
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/hookpkg/hookpkg/internal/procgroup"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// A Session stands in for one session of the client. Its occurrences share a
+// session_id, and a prompt_id until the next prompt.
+type Session struct {
+	config  *settings.Config
+	environ []string
+
+	id, promptID string
+	scratch      string // holds the transcript and the env file; made by the first run
+
+	mu      sync.Mutex
+	started []*exec.Cmd
+}
+
+// NewSession starts a session in which the client has this environment. A
+// session that runs hooks must be closed.
+func NewSession(config *settings.Config, environ []string) *Session {
+	id := newID()
+	return &Session{
+		config: config, environ: environ, id: id, promptID: newID(),
+		scratch: filepath.Join(os.TempDir(), "hookpkg-"+id),
+	}
+}
+
+// newID returns a random UUID.
+func newID() string {
+	var b [16]byte
+	_, _ = rand.Read(b[:]) // it never fails
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+func (s *Session) transcript() string { return filepath.Join(s.scratch, s.id+".jsonl") }
+func (s *Session) envFile() string    { return filepath.Join(s.scratch, "env.sh") }
+
+// prepare makes the files that hooks expect to find, empty.
+func (s *Session) prepare() error {
+	if err := os.Mkdir(s.scratch, 0o700); errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(s.transcript(), nil, 0o600), os.WriteFile(s.envFile(), nil, 0o600))
+}
+
+// EndChildren ends the processes that finished hooks have left running. The client lets them live.
+func (s *Session) EndChildren() {
+	for _, cmd := range s.started {
+		_ = procgroup.Kill(cmd) // most have left none
+	}
+	s.started = nil
+}
+
+// Close removes the session's files.
+func (s *Session) Close() error { return os.RemoveAll(s.scratch) }
