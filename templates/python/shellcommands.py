@@ -6,6 +6,7 @@ from shellsyntax import Parser
 from shellwords import UNKNOWN, Command, Word, join, output
 
 SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "fish", "csh", "tcsh")
+MAX_WORK = 50_000  # About so many words, counted anew at each level of nesting.
 STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 
 # Programs that run their operands as a command: the options that take a value,
@@ -44,6 +45,12 @@ WRAPPERS = {
         "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs",
         0,
     ),
+}
+
+# Package managers, and the subcommand that runs a command in their environment.
+RUNNERS = {
+    **dict.fromkeys(("uv", "poetry", "pipenv", "pdm"), "run"),
+    **dict.fromkeys(("bundle", "pnpm", "yarn"), "exec"),
 }
 
 
@@ -97,15 +104,19 @@ class Arguments:
 
 
 def commands(script: str, cwd: str) -> list[Command]:
-    """Return all that a script would start. RecursionError means too deep to tell."""
-    return flatten(Parser(script.replace(UNKNOWN, ""), cwd, []).parse())
+    """Return all that a script would start.
 
-
-def flatten(outer: list[Command]) -> list[Command]:
-    found = []
-    for command in outer:
+    RecursionError means that it is too deep or too long to read in good time.
+    """
+    text = script.replace(UNKNOWN, "").encode(errors="replace").decode()
+    found = Parser(text, cwd, []).parse()
+    work = 0
+    for command in found:  # The list grows as it is walked.
+        work += sum(1 + len(word) // 100 for word in command.words)
+        if work > MAX_WORK:
+            raise RecursionError
         unwrap(command)
-        found += [command, *flatten(command.inner)]
+        found += command.inner
     return found
 
 
@@ -140,17 +151,25 @@ def unwrap(command: Command) -> None:
         run(command, command.stdin() if code is None else code, code is not None)
     elif name == "find":
         unwrap_find(command)
-    elif name == "git" and "submodule" in args and "foreach" in args:
-        code_words = args[args.index(Word("foreach")) + 1 :]
-        run(command, join(Arguments(code_words, mixed=False).operands), cwd=UNKNOWN)
+    elif name == "git":
+        unwrap_git(command)
+    elif name in RUNNERS and args[:1] == [RUNNERS[name]]:
+        start(command, Arguments(args[1:], "--with --python", mixed=False).operands)
+    elif name == UNKNOWN and args:  # Such as $SUDO, which may be empty.
+        start(command, args)
 
 
 def run(
-    command: Command, script: Word, keeps_stdin: bool = True, cwd: str = ""
+    command: Command,
+    script: Word,
+    keeps_stdin: bool = True,
+    cwd: str = "",
+    arguments: list[Word] | None = None,
 ) -> None:
-    command.script = script
-    piped = command.piped if keeps_stdin else []
-    command.inner = Parser(script, cwd or command.cwd, piped).parse()
+    parser = Parser(script, cwd or command.cwd, command.piped if keeps_stdin else [])
+    if arguments:
+        parser.set_arguments(arguments)
+    command.script, command.inner = script, parser.parse()
 
 
 def run_file(command: Command, file: Word) -> None:
@@ -173,7 +192,7 @@ def unwrap_shell(command: Command) -> None:
     if given.has("-n", "--version", "--help"):
         return
     if given.has("-c") and given.operands:
-        run(command, given.operands[0])
+        run(command, given.operands[0], arguments=given.operands[1:])
     elif given.has("-s") or not given.operands:
         run_file(command, Word("-"))
     else:
@@ -208,6 +227,17 @@ def unwrap_wrapper(command: Command) -> None:
         command.inner[0].here = Word("")
     elif words:
         start(command, words, cwd)
+
+
+def unwrap_git(command: Command) -> None:
+    args = command.args
+    if "submodule" in args and "foreach" in args:
+        words = Arguments(args[args.index(Word("foreach")) + 1 :], mixed=False).operands
+        run(command, join(words), cwd=UNKNOWN)
+    elif "rebase" in args and (
+        code := Arguments(args, "-x --exec").get("-x", "--exec")
+    ):
+        run(command, code)
 
 
 def unwrap_find(command: Command) -> None:

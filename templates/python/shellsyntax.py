@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from shellwords import BARE, UNKNOWN, Command, Word, WordReader, output
+from shellwords import BARE, SPLIT, UNKNOWN, Command, Word, WordReader, join, output
 
 BLANKS = re.compile(r"(?:[ \t\r\f\v]|\\\n)*(?:#[^\n]*)?")
 REDIRECT = re.compile(r"(?:\d*(?:<<<|<<-|<<|<>|<&|>>|>\||>&|<|>)|&>>?)(?!\()")
@@ -95,10 +95,11 @@ class Parser(WordReader):
         while self.skip() and self.keyword(*PREFIXES):
             self.skip(newlines=True)
         start = self.pos
-        timed = self.keyword("time") and self.skip()
+        if self.keyword("time"):
+            self.skip()
         commands = self.compound()
         if commands is None:
-            self.pos = start if timed else self.pos
+            self.pos = start  # Before a simple command, time is a wrapper.
             return self.simple()
         redirects = self.add([])
         while self.skip() and self.redirect(redirects):
@@ -128,14 +129,16 @@ class Parser(WordReader):
             return []
         return None
 
-    def words_until(self, closer: str) -> None:
-        """Read words that are no command, for the substitutions in them."""
+    def words_until(self, closer: str) -> list[Word]:
+        """Read words that are no command, such as the items of an array."""
+        words = []
         while self.skip(newlines=True):
             if self.keyword(closer) or (closer == ")" and self.take(")")):
-                return
+                break
             start = self.pos
-            self.word()
+            words += self.fields()
             self.pos = max(self.pos, start + 1)
+        return words
 
     def case_pattern(self) -> None:
         start = self.pos if self.skip(newlines=True) else len(self.text)
@@ -180,13 +183,12 @@ class Parser(WordReader):
         target = self.take_match(ASSIGNMENT)
         if not target:
             return False
-        if self.take("("):
-            self.words_until(")")
-            value = Word(UNKNOWN)
-        else:
-            value = self.word()
+        is_array = self.take("(")
+        value = join(self.words_until(")"), SPLIT) if is_array else self.word()
         if target.endswith("+="):
-            value = Word(self.variable(target[:-2]) + value, value.sources)
+            value = join([self.variable(target[:-2]), value], SPLIT if is_array else "")
+        elif "[" in target:  # One item changes, and the whole is no longer known.
+            target, value = target.partition("[")[0], Word(UNKNOWN)
         assigned[target.rstrip("+=")] = value
         return True
 

@@ -15,6 +15,7 @@ UNMARK = str.maketrans(SPLIT + OPEN + COMMA + CLOSE, " {,}")
 
 MAX_VALUE = 1 << 16  # A variable can double on every line.
 MAX_FIELDS = 256  # So can the words of a brace expansion.
+MAX_DEPTH = 50  # Of the brackets in arithmetic.
 
 BARE = re.compile(r"""[^\s;&|<>()'"\\$`]+""", re.ASCII)
 QUOTED = re.compile(r'[^"\\$`]+')
@@ -131,6 +132,11 @@ class WordReader:
         for name in ("HOME", "TMPDIR"):
             self.variables[name] = Word(os.environ.get(name, UNKNOWN))
 
+    def set_arguments(self, words: list[Word]) -> None:
+        """Give values to $0, $1 and so on."""
+        self.variables.update({str(i): word for i, word in enumerate(words)})
+        self.variables["@"] = self.variables["*"] = join(words[1:], SPLIT)
+
     def subshell(self, closer: str) -> list[Command]:
         """Read commands up to closer, and return those whose output is its own."""
         raise NotImplementedError
@@ -210,14 +216,14 @@ class WordReader:
         parts = []
         while self.pos < len(self.text) and not self.take(closer):
             if self.at("$", "`"):
-                parts.append(self.expansion())
+                parts.append(self.expansion(in_quotes=True))
             elif escape := self.take("\\$", "\\`", "\\\\", "\\\n", "\\" + closer):
                 parts.append(Word(escape[1:].strip("\n") if escape[1:] else escape))
             else:
                 parts.append(Word(self.take_match(QUOTED) or self.take_char()))
         return join(parts, "")
 
-    def expansion(self) -> Word:
+    def expansion(self, in_quotes: bool = False) -> Word:
         if self.take("`"):
             code = self.take_until("`", escapes=True)
             outer = self.enter(re.sub(r"\\([$`\\])", r"\1", code))
@@ -230,7 +236,7 @@ class WordReader:
         if self.take("("):
             return output(self.subshell(")"))
         if self.take("{"):
-            return self.parameter()
+            return self.parameter(in_quotes)
         name = self.take_match(NAME)
         return self.variable(name) if name else Word("$")
 
@@ -247,9 +253,9 @@ class WordReader:
         depth = 0
         for end in range(self.pos + 1, len(self.text)):
             depth += {"(": 1, ")": -1}.get(self.text[end], 0)
-            if depth == 0:
+            if depth in (0, MAX_DEPTH):
                 break
-        if not self.text.startswith("))", end):
+        if depth or not self.text.startswith("))", end):
             return False
         self.expand(self.text[self.pos + 2 : end])
         self.pos = end + 2
@@ -262,14 +268,14 @@ class WordReader:
         self.text, self.pos = outer
         return value
 
-    def parameter(self) -> Word:
+    def parameter(self, in_quotes: bool) -> Word:
         """Read the rest of ${...}."""
         name = self.take_match(NAME)
-        if self.take("}"):
+        if self.take("}", "[@]}", "[*]}"):
             return self.variable(name)
         keeps_value = self.take(":-", ":=", ":?")
         while self.pos < len(self.text) and not self.take("}"):
-            if self.at("$", "`", "'", '"', "\\"):
+            if self.at("$", "`", '"', "\\") or (self.at("'") and not in_quotes):
                 self.part()
             else:
                 self.pos += 1

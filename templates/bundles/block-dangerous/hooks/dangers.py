@@ -12,8 +12,8 @@ from shellfiles import copied, written
 from shellwords import UNKNOWN, Command, Word
 
 DISK = (
-    r"/+dev/(?:(?:[shv]d|xvd|dasd)[a-z]|(?:nvme|mmcblk|r?disk|md|dm-|loop|nbd|ada?|da)\d"
-    r"|mtd|root$|(?:disk|mapper|md|block|zvol)/)"
+    r"/+dev/(?:[shv]d|xvd|dasd|nvme|mmcblk|r?disk|md|dm-|loop|nbd|a?da\d|mtd|root$"
+    r"|mapper/|block/|zvol/|\x00)"
 )
 FORMATTERS = ("mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs")
 OVERWRITERS = ("shred", "blkdiscard", "pvcreate")
@@ -91,7 +91,10 @@ def overwritten(command: Command) -> list[Word]:
     if name in ("curl", "wget", "pv"):
         flags = ("-O", "--output-document") if name == "wget" else ("-o", "--output")
         return [Arguments(command.args, " ".join(flags)).get(*flags) or Word("")]
-    lists = given.has("-l", "--list", "-p", "-d", "--dump") or "print" in command.args
+    if name == "diskutil" and "erase" in "".join(command.args[:1]).lower():
+        return [Word(os.path.join("/dev", command.args[-1]))]
+    prints = "print" in command.args and len(given.operands) == 2
+    lists = prints or given.has("-l", "--list", "-p", "--dump")
     writes = (
         name in OVERWRITERS
         or name.startswith(FORMATTERS)
@@ -99,7 +102,6 @@ def overwritten(command: Command) -> list[Word]:
         or (name == "wipefs" and given.has("-a", "--all", "-o") and not given.has("-n"))
         or (name == "badblocks" and given.has("-w"))
         or (name == "cryptsetup" and "luksFormat" in command.args)
-        or (name == "diskutil" and "erase" in "".join(command.args[:1]).lower())
     )
     return given.operands if writes else []
 
@@ -118,6 +120,12 @@ def check_download(command: Command) -> str:
     interprets = command.name.rstrip("0123456789.") in INTERPRETERS
     if interprets and command.args[:1] in ([], ["-"]):
         code = command.stdin()
+    elif (
+        interprets
+        and command.args[0] in ("-c", "-e")
+        and command.args[1:2] == [UNKNOWN]
+    ):
+        code = command.args[1]
     elif command.words and command.words[0] == UNKNOWN:
         code = command.words[0]
     if code is not None and any(c.name in DOWNLOADERS for c in origins(code)):
@@ -139,5 +147,5 @@ def objection(script: str, cwd: str, project: str) -> str:
             ):
                 return reason
     except RecursionError:
-        return "the command is nested too deeply to check."
+        return "the command is too long or too deeply nested to check."
     return ""

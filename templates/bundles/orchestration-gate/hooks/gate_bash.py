@@ -43,7 +43,7 @@ def main() -> None:
         if file := code_written(script, event.get("cwd") or hookio.project_dir(event)):
             gate.refuse(f"this command writes {file}.")
     except RecursionError:
-        gate.refuse("this command is nested too deeply to check.")
+        gate.refuse("this command is too long or too deeply nested to check.")
 
 
 if __name__ == "__main__":

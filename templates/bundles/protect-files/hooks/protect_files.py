@@ -62,7 +62,7 @@ def objection(event: hookio.Event) -> str:
     try:
         reads, writes = files_of(event, event.get("cwd") or project)
     except RecursionError:
-        return "the command is nested too deeply to check."
+        return "the command is too long or too deeply nested to check."
     for path in dict.fromkeys(reads + writes):
         # A wildcard may match nothing, so that .env* is .env too.
         if protected_by("secrets", path.rstrip("*"), project):

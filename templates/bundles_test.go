@@ -1,0 +1,196 @@
+package templates_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+func contents(t *testing.T, files fs.FS) map[string]string {
+	t.Helper()
+	all := map[string]string{}
+	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(files, name)
+		all[name] = string(content)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return all
+}
+
+func builtIn(t *testing.T, name string) fs.FS {
+	t.Helper()
+	files, ok := templates.Bundle(name)
+	if !ok {
+		t.Fatalf("%s is not built in", name)
+	}
+	return files
+}
+
+func TestEmbeddedBundlesEqualTheirFolders(t *testing.T) {
+	for _, name := range templates.Bundles() {
+		want := contents(t, os.DirFS(filepath.Join("bundles", name)))
+		if diff := cmp.Diff(want, contents(t, builtIn(t, name))); diff != "" {
+			t.Errorf("%s must link to just the modules that it imports (-folder +embedded):\n%s", name, diff)
+		}
+	}
+	for _, name := range []string{"", ".", "../python", "auto-format/hooks"} {
+		if _, ok := templates.Bundle(name); ok {
+			t.Errorf("%q is taken for a bundle", name)
+		}
+	}
+}
+
+// A laidBundle runs a bundle's scripts as the client does under --plugin-dir, for what hook tests cannot express.
+type laidBundle struct {
+	t                     *testing.T
+	python                string
+	plugin, project, data string
+	env                   []string
+}
+
+func layBundle(t *testing.T, name string, env ...string) *laidBundle {
+	t.Helper()
+	t.Parallel()
+	root := testenv.TempDir(t)
+	b := &laidBundle{
+		t: t, python: testenv.Need(t, "python3"),
+		plugin: filepath.Join(root, "the plugin"), project: filepath.Join(root, "my [app]"), data: filepath.Join(root, "data"),
+	}
+	b.env = slices.Concat(testenv.Environ(root), env, []string{
+		"PYTHONDONTWRITEBYTECODE=", "CLAUDE_PROJECT_DIR=" + b.project, "CLAUDE_PLUGIN_DATA=" + b.data,
+	})
+	testenv.WriteFiles(t, b.plugin, contents(t, builtIn(t, name)))
+	testenv.WriteFiles(t, b.project, map[string]string{"src/a.go": "package  a\n"})
+	return b
+}
+
+// call runs a script on a PreToolUse event, and returns what it prints.
+func (b *laidBundle) call(script, tool string, input map[string]any) string {
+	return b.fire(script, map[string]any{"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input})
+}
+
+func (b *laidBundle) fire(script string, event map[string]any) string {
+	event["cwd"], event["session_id"] = b.project, "../a session"
+	payload, _ := json.Marshal(event)
+	cmd := exec.CommandContext(b.t.Context(), b.python, "-BS", filepath.Join(b.plugin, "hooks", script))
+	cmd.Env, cmd.Stdin = b.env, bytes.NewReader(payload)
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		b.t.Errorf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+func (b *laidBundle) link(target, name string) {
+	if err := os.Symlink(target, filepath.Join(b.project, name)); err != nil {
+		testenv.Skip(b.t, "needs symbolic links")
+	}
+}
+
+func denies(answer string) bool { return strings.Contains(answer, `"permissionDecision": "deny"`) }
+
+func TestGateCountsParallelEdits(t *testing.T) {
+	b := layBundle(t, "orchestration-gate")
+	answers := make([]string, 8)
+	var calls errgroup.Group
+	for i := range answers {
+		calls.Go(func() error {
+			answers[i] = b.call("count_edits.py", "Write", map[string]any{"file_path": fmt.Sprintf("%d.go", i), "content": "a"})
+			return nil
+		})
+	}
+	_ = calls.Wait()
+	if passed := slices.DeleteFunc(answers, denies); len(passed) != 2 {
+		t.Errorf("%d of 8 parallel edits passed, want 2", len(passed))
+	}
+}
+
+func TestGateAllowsExactlyTheLimitOfLines(t *testing.T) {
+	b := layBundle(t, "orchestration-gate")
+	for lines, want := range map[int]bool{100: false, 101: true} {
+		answer := b.call("count_edits.py", "Write", map[string]any{"file_path": "a.go", "content": strings.Repeat("a\r\n", lines)})
+		if denies(answer) != want {
+			t.Errorf("%d lines: denied = %t, want %t", lines, !want, want)
+		}
+	}
+}
+
+func TestAllowedFolderDoesNotReachThroughLinks(t *testing.T) {
+	b := layBundle(t, "block-dangerous", "CLAUDE_PLUGIN_OPTION_ALLOW=build")
+	b.link("src", "build")
+	for command, want := range map[string]bool{"rm -rf build": false, "rm -rf build/": true, "rm -rf build/*": true} {
+		if got := denies(b.call("block_dangerous.py", "Bash", map[string]any{"command": command})); got != want {
+			t.Errorf("%s: denied = %t, want %t", command, got, want)
+		}
+	}
+}
+
+func TestCommandTooDeepToReadIsDenied(t *testing.T) {
+	b := layBundle(t, "block-dangerous")
+	for _, opener := range []string{"$(", "(", "eval "} {
+		answer := b.call("block_dangerous.py", "Bash", map[string]any{"command": strings.Repeat(opener, 20_000)})
+		if !strings.Contains(answer, "too deeply nested") {
+			t.Errorf("%q: the answer is %q", opener, answer)
+		}
+	}
+}
+
+func TestNothingIsWrittenBesideTheScripts(t *testing.T) {
+	b := layBundle(t, "block-dangerous")
+	b.call("block_dangerous.py", "Bash", map[string]any{"command": "ls"})
+	want, got := contents(t, builtIn(t, "block-dangerous")), contents(t, os.DirFS(b.plugin))
+	if diff := cmp.Diff(slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got))); diff != "" {
+		t.Errorf("the bundle's files changed:\n%s", diff)
+	}
+}
+
+func TestSecretIsProtectedBehindALink(t *testing.T) {
+	b := layBundle(t, "protect-files")
+	b.link(".env", "notes.txt")
+	if answer := b.call("protect_files.py", "Read", map[string]any{"file_path": "notes.txt"}); !denies(answer) {
+		t.Errorf("the answer is %q", answer)
+	}
+}
+
+func TestFormatterRunsSilently(t *testing.T) {
+	testenv.Need(t, "gofmt")
+	b := layBundle(t, "auto-format")
+	if out := b.call("auto_format.py", "Edit", map[string]any{"file_path": "src/a.go"}); out != "" {
+		t.Errorf("it printed %q", out)
+	}
+	if got := contents(t, os.DirFS(b.project))["src/a.go"]; got != "package a\n" {
+		t.Errorf("the file is %q", got)
+	}
+}
+
+func TestInstructionsLogIsBounded(t *testing.T) {
+	b := layBundle(t, "instructions-log", "CLAUDE_PLUGIN_OPTION_MAX_KB=1")
+	for i := range 7 {
+		b.fire("instructions_log.py", map[string]any{"file_path": fmt.Sprintf("%s%d.md", strings.Repeat("a", 500), i)})
+	}
+	logs := contents(t, os.DirFS(b.data))
+	older, newer := logs["instructions.log.1"], logs["instructions.log"]
+	if len(logs) != 2 || strings.Count(older+newer, "\n") != 3 || !strings.Contains(newer, "6.md") {
+		t.Errorf("want the last three entries in two files, got %q", logs)
+	}
+}
