@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -41,9 +42,13 @@ type identity struct {
 }
 
 func identify(h *settings.Hook) identity {
-	return identity{h.Source == settings.Managed, h.Plugin, h.Part, jsondoc.Compact([]any{
-		h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input,
-	})}
+	return identity{h.Source == settings.Managed, h.Plugin, h.Part, Identity(h.Handler)}
+}
+
+// Identity returns the fields by which the client tells that two handlers are
+// copies. The matcher, timeout, async and onFailure are no part of it.
+func Identity(h *schema.Handler) string {
+	return jsondoc.Compact([]any{h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input})
 }
 
 // dropManagedCopies takes out each whole group of another settings file that equals a managed one.

@@ -12,7 +12,10 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
 // A pass is one run of the rules over one project, plugin or loose file.
@@ -20,11 +23,19 @@ type pass struct {
 	ctx context.Context
 	git *repos
 
+	dir        string            // the folder of what is checked
 	project    string            // CLAUDE_PROJECT_DIR; "" for a plugin or a loose file
 	home       string            // "" where nothing may be read from the home folder
 	searchPath string            // the PATH that hooks get; "" if it is unknown
 	env        map[string]string // the merged `env` setting
 
+	config  *settings.Config    // nil but for a project
+	paths   settings.Paths      // that config was loaded from
+	atStart bool                // the client is to start in the project, with the user's own files
+	market  *plugin.Marketplace // nil but for a marketplace in its place
+	plugins []*plugin.Plugin
+
+	files []*file
 	// hooks holds every handler that is written, dropped ones too: the rest of a
 	// file is checked although one mistake costs all of it.
 	hooks []*handler
@@ -34,12 +45,29 @@ type pass struct {
 	read       func(path string) (*textfile.File, error)
 	executable func(path string) bool
 
+	loaded map[string]bool // the files that any pass has
+	// foreign returns those of the files that were not asked about. It may be nil.
+	foreign func(files []string) []string
+
+	matchers map[[2]string]*hook.Matcher // by event and text
+	faults   map[place]bool
+
 	found []*Diagnostic
+}
+
+// A file is a parsed file with the facts about its place that rules need.
+type file struct {
+	*schema.File
+	scope  settings.Source // the layer that it is, or belongs to; "" if that is unknown
+	shared bool            // it is meant for other people too
+
+	pluginHandlers int // in the whole of its plugin
+	handlerCounts  map[*jsondoc.Node]int
 }
 
 // A handler is a hook with the facts about its place that rules need.
 type handler struct {
-	*schema.Handler
+	*settings.Hook
 	event *schema.Event // nil if the client does not know it
 
 	source     string // as in the listing: managed, flag, user, project, local, plugin, skill or agent

@@ -53,10 +53,22 @@ type Family struct {
 // Families returns every rule, in the order of the manual.
 func Families() []Family {
 	return []Family{
+		syntaxFamily,
+		shapeFamily,
+		keyFamily,
+		matcherFamily,
+		ifFamily,
+		handlerFamily,
+		placeFamily,
 		commandFamily,
 		scriptFamily,
 		answerFamily,
+		mergedFamily,
+		settingFamily,
+		pluginFamily,
+		shareFamily,
 		instructionsFamily,
+		exceptionFamily,
 	}
 }
 
@@ -76,4 +88,13 @@ func LookupRule(name string) *Rule {
 		return rules[i]
 	}
 	return nil
+}
+
+// RuleNames returns the name of every rule.
+func RuleNames() []string {
+	var names []string
+	for _, rule := range Rules() {
+		names = append(names, rule.Name)
+	}
+	return names
 }

@@ -1,5 +1,179 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
 
-func newLintCmd(*app) *cobra.Command { return &cobra.Command{Use: "lint", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/report"
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/settings/lint"
+)
+
+var lintFormats = []string{"text", "json", "sarif", "github"}
+
+type lintOptions struct {
+	lint.Request
+	writeFlags
+	format                 string
+	fix, diff, strict, all bool
+}
+
+func newLintCmd(a *app) *cobra.Command {
+	var o lintOptions
+	cmd := &cobra.Command{
+		Use:   "lint [PATH...]",
+		Short: "Find the hooks that will not work, and fix them",
+		Long: `Find the hooks that Claude Code drops, and those that load but can never fire,
+cannot start or lose their answer. No hook is run.
+
+Without a path, lint checks all that Claude Code would load in this folder, your
+own settings and plugins included. With paths, it checks those files and all it
+finds below those folders, and reads nothing from your home folder.
+
+It exits 1 if it finds an error. Standing exceptions go in .claude/hookpkg.yaml.`,
+		Example: `  hookpkg lint                     what a session started here would get
+  hookpkg lint --fix               repair what has one right answer
+  hookpkg lint . --format github   the whole repository, in CI`,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.runLint(cmd.Context(), &o, args) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.format, "format", "text", "`FORMAT`: text, json, sarif or github")
+	flags.BoolVar(&o.fix, "fix", false, "repair what has one right answer")
+	flags.BoolVar(&o.diff, "diff", false, "show those repairs, and write nothing")
+	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "leave out this `RULE` (repeatable)")
+	flags.BoolVar(&o.all, "all", false, "show each finding of a repeated habit")
+	flags.BoolVar(&o.TrackedOnly, "tracked", false, "in folders, check only what git tracks")
+	addWriteFlags(cmd, &o.writeFlags)
+	addLayerFlags(cmd, &o.Load)
+	completeFlag(cmd, "format", lintFormats...)
+	_ = cmd.RegisterFlagCompletionFunc("ignore", a.completeEach(describedRules))
+	return cmd
+}
+
+func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error {
+	if err := a.completeLintOptions(o, args); err != nil {
+		return err
+	}
+	text := report.Text{Out: a.out, Name: a.short, ShowAll: o.all}
+	if o.format != "text" {
+		text.Out = a.errOut
+	}
+	found, err := lint.Run(ctx, o.Request)
+	if err != nil {
+		return err
+	}
+	var fixed []*lint.Diagnostic
+	if o.fix || o.diff {
+		plan, err := lint.Repair(ctx, o.Request)
+		switch {
+		case err != nil:
+			return err
+		case o.diff || o.dryRun:
+			text.Changes(plan.Changes)
+			a.errOut.Printf("--fix would repair %s in %s, and leave %d.\n",
+				ui.Count(len(plan.Fixed), "finding"), ui.Count(len(plan.Changes), "file"), len(plan.Left.Diagnostics))
+			if o.format == "text" {
+				return lintResult(o, found)
+			}
+		default:
+			if err := plan.Apply(ctx); err != nil {
+				return err
+			}
+			found, fixed = plan.Left, plan.Fixed
+			printFixed(text, fixed)
+		}
+	}
+	if err := a.printLint(o, text, found, fixed); err != nil {
+		return err
+	}
+	return lintResult(o, found)
+}
+
+// completeLintOptions checks the flags, and fills in the request.
+func (a *app) completeLintOptions(o *lintOptions, args []string) error {
+	switch {
+	case !slices.Contains(lintFormats, o.format):
+		return usagef("--format %q is not one of %s%s", o.format, strings.Join(lintFormats, ", "), suggest.DidYouMean(o.format, lintFormats))
+	case a.json && o.format != "text" && o.format != "json":
+		return usagef("--json and --format %s exclude each other", o.format)
+	case o.TrackedOnly && len(args) == 0:
+		return usagef("--tracked needs a folder to search, as in: hookpkg lint --tracked .")
+	case a.json:
+		o.format = "json"
+	}
+	a.json = o.format == "json"
+	for _, name := range o.Ignore {
+		if _, err := parseRule(name); err != nil {
+			return err
+		}
+	}
+	o.Paths, o.SearchPath = a.paths, a.getenv("PATH")
+	for _, arg := range args {
+		o.Targets = append(o.Targets, a.abs(arg))
+	}
+	return nil
+}
+
+func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fixed []*lint.Diagnostic) error {
+	root := cmp.Or(git.Root(a.paths.Start), a.paths.Start)
+	switch o.format {
+	case "json":
+		result := map[string]any{"diagnostics": report.Findings(found.Diagnostics)}
+		if o.fix {
+			result["fixed"] = report.Findings(fixed)
+		}
+		return a.printJSON(result)
+	case "sarif":
+		return a.printJSON(report.SARIF(found.Diagnostics, root, a.version))
+	case "github":
+		_, err := a.stdout.Write(report.GitHub(found.Diagnostics, root, o.all))
+		return err
+	}
+	if found.Files == 0 && len(found.Diagnostics) == 0 {
+		a.out.Println("Nothing to check: found no settings, plugin or marketplace.")
+		return nil
+	}
+	text.Print(found.Diagnostics)
+	a.out.Println(report.Summary(found))
+	if fixable := slices.DeleteFunc(slices.Clone(found.Diagnostics), func(d *lint.Diagnostic) bool { return !d.Fixable() }); len(fixable) > 0 {
+		a.out.Printf("%s repairs %d of them; %s shows how.\n", ui.Cyan("--fix"), len(fixable), ui.Cyan("--diff"))
+	}
+	return nil
+}
+
+// printFixed prints a line for each rule and file that fixes were made for.
+func printFixed(text report.Text, fixed []*lint.Diagnostic) {
+	type kind struct{ rule, file string }
+	var kinds []kind
+	counts := map[kind]int{}
+	for _, d := range fixed {
+		k := kind{d.Rule.Name, text.Name(d.Pos.Path())}
+		if counts[k]++; counts[k] == 1 {
+			kinds = append(kinds, k)
+		}
+	}
+	for _, k := range kinds {
+		if counts[k] == 1 {
+			text.Out.Printf("%s %s in %s\n", ui.Green("Fixed"), k.rule, k.file)
+		} else {
+			text.Out.Printf("%s %s in %s, %d times\n", ui.Green("Fixed"), k.rule, k.file, counts[k])
+		}
+	}
+	if len(kinds) > 0 {
+		text.Out.Println()
+	}
+}
+
+func lintResult(o *lintOptions, found *lint.Report) error {
+	if found.Count(lint.Error) > 0 || o.strict && found.Count(lint.Warning) > 0 {
+		return errReported
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package lint
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+// rivals is how many earlier copies a handler is compared with. It keeps
+// thousands of groups with one command from costing millions of comparisons.
+const rivals = 8
+
+// checkCopies looks at handlers that do the same on one occurrence. The client
+// either runs them once, as the last has it, or does not see that they are equal.
+func checkCopies(p *pass) {
+	perEvent := map[string]int{}
+	for _, h := range p.hooks {
+		perEvent[h.Event]++
+	}
+	earlier, digests := map[[3]string][]*handler{}, map[string]string{}
+	for _, h := range p.hooks {
+		if h.event == nil || h.Dropped != nil || h.Part != nil || perEvent[h.Event] < 2 || h.Status == settings.Dropped || h.Status == settings.Disabled {
+			continue
+		}
+		key := [3]string{h.Event, h.If, p.effect(h, digests)}
+		copies := earlier[key]
+		for _, other := range slices.Backward(copies[max(len(copies)-rivals, 0):]) {
+			if p.coincide(other, h) {
+				compareCopies(p, other, h)
+				break
+			}
+		}
+		earlier[key] = append(copies, h)
+	}
+}
+
+func compareCopies(p *pass, first, last *handler) {
+	sameRun := first.Plugin == last.Plugin && (first.Source == settings.Managed) == (last.Source == settings.Managed)
+	if !sameRun || hook.Identity(first.Handler) != hook.Identity(last.Handler) {
+		if isPolicyCopy(first, last) {
+			return
+		}
+		// Point at the copy that is the user's to remove.
+		if first.Plugin == nil && (last.Plugin != nil || last.Source == settings.Managed) || last.Bundle != nil {
+			first, last = last, first
+		}
+		p.reportValue(runsTwice, cmp.Or(last.Node.Get("command"), last.Node), "%s already runs this on %s, so it runs twice", describe(first, last), last.Event).
+			withHint("remove one of the two")
+		return
+	}
+	if !blocks(last.event) || first.Async {
+		return
+	}
+	const wins = "the client runs this copy in place of the one %s, and "
+	where := strings.TrimPrefix(describe(first, last), "the hook ")
+	switch {
+	case last.Async:
+		n := cmp.Or(last.Node.Get("async"), last.Node.Get("asyncRewake"))
+		p.reportKey(guardDisarmed, n, wins+"in the background it cannot block", where).withHint("remove this copy")
+	case first.FailsShut && !last.FailsShut:
+		p.reportValue(guardDisarmed, last.Node, wins+`without its "onFailure" a failure no longer blocks`, where).withHint("remove this copy")
+	case 0 < last.Timeout && last.Timeout <= 1 && (first.Timeout == 0 || first.Timeout > last.Timeout) && !last.FailsShut:
+		p.reportKey(guardDisarmed, last.Node.Get("timeout"), wins+"a hook that times out blocks nothing", where).withHint("remove this copy")
+	}
+}
+
+// isPolicyCopy reports whether the client leaves out a group for being equal to a managed one (dedupe-managed-equal).
+func isPolicyCopy(first, last *handler) bool {
+	return first.Plugin == nil && last.Plugin == nil && first.Source != last.Source && last.Source == settings.Managed &&
+		reflect.DeepEqual(first.Group.Value(), last.Group.Value())
+}
+
+// describe says where a handler is, to someone who is looking at another.
+func describe(h, from *handler) string {
+	switch {
+	case h.Bundle != nil:
+		return "the bundle " + h.Bundle.Name
+	case h.Node.File == from.Node.File:
+		return fmt.Sprintf("the hook on line %d", h.Pos().Line())
+	case h.Plugin != nil && h.Plugin != from.Plugin:
+		return "the enabled plugin " + h.Plugin.Name
+	case h.Plugin != nil:
+		return fmt.Sprintf("the hook on line %d of %s", h.Pos().Line(), filepath.Base(h.Node.File.Path))
+	}
+	return fmt.Sprintf("the hook on line %d of the %s settings", h.Pos().Line(), h.Source)
+}
+
+// coincide reports whether two handlers of one event are known to match one occurrence.
+func (p *pass) coincide(a, b *handler) bool {
+	ma, mb := p.matcher(a), p.matcher(b)
+	if a.Matcher == b.Matcher || ma.Kind <= hook.MatcherAll || mb.Kind <= hook.MatcherAll {
+		return true
+	}
+	values := slices.Concat(ma.Names, mb.Names)
+	if ma.Kind == hook.MatcherRegexp && mb.Kind == hook.MatcherRegexp {
+		values = knownValues(a.event)
+	}
+	return slices.ContainsFunc(values, func(value string) bool { return ma.Match(value) && mb.Match(value) })
+}
+
+// effect returns what a handler does, in a form that does not depend on how it
+// is spelt. A script counts by its content, since a plugin runs from a copy.
+func (p *pass) effect(h *handler, digests map[string]string) string {
+	calls := p.calls(h)
+	if len(calls) == 0 {
+		return hook.Identity(h.Handler)
+	}
+	var words []string
+	for _, call := range calls {
+		script, ok := call.ScriptPath()
+		if ok && !filepath.IsAbs(script) {
+			script = filepath.Join(p.project, script)
+		}
+		for i, word := range slices.Concat([]shell.Word{call.Program}, call.Args) {
+			switch {
+			case !word.Known():
+				return hook.Identity(h.Handler) + h.pluginRoot
+			case ok && word.Start == call.Script.Start:
+				words = append(words, p.digest(script, digests))
+			case i > 0 || !ok: // which interpreter starts a script makes no difference
+				words = append(words, word.Value)
+			}
+		}
+		if call.Stmt != nil && len(call.Stmt.Redirs) > 0 {
+			return hook.Identity(h.Handler) + h.pluginRoot
+		}
+	}
+	return strings.Join(words, "\x00")
+}
+
+// calls returns what a command handler starts, or nil.
+func (p *pass) calls(h *handler) []*shell.Call {
+	command := h.Command
+	vars := shell.Vars{"CLAUDE_PROJECT_DIR": p.project, "CLAUDE_PLUGIN_ROOT": h.pluginRoot, "HOME": p.home}
+	maps.DeleteFunc(vars, func(_, value string) bool { return value == "" })
+	switch {
+	case h.Type != schema.Command:
+		return nil
+	case h.Args != nil:
+		return shell.ExecCalls(append([]string{command}, h.Args...), vars, vars)
+	}
+	calls, _ := shell.Calls(command, vars) // one that does not parse has its own finding
+	return calls
+}
+
+func (p *pass) digest(script string, digests map[string]string) string {
+	if digests[script] == "" {
+		digests[script] = script
+		if !filepath.IsAbs(script) {
+			return script
+		}
+		if text, err := p.read(script); err == nil {
+			digests[script] = fmt.Sprintf("%s %x", filepath.Base(script), sha256.Sum256(text.Text))
+		}
+	}
+	return digests[script]
+}

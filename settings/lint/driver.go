@@ -1,0 +1,204 @@
+package lint
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+// A driver loads what a request names into passes.
+type driver struct {
+	ctx   context.Context
+	req   Request
+	draft draft
+	git   *repos
+
+	passes     []*pass
+	plugins    map[string]bool        // the roots of those that have a pass
+	loaded     map[string]bool        // the files that some pass has
+	exceptions map[string][]exception // by project
+}
+
+func newDriver(ctx context.Context, req Request, files draft) *driver {
+	return &driver{
+		ctx: ctx, req: req, draft: files, git: newRepos(ctx),
+		plugins: map[string]bool{}, loaded: map[string]bool{}, exceptions: map[string][]exception{},
+	}
+}
+
+func (d *driver) newPass(dir string) *pass {
+	p := &pass{
+		ctx: d.ctx, git: d.git, dir: dir, searchPath: d.req.SearchPath,
+		read: d.draft.read, executable: d.draft.executable,
+		loaded: d.loaded, matchers: map[[2]string]*hook.Matcher{},
+	}
+	d.passes = append(d.passes, p)
+	return p
+}
+
+// addStart adds what the client would load in the start folder, and the plugin
+// or marketplace that the folder is.
+func (d *driver) addStart() error {
+	options := d.req.Load
+	options.Read = d.draft.read
+	p, err := d.addConfig(d.req.Paths, options)
+	if err != nil {
+		return err
+	}
+	p.atStart = true
+	d.addPluginFolder(p.project)
+	return nil
+}
+
+// addProject adds a project as every teammate has it: without the user's own
+// files, those of the folders above it, and the ones that are hidden.
+func (d *driver) addProject(dir string, hidden ...string) (*pass, error) {
+	options := d.req.Load
+	options.Read = func(path string) (*textfile.File, error) {
+		above := !within(filepath.Join(dir, projectMark), path) && d.isAbove(dir, path)
+		if above || slices.Contains(hidden, path) {
+			return nil, fs.ErrNotExist
+		}
+		return d.draft.read(path)
+	}
+	paths := settings.Paths{Start: dir}
+	// The user's own folder, named outright, is no project's.
+	if own := d.req.Paths; filepath.Join(dir, projectMark) == own.Config {
+		paths.Home, paths.Config = own.Home, own.Config
+	}
+	p, err := d.addConfig(paths, options)
+	if err == nil && paths.Config != "" {
+		p.project = ""
+	}
+	return p, err
+}
+
+// isAbove reports whether path lies in the .claude of another project around
+// dir: a parent, or the main checkout of a worktree.
+func (d *driver) isAbove(dir, path string) bool {
+	mark := markAbove(filepath.VolumeName(path)+string(filepath.Separator), path)
+	return filepath.Base(mark) == projectMark && (within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(localSettings))
+}
+
+func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*pass, error) {
+	config, err := settings.Load(paths, options)
+	if err != nil {
+		return nil, err
+	}
+	p := d.newPass(paths.Start)
+	p.config, p.paths, p.project, p.home = config, paths, paths.Start, paths.Home
+	p.env = map[string]string{}
+	// A dropped file's variables count: its handlers are checked as if it loaded.
+	for _, layer := range config.Layers {
+		p.addFile(layer.File, layer.Source, layer.Source == settings.Project)
+		for _, variable := range layer.Root.Get("env").Members() {
+			p.env[variable.Key] = variable.Text
+		}
+	}
+	for _, enabled := range config.Plugins {
+		if enabled.Plugin != nil {
+			d.plugins[realPath(enabled.Root)] = true
+			p.addPluginFiles(enabled.Plugin)
+		}
+	}
+	for _, part := range config.Parts {
+		p.addFile(part.File, part.Scope, part.Scope != settings.User)
+	}
+	for _, h := range config.Hooks {
+		if h.Status != settings.Parked {
+			p.addHook(h)
+		}
+	}
+	return p, nil
+}
+
+// addPluginFolder adds the marketplace and the plugin in dir, if there are any.
+func (d *driver) addPluginFolder(dir string) {
+	d.addMarketplace(filepath.Join(dir, plugin.MarketplaceFile), true)
+	if !d.plugins[realPath(dir)] && d.isPlugin(dir) {
+		d.addPlugin(dir, nil)
+	}
+}
+
+// isPlugin reports whether a folder is meant as a plugin. One needs no manifest,
+// but a project's hooks/hooks.json is more likely a misplaced settings file.
+func (d *driver) isPlugin(dir string) bool {
+	if exists(filepath.Join(dir, plugin.ManifestFile)) {
+		return true
+	}
+	f := schema.HooksFormat.Read(d.draft.read, filepath.Join(dir, plugin.HooksFile))
+	return f != nil && (namesPluginRoot(f.Text) || !exists(filepath.Join(dir, projectMark)) && holdsClientHooks(f))
+}
+
+// addMarketplace adds a marketplace's file, and if deep, the plugins that lie beside it.
+func (d *driver) addMarketplace(path string, deep bool) {
+	market := plugin.LoadMarketplace(d.draft.read, path)
+	if market == nil {
+		return
+	}
+	p := d.newPass(market.Root)
+	p.addFile(market.File, settings.Plugin, true)
+	placed := filepath.Join(market.Root, plugin.MarketplaceFile) == path
+	if placed {
+		p.market = market
+	}
+	for _, entry := range market.Entries {
+		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && isFolder(root) {
+			d.addPlugin(root, entry)
+			continue
+		}
+		for _, h := range entry.Handlers {
+			p.addHook(&settings.Hook{Handler: h, Source: settings.Plugin})
+		}
+	}
+}
+
+func (d *driver) addPlugin(root string, entry *plugin.Entry) *pass {
+	d.plugins[realPath(root)] = true
+	loaded := plugin.Load(d.draft.read, root, entry)
+	enabled := &settings.Enabled{Plugin: loaded}
+	p := d.newPass(root)
+	p.addPluginFiles(loaded)
+	for _, h := range loaded.Handlers {
+		p.addHook(&settings.Hook{Handler: h, Source: settings.Plugin, Plugin: enabled})
+	}
+	for _, found := range loaded.Parts(d.draft.read) {
+		p.addPart(&settings.Part{Part: found, Scope: settings.Plugin, Plugin: enabled})
+	}
+	return p
+}
+
+// exceptionsFor returns the exceptions that apply to a pass: the request's, and
+// those of its folder and of each above it in the same repository or target.
+func (d *driver) exceptionsFor(p *pass) []exception {
+	var exceptions []exception
+	if len(d.req.Ignore) > 0 {
+		exceptions = append(exceptions, exception{rules: d.req.Ignore})
+	}
+	tops := slices.Concat(d.req.Targets, []string{d.req.Paths.Start})
+	if tops[0] == "" {
+		return nil // another's plugin
+	}
+	if root := d.git.root(p.dir); root != "" && root != d.req.Paths.Home {
+		tops = []string{root}
+	}
+	inReach := func(dir string) bool {
+		return dir != d.req.Paths.Home && slices.ContainsFunc(tops, func(top string) bool { return within(top, dir) })
+	}
+	for dir := p.dir; ; dir = filepath.Dir(dir) {
+		if _, read := d.exceptions[dir]; !read {
+			d.exceptions[dir] = readExceptions(p, dir)
+		}
+		exceptions = append(exceptions, d.exceptions[dir]...)
+		if parent := filepath.Dir(dir); parent == dir || !inReach(parent) {
+			return exceptions
+		}
+	}
+}

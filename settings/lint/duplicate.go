@@ -1,0 +1,113 @@
+package lint
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// checkDuplicates reports the repeated keys at or below n.
+func checkDuplicates(p *pass, n *jsondoc.Node) {
+	members := n.Items()
+	if n.Is(jsondoc.Object) {
+		if members = n.Members(); len(members) < len(n.Children) {
+			reportDuplicates(p, n)
+		}
+	}
+	for _, child := range members {
+		checkDuplicates(p, child)
+	}
+}
+
+func reportDuplicates(p *pass, object *jsondoc.Node) {
+	byKey := map[string][]*jsondoc.Node{}
+	for _, member := range object.Children {
+		byKey[member.Key] = append(byKey[member.Key], member)
+	}
+	// Two groups that have lost the braces between them repeat both keys, and must not be joined.
+	twoGroups := differ(byKey["matcher"])
+	for _, last := range object.Members() {
+		copies := byKey[last.Key]
+		if !differ(copies) || isRemark(last.Key) {
+			continue
+		}
+		lost := copies[:len(copies)-1]
+		hooks, rules := tally(lost)
+		cost, severity := "", Error
+		switch {
+		case hooks > 0:
+			cost = ": " + count(hooks, "hook")
+		case rules > 0:
+			cost = ": " + count(rules, "permission rule")
+		case twoGroups && last.Key == "matcher" && differ(byKey["hooks"]):
+			continue
+		default:
+			severity = Warning
+		}
+		d := p.reportKey(duplicateKey, last, "%s appears %s and only the last counts, so the client ignores the one on line %d%s",
+			quote(last.Key), times(len(copies)), lost[0].KeyPos().Line(), cost).as(severity)
+		switch {
+		case twoGroups && last.Key == "hooks":
+			d.withHint("give each matcher a group of its own")
+		case joinable(copies):
+			d.withHint("join the two").withSplice(last, func() edits { return join(copies) })
+		default:
+			d.withHint("keep one")
+		}
+	}
+}
+
+func differ(copies []*jsondoc.Node) bool {
+	return len(copies) > 1 && slices.ContainsFunc(copies[1:], func(n *jsondoc.Node) bool { return !reflect.DeepEqual(n.Value(), copies[0].Value()) })
+}
+
+// tally counts the handlers and the permission rules in values that the loader never sees.
+func tally(values []*jsondoc.Node) (hooks, rules int) {
+	for _, n := range values {
+		switch {
+		case n.Parent.Key == "hooks" && n.Parent.Kind == jsondoc.Array:
+			hooks++
+		case n.Parent.Key == "permissions" && slices.Contains(permissionLists, n.Key):
+			rules += len(n.Items())
+		default:
+			moreHooks, moreRules := tally(n.Children)
+			hooks, rules = hooks+moreHooks, rules+moreRules
+		}
+	}
+	return hooks, rules
+}
+
+// joinable reports whether the copies of a key are lists, or objects, that add up.
+func joinable(copies []*jsondoc.Node) bool {
+	first := copies[0]
+	if first.Kind < jsondoc.Array || first.Key == "args" || slices.ContainsFunc(copies, func(n *jsondoc.Node) bool { return n.Kind != first.Kind }) {
+		return false
+	}
+	byKey := map[string][]*jsondoc.Node{}
+	for _, n := range copies {
+		for _, member := range n.Members() {
+			byKey[member.Key] = append(byKey[member.Key], member)
+		}
+	}
+	for _, members := range byKey {
+		if differ(members) && !joinable(members) {
+			return false
+		}
+	}
+	return true
+}
+
+// join moves what the later copies hold into the first, and removes them.
+func join(copies []*jsondoc.Node) edits {
+	var (
+		moved    []*jsondoc.Node
+		removals edits
+	)
+	for _, n := range copies[1:] {
+		moved = append(moved, n.Children...)
+		removals = append(removals, textfile.Edit{Start: n.Parent.Children[n.Index-1].End, End: n.End})
+	}
+	return append(extend(copies[0], moved), removals...)
+}

@@ -1,0 +1,133 @@
+package lint
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/yamldoc"
+)
+
+// exceptionsFile holds a project's standing exceptions, by its path in the project.
+const exceptionsFile = ".claude/hookpkg.yaml"
+
+var exceptionFamily = Family{
+	Title: "Exceptions",
+	Rules: []*Rule{invalidException},
+	check: func(*pass) {}, // the driver reads exceptions, once for all passes
+}
+
+var invalidException = &Rule{
+	Name:     "invalid-exception",
+	Severity: Error,
+	Summary:  "a mistake in .claude/hookpkg.yaml",
+	Explanation: "`ignore` is a list. An item is a rule's name, or has a `rule`, a `path` or both, and may give a `reason`. " +
+		"An item with a mistake excuses nothing. A rule that is merely unknown is a warning, since a teammate may have a newer hookpkg.",
+	Wrong: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    file: examples/**\n"}},
+	Right: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    path: examples/**\n"}},
+}
+
+// An exception excuses the findings of some rules in some files. An empty list means all.
+type exception struct {
+	project string // the folder that its patterns start from
+	rules   []string
+	paths   []string
+}
+
+func (e exception) covers(d *Diagnostic) bool {
+	if len(e.rules) > 0 && !slices.Contains(e.rules, d.Rule.Name) {
+		return false
+	}
+	if len(e.paths) == 0 {
+		return true
+	}
+	rel, err := filepath.Rel(e.project, d.Pos.Path())
+	return err == nil && filepath.IsLocal(rel) && slices.ContainsFunc(e.paths, func(pattern string) bool {
+		return doublestar.MatchUnvalidated(path.Join(pattern, "**"), filepath.ToSlash(rel))
+	})
+}
+
+// readExceptions reads a project's exceptions, and reports the mistakes in them.
+func readExceptions(p *pass, project string) []exception {
+	name := filepath.Join(project, exceptionsFile)
+	text, err := p.read(name)
+	if err != nil {
+		if !textfile.Absent(err) {
+			p.report(invalidException, textfile.Top(name), "the file cannot be read: %v", textfile.Cause(err))
+		}
+		return nil
+	}
+	root, err := yamldoc.Parse(text)
+	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
+		p.report(invalidException, syntax.Pos, "invalid YAML: %s", syntax.Message)
+	}
+	if root == nil || !hasOnlyKeys(p, root, "ignore") {
+		return nil
+	}
+	var exceptions []exception
+	for _, item := range listed(root.Get("ignore")) {
+		if e, ok := parseException(p, item); ok {
+			e.project = project
+			exceptions = append(exceptions, e)
+		}
+	}
+	return exceptions
+}
+
+func parseException(p *pass, item *jsondoc.Node) (e exception, ok bool) {
+	before := len(p.found)
+	rules := item
+	if !item.Is(jsondoc.String) {
+		if !hasOnlyKeys(p, item, "rule", "path", "reason") {
+			return e, false
+		}
+		rules = item.Get("rule")
+	}
+	for _, n := range listed(rules) {
+		if e.rules = append(e.rules, n.Str()); LookupRule(n.Str()) == nil {
+			d := p.reportValue(invalidException, n, "%s is not a rule, so this excuses nothing", quote(n.Text)).as(Warning).withHint("hookpkg rules lists them")
+			if meant := suggest.Closest(n.Text, RuleNames()); meant != "" {
+				d.withHint(didYouMean(meant))
+			}
+		}
+	}
+	for _, n := range listed(item.Get("path")) {
+		if e.paths = append(e.paths, strings.TrimPrefix(n.Str(), "/")); n.Str() == "" || !doublestar.ValidatePattern(n.Text) {
+			p.reportValue(invalidException, n, "a path must be a file, a folder or a pattern such as examples/**")
+		}
+	}
+	if len(e.rules)+len(e.paths) == 0 {
+		p.reportValue(invalidException, item, "this item names no rule and no path")
+	}
+	return e, len(p.found) == before
+}
+
+// hasOnlyKeys checks that n is an object with no other keys than these.
+func hasOnlyKeys(p *pass, n *jsondoc.Node, keys ...string) bool {
+	if !n.Is(jsondoc.Object) {
+		p.reportValue(invalidException, n, "this must be an object with %s, not %s", either(keys), n.Kind)
+		return false
+	}
+	for _, member := range n.Members() {
+		if !slices.Contains(keys, member.Key) {
+			p.reportKey(invalidException, member, "%s is not a key here", quote(member.Key)).withHint("write " + either(keys))
+			return false
+		}
+	}
+	return true
+}
+
+// listed returns the items of a list, or a lone value as a list of one.
+func listed(n *jsondoc.Node) []*jsondoc.Node {
+	if n == nil || n.Kind == jsondoc.Null || n.Kind == jsondoc.Array {
+		return n.Items()
+	}
+	return []*jsondoc.Node{n}
+}

@@ -1,0 +1,144 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// reportFaults turns the loader's faults into findings, for those of the rules
+// that are named after a kind of fault.
+func reportFaults(p *pass, rules ...*Rule) {
+	for _, f := range p.files {
+		for _, fault := range f.Faults {
+			i := slices.IndexFunc(rules, func(r *Rule) bool { return r.Name == string(fault.Kind) })
+			if i < 0 {
+				continue
+			}
+			d := p.report(rules[i], fault.Pos, "%s%s", fault.Message, f.consequence(fault)).withHint(fault.Hint).as(f.severity(fault))
+			d.End = extent(fault)
+			if fault.Kind == schema.FaultEncoding {
+				d.fix = &fix{file: f.Text, asUTF8: true}
+			} else if f.Format != schema.FrontmatterFormat {
+				d.withEdits(f.Text, mend(f, fault)...)
+			}
+		}
+	}
+}
+
+// extent returns where the key or the plain value that a fault points at ends.
+func extent(fault *schema.Fault) int {
+	switch n := fault.Node; {
+	case n == nil:
+	case pointedKey(fault) != nil:
+		return pointedKey(fault).KeyEnd
+	case fault.Pos.Offset == n.Start:
+		return n.End
+	case fault.Pos.Offset == n.KeyStart:
+		return n.KeyEnd
+	}
+	return 0
+}
+
+// pointedKey returns the member of the object at fault that the fault points at, or nil.
+func pointedKey(fault *schema.Fault) *jsondoc.Node {
+	if fault.Node.Is(jsondoc.Object) {
+		for _, member := range fault.Node.Children {
+			if member.KeyStart == fault.Pos.Offset {
+				return member
+			}
+		}
+	}
+	return nil
+}
+
+// severity is Error, but for a fault that costs no hook and no file, or whose
+// hooks may be meant for another reader.
+func (f *file) severity(fault *schema.Fault) Severity {
+	if fault.Reach >= schema.LosesFile {
+		return Error
+	}
+	switch n := fault.Node; fault.Kind {
+	case schema.FaultUnknownEvent:
+		switch {
+		case fault.Meant != "" && len(n.Children) > 0:
+			return Error
+		case fault.Meant == "" && f.handlersIn(n) == 0 && schema.LookupKey(n.Key) == nil && (isRemark(n.Key) || len(n.Children) == 0):
+			return Note
+		}
+		return Warning
+	case schema.FaultMisplaced:
+		if n.Parent != f.Root || isRemark(n.Key) {
+			return Warning // a shelf for hooks that are switched off
+		}
+	case schema.FaultShape:
+		if n.Is(jsondoc.Null) || n.Is(jsondoc.Array) && len(n.Children) == 0 {
+			return Warning
+		}
+	case schema.FaultHooksPath:
+		if f.Format == schema.MarketplaceFormat {
+			return Warning // the plugin may well load that file by itself
+		}
+	case schema.FaultSetting, schema.FaultPermissionRule, schema.FaultManifest, schema.FaultReplaced:
+		return Warning
+	}
+	return Error
+}
+
+// consequence says what the client leaves out for a fault, to follow its message.
+func (f *file) consequence(fault *schema.Fault) string {
+	const ignores = "; the client ignores "
+	wholeFile := fault.Lost == nil || fault.Lost == f.Root
+	var lost []string
+	add := func(n int, noun string) {
+		if n > 0 {
+			lost = append(lost, count(n, noun))
+		}
+	}
+	switch {
+	case fault.Kind == schema.FaultReplaced:
+		return ""
+	case fault.Kind == schema.FaultHooksPath:
+		return "; the client loads no hooks from it"
+	case fault.Reach == schema.StopsClient:
+		return "; the client refuses to start"
+	case fault.Reach == schema.LosesHandler, fault.Kind == schema.FaultFlatHandler && !wholeFile:
+		return ignores + "this handler"
+	case fault.Kind == schema.FaultPermissionRule:
+		return ignores + "this rule"
+	case fault.Reach == schema.LosesPlugin && wholeFile:
+		add(max(f.pluginHandlers, len(f.Handlers)), "hook")
+	default:
+		add(f.handlersIn(fault.Lost), "hook")
+	}
+	if fault.Reach == schema.LosesFile {
+		for _, list := range permissionLists {
+			add(len(f.Root.Find("permissions", list).Items()), list+" rule")
+		}
+		add(len(f.Root.Get("plugins").Items()), "plugin")
+	}
+	switch {
+	case len(lost) > 0 && fault.Reach <= schema.LosesEvent:
+		return fmt.Sprintf("%sits %s", ignores, all(lost))
+	case len(lost) > 0:
+		return fmt.Sprintf("%s%s: %s", ignores, fault.Reach, all(lost))
+	case fault.Reach <= schema.LosesEvent:
+		return ignores + "it"
+	}
+	return ignores + fault.Reach.String()
+}
+
+// handlersIn counts the handlers at or below a node.
+func (f *file) handlersIn(n *jsondoc.Node) int {
+	if f.handlerCounts == nil {
+		f.handlerCounts = map[*jsondoc.Node]int{}
+		for _, h := range f.Handlers {
+			for at := h.Node; at != nil; at = at.Parent {
+				f.handlerCounts[at]++
+			}
+		}
+	}
+	return f.handlerCounts[n]
+}

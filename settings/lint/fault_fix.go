@@ -1,0 +1,208 @@
+package lint
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// mend returns the one right repair of a fault in a JSON file, or nil.
+func mend(f *file, fault *schema.Fault) edits {
+	switch n := fault.Node; fault.Kind {
+	case schema.FaultTrailingComma:
+		return edits{{Start: fault.Pos.Offset, End: fault.Pos.Offset + 1}}
+	case schema.FaultNoWrapper:
+		return addWrapper(n)
+	case schema.FaultWrapped:
+		return removeWrapper(n)
+	case schema.FaultMisplaced:
+		return moveIntoHooks(f.Root, fault)
+	case schema.FaultUnknownEvent:
+		if event := sameName(n.Key, schema.EventNames()); event != "" && !isRemark(n.Key) {
+			return edits{n.Rename(event)} // should the event be there already, duplicate-key joins the two
+		}
+	case schema.FaultShape:
+		return mendShape(fault)
+	case schema.FaultFlatHandler:
+		return addGroup(n)
+	case schema.FaultMatcherType:
+		return joinMatcher(n)
+	case schema.FaultHandlerType:
+		return mendType(fault)
+	case schema.FaultHandlerField:
+		if key := pointedKey(fault); key != nil {
+			return respell(key, schema.HandlerType(n.Get("type").Str()).Fields()...)
+		}
+		return mendValue(fault)
+	case schema.FaultSetting:
+		return mendValue(fault)
+	}
+	return nil
+}
+
+// addWrapper moves the events of a hooks file under "hooks", and leaves its description where it is.
+func addWrapper(root *jsondoc.Node) edits {
+	if root.Get("hooks") != nil {
+		return nil
+	}
+	var outside, events jsondoc.Ordered
+	for _, member := range root.Children {
+		if schema.LookupEvent(member.Key) != nil || holdsObjects(member) {
+			events = append(events, asMember(member))
+		} else {
+			outside = append(outside, asMember(member))
+		}
+	}
+	return edits{root.Replace(append(outside, jsondoc.Member{Key: "hooks", Value: events}))}
+}
+
+func removeWrapper(inner *jsondoc.Node) edits {
+	members := jsondoc.Ordered{}
+	for _, member := range inner.Parent.Children {
+		if member != inner {
+			members = append(members, asMember(member))
+			continue
+		}
+		for _, event := range inner.Children {
+			members = append(members, asMember(event))
+		}
+	}
+	return edits{inner.Parent.Replace(members)}
+}
+
+// moveIntoHooks repairs an event at the top level, and a misspelt "hooks".
+// An event under some other key may have been put there to switch it off.
+func moveIntoHooks(root *jsondoc.Node, fault *schema.Fault) edits {
+	n, hooks := fault.Node, root.Get("hooks")
+	// This empty edit makes all moves in a file overlap, so that they are made one by one.
+	alone := textfile.Edit{Start: root.Start, End: root.Start}
+	switch {
+	case n.Parent != root || isRemark(n.Key):
+	case fault.Meant == "hooks" && hooks == nil:
+		return edits{alone, n.Rename("hooks")}
+	case !holdsObjects(n) || suggest.Nearest(n.Key, schema.EventNames()) == "":
+	case hooks == nil:
+		return edits{alone, n.Rename("hooks"), n.Replace(jsondoc.Ordered{asMember(n)})}
+	case hooks.Is(jsondoc.Object) && hooks.Get(n.Key) == nil:
+		return edits{alone, n.Remove(), hooks.Set(n.Key, n)}
+	case hooks.Get(n.Key).Is(jsondoc.Array):
+		return append(extend(hooks.Get(n.Key), n.Children), alone, n.Remove())
+	}
+	return nil
+}
+
+func mendShape(fault *schema.Fault) edits {
+	n := fault.Node
+	if key := pointedKey(fault); key != nil {
+		if !holdsObjects(key) {
+			return nil
+		}
+		return respell(key, "hooks")
+	}
+	if !n.Is(jsondoc.Object) || n.Parent == nil {
+		return nil
+	}
+	isHandler := n.Get("type").Is(jsondoc.String) || n.Get("command").Is(jsondoc.String)
+	inGroup := n.Key == "hooks" && n.Parent.Parent.Is(jsondoc.Array)
+	if inGroup && isHandler || schema.LookupEvent(n.Key) != nil && (isHandler || n.Get("hooks") != nil) {
+		return edits{n.Replace([]any{n})}
+	}
+	return nil
+}
+
+// addGroup makes a group of a handler. Its matcher stays with the group.
+func addGroup(n *jsondoc.Node) edits {
+	var group, fields jsondoc.Ordered
+	for _, member := range n.Children {
+		if suggest.Nearest(member.Key, []string{"matcher"}) != "" {
+			group = append(group, asMember(member))
+		} else {
+			fields = append(fields, asMember(member))
+		}
+	}
+	return edits{n.Replace(append(group, jsondoc.Member{Key: "hooks", Value: []any{fields}}))}
+}
+
+func joinMatcher(n *jsondoc.Node) edits {
+	names := n.Strings()
+	switch {
+	case n.Kind == jsondoc.Null:
+		return edits{n.Replace("")}
+	case len(names) == 0 || len(names) < len(n.Children):
+		return nil
+	case len(names) == 1 || !strings.ContainsFunc(strings.Join(names, ""), func(r rune) bool { return !isNameRune(r) }) && !slices.Contains(names, ""):
+		return edits{n.Replace(strings.Join(names, "|"))}
+	case slices.Contains(names, "") || slices.Contains(names, "*"):
+		return nil
+	}
+	// Beside a pattern, a name would fit parts of other names.
+	for i, name := range names {
+		if !strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) }) {
+			names[i] = "^" + name + "$"
+		}
+	}
+	return edits{n.Replace(strings.Join(names, "|"))}
+}
+
+func mendType(fault *schema.Fault) edits {
+	n := fault.Node
+	if key := pointedKey(fault); key != nil {
+		return respell(key, "type")
+	}
+	if !n.Is(jsondoc.Object) {
+		return mendValue(fault)
+	}
+	subjects := slices.DeleteFunc([]string{"command", "url", "prompt", "server"}, func(key string) bool { return n.Get(key) == nil })
+	if fault.Meant == "" || len(subjects) != 1 {
+		return nil
+	}
+	return edits{n.Insert(0, "type", fault.Meant)}
+}
+
+// mendValue repairs a value that is right but for its case or its quotes.
+func mendValue(fault *schema.Fault) edits {
+	switch n := fault.Node; {
+	case !n.Is(jsondoc.String):
+	case fault.Meant != "" && sameName(n.Text, []string{fault.Meant}) != "":
+		return edits{n.Replace(fault.Meant)}
+	case strings.HasSuffix(fault.Hint, "without quotes") && json.Valid([]byte(n.Text)):
+		return edits{n.Replace(json.RawMessage(n.Text))}
+	}
+	return nil
+}
+
+// respell renames a member to the missing key of which it is a near miss.
+func respell(member *jsondoc.Node, keys ...string) edits {
+	if key := suggest.Closest(member.Key, keys); key != "" && member.Parent.Get(key) == nil && !isRemark(member.Key) {
+		return edits{member.Rename(key)}
+	}
+	return nil
+}
+
+// extend adds values, or members, at the end of a list or an object.
+func extend(container *jsondoc.Node, children []*jsondoc.Node) edits {
+	var added edits
+	members := jsondoc.Ordered{}
+	for _, child := range children {
+		added = append(added, container.Insert(len(container.Children), child.Key, child))
+		members = append(members, asMember(child))
+	}
+	switch {
+	case len(container.Children) > 0 || len(children) < 2:
+		return added
+	case container.Kind == jsondoc.Array:
+		return edits{container.Replace(children)}
+	}
+	return edits{container.Replace(members)}
+}
+
+func asMember(n *jsondoc.Node) jsondoc.Member { return jsondoc.Member{Key: n.Key, Value: n} }
+
+func holdsObjects(n *jsondoc.Node) bool {
+	return slices.ContainsFunc(n.Items(), func(item *jsondoc.Node) bool { return item.Is(jsondoc.Object) })
+}

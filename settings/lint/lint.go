@@ -1,0 +1,128 @@
+package lint
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// A Request says what to check. Its paths are absolute.
+type Request struct {
+	Paths settings.Paths
+	Load  settings.Options
+
+	// Targets are files, and folders to search. Without any, lint checks what the
+	// client would load in Paths.Start. With them it reads nothing of the user's
+	// own, so that every machine gets the same result.
+	Targets []string
+	// TrackedOnly leaves out what a search finds in a repository and git does not track.
+	TrackedOnly bool
+
+	Ignore     []string // the names of rules
+	SearchPath string   // the PATH that hooks get; "" if it is unknown
+}
+
+// A Report is the result of a run.
+type Report struct {
+	Diagnostics  []*Diagnostic // by file and place
+	Files, Hooks int           // how many were checked
+	Excused      int           // findings that an exception or Request.Ignore left out
+}
+
+// Count returns the number of findings of one severity.
+func (r *Report) Count(severity Severity) int {
+	n := 0
+	for _, d := range r.Diagnostics {
+		if d.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// Run checks what the request names. A mistake in a file is a finding; the error
+// is for what cannot be checked, such as an absent target or a file past a limit.
+func Run(ctx context.Context, req Request) (*Report, error) {
+	return run(ctx, req, nil)
+}
+
+// Plugin checks the plugin in dir, as loaded through a marketplace entry, which
+// may be nil. It is for other people's plugins, so it honours no exceptions.
+func Plugin(ctx context.Context, dir string, entry *plugin.Entry) ([]*Diagnostic, error) {
+	d := newDriver(ctx, Request{}, nil)
+	d.addPlugin(dir, entry)
+	report, err := d.check()
+	if err != nil {
+		return nil, err
+	}
+	return report.Diagnostics, nil
+}
+
+func run(ctx context.Context, req Request, files draft) (*Report, error) {
+	d := newDriver(ctx, req, files)
+	load := d.addTargets
+	if len(req.Targets) == 0 {
+		load = d.addStart
+	}
+	if err := load(); err != nil {
+		return nil, err
+	}
+	return d.check()
+}
+
+// check runs every rule over every pass.
+func (d *driver) check() (*Report, error) {
+	report, families := &Report{}, Families()
+	files, hooks := map[string]bool{}, map[place]bool{}
+	seen := map[repeat]bool{}
+	for _, p := range d.passes {
+		for _, f := range p.files {
+			files[f.Path] = true
+			if i := slices.IndexFunc(f.Faults, func(f *schema.Fault) bool { return f.Kind == schema.FaultLimit }); i >= 0 {
+				return nil, f.Faults[i]
+			}
+		}
+		for _, h := range p.hooks {
+			hooks[placeOf(h.Pos())] = true
+		}
+		for _, family := range families {
+			if family.check(p); d.ctx.Err() != nil {
+				return nil, d.ctx.Err()
+			}
+		}
+		exceptions := d.exceptionsFor(p)
+		d.protect(p)
+		for _, finding := range p.found {
+			key := repeat{finding.Rule, placeOf(finding.Pos), finding.Message}
+			switch {
+			case seen[key]:
+			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }):
+				report.Excused++
+			default:
+				report.Diagnostics = append(report.Diagnostics, finding)
+			}
+			seen[key] = true
+		}
+	}
+	report.Files, report.Hooks = len(files), len(hooks)
+	sortByPlace(report.Diagnostics)
+	return report, nil
+}
+
+// A repeat identifies a finding that several handlers or passes arrive at.
+type repeat struct {
+	rule *Rule
+	place
+	message string
+}
+
+func sortByPlace(diagnostics []*Diagnostic) {
+	slices.SortStableFunc(diagnostics, func(a, b *Diagnostic) int {
+		return cmp.Or(strings.Compare(a.Pos.Path(), b.Pos.Path()), cmp.Compare(a.Pos.Offset, b.Pos.Offset))
+	})
+}

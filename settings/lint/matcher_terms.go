@@ -1,0 +1,130 @@
+package lint
+
+import "strings"
+
+const mcpPrefix = "mcp__"
+
+// A term is one alternative of a matcher.
+type term struct {
+	text       string // without its anchors
+	offset     int    // of text in the matcher
+	start, end bool   // it is anchored there
+}
+
+func (t term) String() string {
+	text := t.text
+	if t.start {
+		text = "^" + text
+	}
+	if t.end {
+		text += "$"
+	}
+	return text
+}
+
+// alternatives splits a regular expression at its outermost bars, looking
+// inside a group that spans it, as in ^(Edit|Write)$. It is never empty.
+func alternatives(expr string) []term {
+	return term{text: expr}.split(0)
+}
+
+func (t term) split(depth int) []term {
+	const deepest = 4
+	var terms []term
+	from := 0
+	for _, to := range append(outermost(t.text, '|'), len(t.text)) {
+		part := term{t.text[from:to], t.offset + from, t.start, t.end}.unanchored()
+		if inner, ok := part.inside(); ok && depth < deepest {
+			terms = append(terms, inner.split(depth+1)...)
+		} else {
+			terms = append(terms, part)
+		}
+		from = to + 1
+	}
+	return terms
+}
+
+func (t term) unanchored() term {
+	if rest, ok := strings.CutPrefix(t.text, "^"); ok {
+		t.text, t.offset, t.start = rest, t.offset+1, true
+	}
+	if rest, ok := strings.CutSuffix(t.text, "$"); ok && !strings.HasSuffix(rest, `\`) {
+		t.text, t.end = rest, true
+	}
+	return t
+}
+
+// inside returns the content of the plain group that spans the whole term.
+func (t term) inside() (term, bool) {
+	closes := outermost(t.text, ')')
+	if !strings.HasPrefix(t.text, "(") || len(closes) == 0 || closes[0] != len(t.text)-1 {
+		return t, false
+	}
+	inner := strings.TrimPrefix(t.text[1:len(t.text)-1], "?:")
+	t.text, t.offset = inner, t.offset+len(t.text)-1-len(inner)
+	return t, !strings.HasPrefix(inner, "?")
+}
+
+// outermost returns the offsets at which a sign stands outside all groups.
+func outermost(expr string, sign byte) []int {
+	var offsets []int
+	depth := 0
+	for _, i := range operators(expr) {
+		switch expr[i] {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+		if expr[i] == sign && depth == 0 {
+			offsets = append(offsets, i)
+		}
+	}
+	return offsets
+}
+
+// operators returns the offsets of the bytes that are neither escaped nor in a class.
+func operators(expr string) []int {
+	var offsets []int
+	inClass := false
+	for i := 0; i < len(expr); i++ {
+		switch c := expr[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || inClass:
+			inClass = c != ']'
+		default:
+			offsets = append(offsets, i)
+		}
+	}
+	return offsets
+}
+
+// globStars returns the offsets of the stars that follow a character of a name.
+func globStars(expr string) []int {
+	var stars []int
+	last := -2
+	for _, i := range operators(expr) {
+		if expr[i] == '*' && last == i-1 && isNameRune(rune(expr[last])) {
+			stars = append(stars, i)
+		}
+		last = i
+	}
+	return stars
+}
+
+// wholeNames writes the terms as an expression that fits only whole names.
+func wholeNames(terms []term) string {
+	texts := make([]string, len(terms))
+	for i, t := range terms {
+		texts[i] = t.text
+	}
+	if len(texts) == 1 {
+		return "^" + texts[0] + "$"
+	}
+	return "^(" + strings.Join(texts, "|") + ")$"
+}
+
+func isNameRune(r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
+}

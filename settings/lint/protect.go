@@ -1,0 +1,71 @@
+package lint
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// protect takes away the fixes that would change what is not the user's to
+// change, or discard a comment.
+func (d *driver) protect(p *pass) {
+	barred := map[string]bool{}                                 // by file
+	comments, bundled := map[string]edits{}, map[string]edits{} // by file, the bytes that must stay
+	for _, f := range p.files {
+		if f.Format == schema.ManagedFormat || f.Path == settings.InlinePath {
+			barred[f.Path] = true
+		}
+		for _, fault := range f.Faults {
+			if fault.Kind == schema.FaultComment {
+				comments[f.Path] = append(comments[f.Path], textfile.Edit{Start: fault.Pos.Offset, End: fault.Pos.Offset + 1})
+			}
+		}
+	}
+	// An edit to a bundle's handler, or to its matcher, would be drift.
+	for _, h := range p.hooks {
+		for _, n := range []*jsondoc.Node{h.Node, h.Group.Get("matcher")} {
+			if h.Bundle != nil && n != nil {
+				bundled[n.File.Path] = append(bundled[n.File.Path], textfile.Edit{Start: n.Start, End: n.End})
+			}
+		}
+	}
+	for _, finding := range p.found {
+		if finding.fix == nil {
+			continue
+		}
+		path := finding.fix.file.Path
+		if _, known := barred[path]; !known {
+			barred[path] = d.isInstalled(path) || d.isInstalled(realPath(path))
+		}
+		// Joining two lists moves a bundle's group whole, which is no drift.
+		drifts := finding.Rule != duplicateKey && overlap(finding.fix.edits, bundled[path])
+		if barred[path] || drifts || overlap(finding.fix.edits, comments[path]) {
+			finding.fix = nil
+		}
+	}
+}
+
+// isInstalled reports whether a file is an administrator's, or a copy that an installer keeps.
+func (d *driver) isInstalled(path string) bool {
+	own := d.req.Paths
+	if within(own.Managed, path) || within(own.Plugins(), path) || own.Config != "" && within(plugin.UserStore(own.Config).Dir, path) {
+		return true
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if isStore(path) {
+			return true
+		}
+	}
+	return false
+}
+
+func overlap(a, b edits) bool {
+	return slices.ContainsFunc(a, func(x textfile.Edit) bool {
+		return slices.ContainsFunc(b, func(y textfile.Edit) bool { return x.Start < y.End && y.Start < x.End })
+	})
+}

@@ -1,0 +1,159 @@
+package lint
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/weburl"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+var handlerFamily = Family{
+	Title: "Handlers that load and do nothing",
+	Rules: []*Rule{typeNotRun, emptyHandler, urlScheme, headerVariable, timeoutInMilliseconds},
+	check: func(p *pass) {
+		for _, h := range p.hooks {
+			checkType(p, h)
+			checkEmpty(p, h)
+			checkTimeout(p, h)
+			if h.Type == schema.HTTP {
+				checkScheme(p, h)
+				checkHeaders(p, h)
+			}
+		}
+	},
+}
+
+var typeNotRun = &Rule{
+	Name:     "type-not-run",
+	Severity: Error,
+	Summary:  "a type of handler that its event does not run",
+	Explanation: "Every event runs commands, but only some run `http`, `mcp_tool`, `prompt` or `agent` handlers. " +
+		"The others load and are listed, and never run.\n\n" +
+		"A prompt handler asks a model for a verdict. It does not add its text to the conversation: for that, print the text from a command.",
+	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"SessionStart": [
+  {"hooks": [{"type": "prompt", "prompt": "Use pnpm, not npm."}]}
+]}}
+`}},
+	Right: Example{{Path: projectSettings, Content: `{"hooks": {"SessionStart": [
+  {"hooks": [{"type": "command", "command": "echo 'Use pnpm, not npm.'"}]}
+]}}
+`}},
+}
+
+func checkType(p *pass, h *handler) {
+	if h.event == nil || h.Type.Fields() == nil || h.event.Runs(h.Type) {
+		return
+	}
+	hint := "use the type " + either(h.event.Types)
+	if h.Type == schema.Prompt && h.event.Text {
+		hint = "to tell the model something, use a command that prints it"
+	}
+	p.reportValue(typeNotRun, h.Node.Get("type"), "%s does not run %s handlers, so this one never runs", h.Event, h.Type).withHint(hint)
+}
+
+var emptyHandler = &Rule{
+	Name:        "empty-handler",
+	Severity:    Warning,
+	Summary:     "a handler whose command or prompt is empty",
+	Explanation: "An empty command or prompt is valid, and checks nothing. It is often what a template leaves when a variable was not set.",
+	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"Stop": [
+  {"hooks": [{"type": "command", "command": ""}]}
+]}}
+`}},
+	Right: Example{{Path: projectSettings, Content: stopHook}},
+}
+
+func checkEmpty(p *pass, h *handler) {
+	for _, field := range []string{"command", "prompt"} {
+		if n := h.Node.Get(field); n.Is(jsondoc.String) && strings.TrimSpace(n.Text) == "" && strings.TrimSpace(h.Text()) == "" {
+			p.reportValue(emptyHandler, n, "this handler's %s is empty, so it does nothing", field).withHint("fill it in, or remove the handler")
+		}
+	}
+}
+
+const (
+	beforeURL = `{"hooks": {"Stop": [{"hooks": [{
+  "type": "http",
+  "url": `
+	checkURL = `"http://localhost:8080/stop"`
+)
+
+var urlScheme = &Rule{
+	Name:     "url-scheme",
+	Severity: Error,
+	Summary:  "an http handler whose URL is not http",
+	Explanation: "The client loads a URL of any scheme, and takes `localhost:8080/stop` for one whose scheme is `localhost`. " +
+		"It can post only to `http` and `https`, so the hook fails each time, and a failure blocks nothing.",
+	Wrong: Example{{Path: projectSettings, Content: beforeURL + `"localhost:8080/stop"` + afterField}},
+	Right: Example{{Path: projectSettings, Content: beforeURL + checkURL + afterField}},
+}
+
+func checkScheme(p *pass, h *handler) {
+	if u, ok := weburl.Parse(h.URL); ok && u.Scheme != "http" && u.Scheme != "https" {
+		p.reportValue(urlScheme, h.Node.Get("url"), "the client takes %q for this URL's scheme, and cannot post to it", u.Scheme).
+			withHint("start it with http:// or https://")
+	}
+}
+
+var headerVariable = &Rule{
+	Name:     "header-variable",
+	Severity: Warning,
+	Summary:  "a variable in a header that is sent empty",
+	Explanation: "`$NAME` in an http handler's header is filled in only if the handler's `allowedEnvVars` lists it. " +
+		"Otherwise it becomes the empty string, the server refuses the request, and the hook decides nothing.",
+	Wrong: Example{{Path: projectSettings, Content: beforeURL + checkURL + `,
+  "headers": {"Authorization": "Bearer $HOOK_TOKEN"}` + afterField}},
+	Right: Example{{Path: projectSettings, Content: beforeURL + checkURL + `,
+  "headers": {"Authorization": "Bearer $HOOK_TOKEN"},
+  "allowedEnvVars": ["HOOK_TOKEN"]` + afterField}},
+}
+
+func checkHeaders(p *pass, h *handler) {
+	for _, header := range h.Node.Get("headers").Members() {
+		os.Expand(header.Str(), func(name string) string {
+			if isVariableName(name) && !slices.Contains(h.AllowedEnvVars, name) {
+				p.reportValue(headerVariable, header, "$%s is sent empty, since allowedEnvVars does not list it", name).
+					withHint(fmt.Sprintf("add %q to the handler's allowedEnvVars", name))
+			}
+			return ""
+		})
+	}
+}
+
+func isVariableName(name string) bool {
+	return name != "" && (name[0] == '_' || 'A' <= name[0] && name[0] <= 'Z')
+}
+
+var timeoutInMilliseconds = &Rule{
+	Name:     "timeout-in-milliseconds",
+	Severity: Warning,
+	Summary:  "a timeout that looks like milliseconds",
+	Explanation: "`timeout` is in seconds, so `5000` lets a hook that hangs hold the session for 83 minutes. " +
+		"A value of 1000 or more is reported, unless it is round only as minutes, such as 1800 or 3600.",
+	Wrong: Example{{Path: projectSettings, Content: beforeField + `"timeout": 5000` + afterField}},
+	Right: Example{{Path: projectSettings, Content: beforeField + `"timeout": 5` + afterField}},
+}
+
+func checkTimeout(p *pass, h *handler) {
+	if !looksLikeMilliseconds(h.Timeout) {
+		return
+	}
+	n := h.Node.Get("timeout")
+	span := fmt.Sprintf("%.0f minutes", h.Timeout/60)
+	if h.Timeout >= 2*3600 {
+		span = fmt.Sprintf("%.0f hours", h.Timeout/3600)
+	}
+	p.reportValue(timeoutInMilliseconds, n, "timeout is in seconds, so %s lets a stuck hook run for %s", n.Text, span).
+		withHint(fmt.Sprintf("did you mean %g?", h.Timeout/1000))
+}
+
+// looksLikeMilliseconds tells 3000 and 1500 from 1200, 3600 and 86400, which
+// are round numbers of minutes or hours and not of seconds.
+func looksLikeMilliseconds(timeout float64) bool {
+	return timeout >= 1000 && (math.Mod(timeout, 500) == 0 || math.Mod(timeout, 300) != 0)
+}

@@ -1,0 +1,160 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+var ifFamily = Family{
+	Title: "Conditions",
+	Rules: []*Rule{ifWrongEvent, ifNeverMatches, ifAgainstMatcher},
+	check: checkIfs,
+}
+
+// An example of an `if` stands between beforeIf and afterField.
+const beforeIf = `{"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{
+  "type": "command", "command": "git diff --check",
+  "if": `
+
+var ifWrongEvent = &Rule{
+	Name:     "if-wrong-event",
+	Severity: Error,
+	Summary:  `an "if" on an event without a tool call`,
+	Explanation: "`if` is compared with a tool call, so it works only on PreToolUse, PermissionRequest, PermissionDenied, PostToolUse and PostToolUseFailure. " +
+		"On any other event it is not ignored: the handler never runs.",
+	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"Stop": [{"hooks": [{
+  "type": "command", "command": "git diff --check",
+  "if": "Edit(*.go)"` + afterField}},
+	Right: Example{{Path: projectSettings, Content: stopHook}},
+}
+
+var ifNeverMatches = &Rule{
+	Name:     "if-never-matches",
+	Severity: Error,
+	Summary:  `an "if" that fits no call`,
+	Explanation: "`if` is one rule, `Tool` or `Tool(content)`. It looks like a permission rule, and understands less. " +
+		"There are no lists, negations, braces or variables, no wildcard in the name and no bare MCP server. " +
+		"Content works only for commands, files and search patterns, so `WebFetch(domain:example.com)` and `Agent(Explore)` never match.\n\n" +
+		"The client checks none of this, and the handler never runs. For Bash it is a warning, " +
+		"since any rule fires on a command that the client cannot take apart. The fix mends the case of the tool's name.",
+	Fixable: true,
+	Wrong:   Example{{Path: projectSettings, Content: beforeIf + `"git add *"` + afterField}},
+	Right:   Example{{Path: projectSettings, Content: beforeIf + `"Bash(git add *)"` + afterField}},
+}
+
+var ifAgainstMatcher = &Rule{
+	Name:     "if-against-matcher",
+	Severity: Error,
+	Summary:  `an "if" at odds with its group's matcher`,
+	Explanation: "A handler runs when the matcher and its `if` both hold, so one whose `if` names a tool that the matcher leaves out never runs.\n\n" +
+		"Unlike a permission rule, `Edit(*.go)` does not cover Write. It is a warning when the matcher lists both and no handler of the group has the other's rule.",
+	Wrong: Example{{Path: projectSettings, Content: beforeIf + `"Edit(*.go)"` + afterField}},
+	Right: Example{{Path: projectSettings, Content: beforeIf + `"Bash(gofmt *)"` + afterField}},
+}
+
+func checkIfs(p *pass) {
+	covered := map[*jsondoc.Node][]string{} // the tools that a group's rules name
+	for _, h := range p.hooks {
+		if tool := hook.ParseIf(h.If).Tool; h.If != "" && !slices.Contains(covered[h.Group], tool) {
+			covered[h.Group] = append(covered[h.Group], tool)
+		}
+	}
+	for _, h := range p.hooks {
+		if h.If == "" || h.event == nil {
+			continue
+		}
+		n, rule := h.Node.Get("if"), hook.ParseIf(h.If)
+		switch {
+		case !h.event.Tool:
+			p.reportKey(ifWrongEvent, n, `"if" works only on events about a tool call, so this %s handler never runs`, h.Event).
+				withHint("remove it, and let the handler look at its input")
+		case rule.Flaw() != "":
+			reportFlaw(p, n, rule)
+		case schema.LookupTool(rule.Tool) == nil && !strings.HasPrefix(rule.Tool, mcpPrefix):
+			d := p.reportValue(ifNeverMatches, n, "no tool is called %s, so this handler never runs", quote(rule.Tool))
+			if suggest.Nearest(rule.Tool, schema.ToolNames()) == "" {
+				d.as(Warning)
+			}
+			if meant := suggest.Closest(rule.Tool, schema.ToolNames()); meant != "" {
+				d.withHint(didYouMean(meant))
+			}
+		case commandRuleFlaw(rule) != "":
+			p.reportValue(ifNeverMatches, n, `this "if" misses the commands that it is meant for: %s`, commandRuleFlaw(rule)).
+				withHint(`write one handler for each command, with a rule such as "Bash(git push *)"`).as(Warning)
+		default:
+			checkAgainstMatcher(p, h, rule, covered[h.Group])
+		}
+	}
+}
+
+func reportFlaw(p *pass, n *jsondoc.Node, rule hook.If) {
+	d := p.reportValue(ifNeverMatches, n, `this "if" fits no call, so the handler never runs: %s`, rule.Flaw())
+	name, _, _ := strings.Cut(n.Text, "(")
+	switch meant := sameName(name, schema.ToolNames()); {
+	case meant != "" && meant != name:
+		mended := meant + n.Text[len(name):]
+		d.withHint("write "+quote(mended)).withValue(n, mended)
+	case strings.ContainsAny(n.Text, "|,"):
+		d.withHint("write one handler for each rule")
+	case schema.LookupTool(rule.Tool) == nil:
+		d.withHint(`write one tool's name, or a rule such as "Bash(git push *)"`)
+	default:
+		d.withHint("let the handler look at its input")
+	}
+}
+
+// commandRuleFlaw names what a rule for commands holds that people take for
+// syntax. Such a rule still fires on a command that the client cannot take apart.
+func commandRuleFlaw(rule hook.If) string {
+	tool := schema.LookupTool(rule.Tool)
+	if tool == nil || tool.Rule != schema.CommandRule {
+		return ""
+	}
+	prefix, isPrefix := strings.CutSuffix(rule.Content, ":*")
+	switch content := rule.Content; {
+	case strings.ContainsAny(content, "|;") || strings.Contains(content, "&&") || strings.Contains(content, tool.Name+"("):
+		return "it is one pattern, and is compared with each simple command alone"
+	case strings.HasPrefix(content, tool.Subject+":") && !isPrefix:
+		return "the client does not understand " + tool.Subject + ":"
+	case strings.HasPrefix(content, "^"):
+		return "it is a wildcard pattern, not a regular expression"
+	case strings.Contains(content, " > ") || strings.Contains(content, " >> "):
+		return "it is compared with a command less its redirects"
+	case isPrefix && strings.Contains(prefix, "*"):
+		return `before ":*", a star is no wildcard`
+	}
+	return ""
+}
+
+func checkAgainstMatcher(p *pass, h *handler, rule hook.If, covered []string) {
+	n, m := h.Node.Get("if"), p.matcher(h)
+	if !m.Match(rule.Tool) {
+		// A matcher that fits nothing has its own finding.
+		if len(fits(h.event, m)) > 0 || strings.Contains(h.Matcher, mcpPrefix) && m.Err() == nil {
+			p.reportValue(ifAgainstMatcher, n, "the matcher %s leaves out %s, so this handler never runs", quote(h.Matcher), rule.Tool).
+				withHint("make the two name the same tool")
+		}
+		return
+	}
+	if rule.Content == "" || !hasPathRule(rule.Tool) {
+		return
+	}
+	for _, name := range m.Names {
+		if hasPathRule(name) && !slices.Contains(covered, name) {
+			p.reportValue(ifAgainstMatcher, n, `the matcher lists %s, but an "if" on %s does not cover it, so this handler skips those calls`, name, rule.Tool).
+				withHint(fmt.Sprintf(`repeat the handler with "if": %s`, quote(name+"("+rule.Content+")"))).as(Warning)
+			return
+		}
+	}
+}
+
+func hasPathRule(name string) bool {
+	tool := schema.LookupTool(name)
+	return tool != nil && tool.Rule == schema.PathRule
+}
