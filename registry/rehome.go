@@ -23,6 +23,8 @@ type rehomed struct {
 	Left    []string // the scripts that it still runs from where they were
 }
 
+func (r rehomed) text() string { return strings.Join(append([]string{r.Command}, r.Args...), " ") }
+
 // rehome points a command at the bundle's copies of its scripts, and of the
 // files that it names in a .claude/hooks folder. Every other path, and every
 // other use of $CLAUDE_PROJECT_DIR, means the project being worked on and stays.

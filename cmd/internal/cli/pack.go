@@ -1,5 +1,205 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
 
-func newPackCmd(*app) *cobra.Command { return &cobra.Command{Use: "pack", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+type packOptions struct {
+	writeFlags
+	registry.PackOptions
+	scope settings.Source
+	only  []string
+}
+
+func newPackCmd(a *app) *cobra.Command {
+	opts := packOptions{scope: settings.Project}
+	cmd := &cobra.Command{
+		Use:   "pack DIR",
+		Short: "Write a layer's hooks, with their scripts and tests, as a bundle",
+		Long: `Write one layer's hooks into DIR as a bundle: a Claude Code plugin that installs
+with hookpkg or without it. Scripts go along with their neighbours and tests.
+No env, permissions or credentials do, and whatever stays behind is named.`,
+		Example: `  hookpkg pack ../team-hooks --marketplace
+  hookpkg pack ../guard --scope user --only 3fa91c2 --description "Guards main"
+  hookpkg pack ../team-hooks --version 1.1.0 --force`,
+		SuggestFor: []string{"export", "publish", "package"},
+		Args:       cobra.ExactArgs(1),
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
+		RunE: func(cmd *cobra.Command, args []string) error { return runPack(cmd.Context(), a, args[0], opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.Name, "name", "", "the bundle's `NAME`; by default DIR's")
+	flags.StringVar(&opts.Version, "version", "", "its `VERSION`; at first 0.1.0")
+	flags.StringVar(&opts.Description, "description", "", "one line of `TEXT` about it")
+	flags.StringVar(&opts.Author, "author", "", "`NAME` or 'NAME <EMAIL>'; by default git's user")
+	flags.StringSliceVar(&opts.only, "only", nil, "pack only the hook with this `ID` (repeatable)")
+	flags.BoolVar(&opts.Marketplace, "marketplace", false, "add a marketplace file, for 'claude plugin install'")
+	flags.BoolVar(&opts.Replace, "force", false, "overwrite the files in DIR that differ")
+	addScopeFlag(cmd, &opts.scope, "the layer to pack")
+	addWriteFlags(cmd, &opts.writeFlags)
+	_ = cmd.RegisterFlagCompletionFunc("only", a.completeEach(func() []string { return packableIDs(a, opts.scope) }))
+	return cmd
+}
+
+func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
+	opts.Dir = a.abs(dir)
+	if info, err := os.Stat(opts.Dir); err == nil && !info.IsDir() {
+		return usagef("%s is a file; name a folder for the bundle", dir)
+	}
+	config, target, err := loadToPack(a, opts.scope)
+	if err != nil {
+		return err
+	}
+	opts.From, opts.DefaultAuthor = target, gitUser(ctx, a)
+	if opts.Only, err = hooksToPack(config, target, opts.only); err != nil {
+		return err
+	}
+	packing, err := registry.Pack(ctx, config, opts.PackOptions)
+	switch {
+	case errors.Is(err, registry.ErrNothingToPack):
+		printPackNotes(a, packing.Notes)
+		return &exitError{exitFinding, fmt.Errorf("%s has no hook to pack; 'hookpkg list' shows those of every layer", a.short(target.File))}
+	case errors.Is(err, registry.ErrWouldReplace):
+		return &exitError{exitFinding, fmt.Errorf("%w; pass --force to overwrite it", err)}
+	case errors.Is(err, registry.ErrPackName):
+		return usagef("%w", err)
+	case err != nil:
+		return err
+	}
+	if !opts.dryRun {
+		if err := packing.Write(); err != nil {
+			return err
+		}
+	}
+	printPacking(a, packing, dir, opts)
+	if a.json {
+		return a.printJSON(newPackJSON(packing, opts.Dir))
+	}
+	return nil
+}
+
+// loadToPack loads the layers as a client would that starts in the scope's project.
+func loadToPack(a *app, scope settings.Source) (*settings.Config, settings.Target, error) {
+	target, err := a.paths.Target(scope)
+	if err != nil {
+		return nil, target, err
+	}
+	paths := a.paths
+	paths.Start = cmp.Or(target.Project, paths.Start)
+	config, err := settings.Load(paths, settings.Options{})
+	return config, target, err
+}
+
+func packableIDs(a *app, scope settings.Source) (words []string) {
+	config, _, err := loadToPack(a, scope)
+	if err != nil {
+		return nil
+	}
+	for _, h := range config.Hooks {
+		if h.Source == scope && h.Bundle == nil {
+			words = append(words, h.ID+"\t"+ui.Safe(h.Event+" "+hookText(h)))
+		}
+	}
+	return words
+}
+
+func hooksToPack(config *settings.Config, from settings.Target, ids []string) (hooks []*settings.Hook, err error) {
+	known := make([]string, len(config.Hooks))
+	for i, h := range config.Hooks {
+		known[i] = h.ID
+	}
+	for _, id := range ids {
+		i := slices.Index(known, id)
+		if i < 0 {
+			return nil, usagef("--only: no hook in 'hookpkg list' has the id %q%s", id, suggest.DidYouMean(id, known))
+		}
+		if source := config.Hooks[i].Source; source != from.Scope {
+			return nil, usagef("--only: %s is a %s hook, and --scope is %s", id, source, from.Scope)
+		}
+		hooks = append(hooks, config.Hooks[i])
+	}
+	return hooks, nil
+}
+
+// gitUser returns the name on the user's commits, or "". An address is published only on request.
+func gitUser(ctx context.Context, a *app) string {
+	name, _ := git.Output(ctx, a.paths.Start, "config", "user.name") // fails where it is not set
+	return cmp.Or(strings.TrimSpace(string(name)), a.getenv("GIT_AUTHOR_NAME"))
+}
+
+func printPacking(a *app, p *registry.Packing, dir string, opts packOptions) {
+	const shown = 30
+	verb := "Packed"
+	if opts.dryRun {
+		verb = "Would pack"
+	}
+	a.out.Wrap("", fmt.Sprintf("%s %s of %s into %s as %s %s.",
+		verb, ui.Count(len(p.Hooks), "hook"), a.short(opts.From.File), dir, p.Name, p.Version))
+	if len(p.Files) == 0 {
+		a.out.Println("Its files were up to date.")
+	}
+	for i, name := range p.Files {
+		if i == shown && !opts.dryRun {
+			a.out.Printf("  and %d more\n", len(p.Files)-shown)
+			break
+		}
+		a.out.Printf("  %s %s\n", ui.Green("+"), name)
+	}
+	printPackNotes(a, p.Notes)
+	if !opts.dryRun && len(p.Files) > 0 {
+		a.out.Printf("Before you publish it:\n  %s\n  %s\n", ui.Cyan("hookpkg lint "+shell.Quote(dir)), ui.Cyan("hookpkg test "+shell.Quote(dir)))
+	}
+}
+
+func printPackNotes(a *app, notes []registry.PackNote) {
+	for _, note := range notes {
+		place := a.short(note.Pos.Path())
+		if len(note.Pos.File.Text) > 0 {
+			place = a.place(note.Pos)
+		}
+		a.warn("%s: %s", place, note.Message)
+	}
+}
+
+type packJSON struct {
+	Name    string         `json:"name"`
+	Version string         `json:"version"`
+	Path    string         `json:"path"`
+	Hooks   []hookJSON     `json:"hooks"`
+	Files   []string       `json:"files"`
+	Notes   []packNoteJSON `json:"notes"`
+}
+
+type packNoteJSON struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+func newPackJSON(p *registry.Packing, dir string) packJSON {
+	j := packJSON{Name: p.Name, Version: p.Version, Path: dir, Files: append([]string{}, p.Files...), Notes: []packNoteJSON{}}
+	for _, h := range p.Hooks {
+		j.Hooks = append(j.Hooks, newHookJSON(h))
+	}
+	for _, note := range p.Notes {
+		j.Notes = append(j.Notes, packNoteJSON{note.Pos.Path(), note.Pos.Line(), note.Message})
+	}
+	return j
+}

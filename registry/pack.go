@@ -1,0 +1,132 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// Why a layer is not packed.
+var (
+	ErrNothingToPack = errors.New("no hook to pack")
+	ErrWouldReplace  = errors.New("exists with other content")
+)
+
+// PackOptions says what to pack, and as what.
+type PackOptions struct {
+	Dir  string           // the bundle's folder, absolute; it need not exist
+	From settings.Target  // the layer
+	Only []*settings.Hook // of that layer; nil means all
+
+	// These go in the manifest. Each that is empty stays as a manifest in Dir
+	// has it, or gets a default. An author is "Name" or "Name <email>".
+	Name, Version, Description, Author string
+	DefaultAuthor                      string
+
+	Marketplace bool // make the folder a marketplace of this one plugin too
+	Replace     bool // overwrite files in Dir that differ
+}
+
+// A Packing is a bundle that is ready to be written.
+type Packing struct {
+	Name, Version string
+	Hooks         []*settings.Hook // that it holds
+	Files         []string         // the slash-separated paths to write, sorted; none that is up to date
+	Notes         []PackNote
+
+	dir   string
+	files tree.Files
+	was   map[string][]byte // the content of the files to replace
+}
+
+// A PackNote names something that stays behind, or that may not work from a bundle.
+type PackNote struct {
+	Pos     textfile.Pos // without text, it stands for a whole file or folder
+	Message string
+}
+
+// Pack plans a bundle of a layer's hooks, with their scripts and tests. It writes
+// nothing. With ErrNothingToPack comes a Packing whose notes say why.
+func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*Packing, error) {
+	c := newCargo(origin{project: options.From.Project, home: config.Paths.Home, config: config.Paths.Config})
+	c.decided[options.Dir] = true
+	hooks, all := c.choose(config, options)
+	p := &Packing{Notes: c.notes, dir: options.Dir, files: c.files, was: map[string][]byte{}}
+	if len(hooks) == 0 {
+		return p, fmt.Errorf("%s: %w", options.From.File, ErrNothingToPack)
+	}
+	for _, h := range hooks {
+		p.Hooks = append(p.Hooks, h.Hook)
+		for _, file := range h.files {
+			c.take(file)
+		}
+	}
+	c.takeNeighbours(ctx)
+	c.takeTests(filepath.Dir(options.From.File), all)
+	if c.err != nil {
+		return nil, c.err
+	}
+	c.noteEnv(hooks)
+	p.Notes = c.notes
+	if err := p.describe(hooks, options); err != nil {
+		return nil, err
+	}
+	return p, p.compare(options.Replace)
+}
+
+// compare finds the files that the folder lacks, or holds in another form.
+func (p *Packing) compare(replace bool) error {
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		path := filepath.Join(p.dir, name)
+		was, err := textfile.ReadBytes(path)
+		switch {
+		case textfile.Absent(err):
+		case err != nil:
+			return err
+		case bytes.Equal(was, p.files[name].Content) && !lacksMode(path, p.files[name].Mode):
+			continue
+		case !replace:
+			return fmt.Errorf("%s %w", path, ErrWouldReplace)
+		default:
+			p.was[name] = was
+		}
+		p.Files = append(p.Files, name)
+	}
+	return nil
+}
+
+func lacksMode(path string, mode fs.FileMode) bool {
+	info, err := os.Stat(path)
+	return err == nil && mode == tree.Executable && info.Mode()&0o100 == 0
+}
+
+// Write writes the bundle. It deletes nothing from the folder.
+func (p *Packing) Write() error {
+	for _, name := range p.Files {
+		path, file := filepath.Join(p.dir, name), p.files[name]
+		var err error
+		if was, exists := p.was[name]; exists {
+			err = safefile.Replace(path, was, file.Content)
+		} else {
+			err = safefile.Create(path, file.Content, file.Mode)
+		}
+		if err == nil && lacksMode(path, file.Mode) {
+			err = os.Chmod(path, file.Mode)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

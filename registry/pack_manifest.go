@@ -1,0 +1,163 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// ErrPackName is the cause of the error for a name that `claude plugin validate --strict` refuses.
+var ErrPackName = errors.New("is no name for a plugin")
+
+const (
+	packedManifest    = ".claude-plugin/plugin.json"
+	packedMarketplace = ".claude-plugin/marketplace.json"
+	packedReadme      = "README.md"
+
+	readmeNotice = "<!-- Written by hookpkg pack. Delete this line, or packing again overwrites your edits. -->"
+)
+
+// describe adds the files that make the packed ones a plugin. What the user has
+// added to an earlier packing in the same folder stays.
+func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
+	manifest, err := p.existing(packedManifest)
+	if err != nil {
+		return err
+	}
+	var old *jsondoc.Node
+	if manifest != nil {
+		if old, err = jsondoc.ParseStrict(manifest); err != nil {
+			return err
+		}
+	}
+	p.Name = cmp.Or(options.Name, old.Get("name").Str(), pluginName(filepath.Base(p.dir)))
+	if fit := pluginName(p.Name); fit != p.Name {
+		return fmt.Errorf(`%q %w: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, p.Name, ErrPackName, fit)
+	}
+	p.Version = cmp.Or(options.Version, old.Get("version").Str(), "0.1.0")
+	description := cmp.Or(options.Description, old.Get("description").Str(), summarise(hooks))
+	var author any = old.Get("author")
+	if options.Author != "" || old.Get("author") == nil {
+		author = person(cmp.Or(options.Author, options.DefaultAuthor, "The "+p.Name+" authors"))
+	}
+
+	fields := jsondoc.Ordered{
+		{Key: "name", Value: p.Name}, {Key: "version", Value: p.Version},
+		{Key: "description", Value: description}, {Key: "author", Value: author},
+	}
+	for _, member := range old.Members() {
+		if !slices.ContainsFunc(fields, func(f jsondoc.Member) bool { return f.Key == member.Key }) {
+			fields = append(fields, jsondoc.Member{Key: member.Key, Value: member})
+		}
+	}
+	p.add(packedManifest, jsondoc.Format(fields))
+	p.add("hooks/hooks.json", jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: declare(hooks)}}))
+
+	marketplace, err := p.existing(packedMarketplace)
+	if err != nil {
+		return err
+	}
+	if options.Marketplace && marketplace == nil {
+		entry := jsondoc.Ordered{{Key: "name", Value: p.Name}, {Key: "source", Value: "./"}}
+		p.add(packedMarketplace, jsondoc.Format(jsondoc.Ordered{
+			{Key: "name", Value: p.Name}, {Key: "description", Value: description},
+			{Key: "owner", Value: author}, {Key: "plugins", Value: []any{entry}},
+		}))
+	}
+	readme, err := p.existing(packedReadme)
+	if err == nil && (readme == nil || bytes.Contains(readme.Text, []byte(readmeNotice))) {
+		p.add(packedReadme, p.readme(description, hooks, options.Marketplace || marketplace != nil))
+	}
+	return err
+}
+
+func (p *Packing) add(name string, content []byte) {
+	p.files[name] = tree.File{Content: content, Mode: tree.Plain}
+}
+
+// existing returns a file that is in the folder already, or nil.
+func (p *Packing) existing(name string) (*textfile.File, error) {
+	f, err := textfile.Read(filepath.Join(p.dir, name))
+	if textfile.Absent(err) {
+		return nil, nil
+	}
+	return f, err
+}
+
+// pluginName returns the nearest name that the client's validator has no
+// warning for. It reserves names that read as its vendor's.
+func pluginName(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains([]string{"claude", "anthropic", "anthropics"}, word) })
+	name := strings.TrimPrefix(strings.Join(words, "-"), "cc-plugin-")
+	if plugin.CheckName(name) != nil {
+		return "hooks"
+	}
+	return name
+}
+
+func person(text string) jsondoc.Ordered {
+	name, email, _ := strings.Cut(text, "<")
+	if name = strings.TrimSpace(name); name == "" || !strings.HasSuffix(email, ">") {
+		return jsondoc.Ordered{{Key: "name", Value: text}}
+	}
+	return jsondoc.Ordered{{Key: "name", Value: name}, {Key: "email", Value: strings.TrimSuffix(email, ">")}}
+}
+
+func summarise(hooks []packedHook) string {
+	var events []string
+	for _, h := range hooks {
+		if !slices.Contains(events, h.Event) {
+			events = append(events, h.Event)
+		}
+	}
+	return "Hooks for " + strings.Join(events, ", ")
+}
+
+func (p *Packing) readme(description string, hooks []packedHook, marketplace bool) []byte {
+	text := fmt.Appendf(nil, "# %s\n\n%s\n\n| Event | Matcher | Type | Runs |\n|---|---|---|---|\n", p.Name, description)
+	for _, h := range hooks {
+		runs := h.Text()
+		if h.Type == schema.Command {
+			runs = h.moved.text()
+		}
+		when := tableCode(h.Matcher)
+		if h.If != "" {
+			when = strings.TrimSpace(when + " if " + tableCode(h.If))
+		}
+		text = fmt.Appendf(text, "| %s | %s | %s | %s |\n", h.Event, when, h.Type, tableCode(runs))
+	}
+	text = append(text, "\n## Install\n\nSOURCE is this folder, or the address of its git repository. With hookpkg, for everyone\n"+
+		"who clones a project:\n\n```sh\nhookpkg install SOURCE\n```\n\nWith Claude Code alone:\n\n```sh\n"...)
+	if marketplace {
+		text = fmt.Appendf(text, "claude plugin marketplace add SOURCE\nclaude plugin install %[1]s@%[1]s\n", p.Name)
+	} else {
+		text = append(text, "claude --plugin-dir FOLDER\n"...)
+	}
+	return append(text, "```\n\n"+readmeNotice+"\n"...)
+}
+
+// tableCode returns text as a code span that cannot end its cell of a Markdown table.
+func tableCode(text string) string {
+	if text = strings.Join(strings.Fields(text), " "); text == "" {
+		return ""
+	}
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + strings.ReplaceAll(text, "|", `\|`) + fence
+}
