@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -22,9 +23,21 @@ func ParseKey(text string) (Key, error) {
 			return nil, fmt.Errorf("key %q: %w", text, err)
 		}
 		if key, rest = append(key, part), after; rest == "" {
-			return key, nil
+			return key.rejoin(), nil
 		}
 	}
+}
+
+// rejoin takes env.a.b for env."a.b", whose quotes a shell removes: below an
+// entry that cannot hold keys, dots can only be part of its name.
+func (k Key) rejoin() Key {
+	for i := 2; i < len(k); i++ {
+		entry, below := schema.LookupSetting(k[:i]), schema.LookupSetting(k[:i+1])
+		if !entry.Allows(jsondoc.Object) && !below.Known && schema.LookupSetting(k[:i-1]).Fields == nil {
+			return append(k[:i-1:i-1], strings.Join(k[i-1:], "."))
+		}
+	}
+	return k
 }
 
 // cutPart returns the first part of a key, and the rest from its dot on.

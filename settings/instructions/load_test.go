@@ -23,7 +23,7 @@ func loadProject(t testing.TB, files map[string]string) (root string, loaded []*
 	if err != nil {
 		t.Fatal(err)
 	}
-	folders, _ := Folders(root)
+	folders, _ := Folders(root, 100)
 	return root, Load(config, Options{Folders: folders})
 }
 
@@ -146,6 +146,13 @@ func TestBracesPastTheLimitStayAsWritten(t *testing.T) {
 	pattern := strings.Repeat("{a,b}", 64)
 	if got := expandBraces(pattern, maxGlobs); len(got) != 1 || got[0] != pattern {
 		t.Errorf("got %d patterns, want the one that is written", len(got))
+	}
+}
+
+func TestFoldersStopsAtItsLimit(t *testing.T) {
+	root, _ := loadProject(t, map[string]string{"a/CLAUDE.md": "a", "b/c/CLAUDE.md": "c"})
+	if got, complete := Folders(root, 4); complete || len(got) != 1 || got[0] != filepath.Join(root, "a") {
+		t.Errorf("got %q, %v; want a alone, and that there is more", got, complete)
 	}
 }
 

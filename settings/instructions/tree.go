@@ -9,17 +9,16 @@ import (
 	"strings"
 )
 
-// MaxEntries is how many files and folders a search of a project looks at.
-const MaxEntries = 500_000
+// maxEntries is how many files and folders the search for a pattern's match looks at.
+const maxEntries = 500_000
 
 // walk visits what lies below root, the shallowest first, by slash-separated
 // name. It enters the folders for which visit returns true, and follows no link.
-// It reports whether it came to the end within MaxEntries.
-func walk(root string, visit func(name string, entry fs.DirEntry) (enter bool), done func() bool) (complete bool) {
-	count := 0
+// It reports whether it came to the end, or was done, within limit entries.
+func walk(root string, limit int, visit func(name string, entry fs.DirEntry) (enter bool), done func() bool) (complete bool) {
 	for queue := []string{""}; len(queue) > 0 && !done(); queue = queue[1:] {
-		entries, _ := os.ReadDir(filepath.Join(root, queue[0])) // what cannot be listed holds nothing for the client either
-		if count += len(entries); count > MaxEntries {
+		entries := firstEntries(filepath.Join(root, queue[0]), limit+1)
+		if limit -= len(entries); limit < 0 {
 			return false
 		}
 		for _, entry := range entries {
@@ -31,10 +30,23 @@ func walk(root string, visit func(name string, entry fs.DirEntry) (enter bool), 
 	return true
 }
 
+// firstEntries returns up to n entries of a folder, sorted. What cannot be listed holds none.
+func firstEntries(dir string, n int) []fs.DirEntry {
+	f, err := os.Open(dir)
+	if err != nil {
+		return nil
+	}
+	defer func() { _ = f.Close() }()
+	entries, _ := f.ReadDir(n)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries
+}
+
 // Folders returns the folders below start that may hold instruction files, in
-// order, and whether it saw them all. It passes over installed dependencies.
-func Folders(start string) (folders []string, complete bool) {
-	complete = walk(start, func(name string, entry fs.DirEntry) bool {
+// order. It looks at the nearest limit files and folders, less installed
+// dependencies, and reports whether those were all.
+func Folders(start string, limit int) (folders []string, complete bool) {
+	complete = walk(start, limit, func(name string, entry fs.DirEntry) bool {
 		if dir := path.Dir(name); dir != "." && (entry.Name() == ".claude" || resembled(entry.Name()) != "") {
 			folders = append(folders, filepath.Join(start, dir))
 		}
@@ -83,7 +95,7 @@ func Unmatched(rules []*File) map[*File][]Pattern {
 }
 
 func unmatchedIn(base string, left []*Pattern) []*Pattern {
-	complete := walk(base, func(name string, entry fs.DirEntry) bool {
+	complete := walk(base, maxEntries, func(name string, entry fs.DirEntry) bool {
 		name = strings.ToLower(name)
 		left = slices.DeleteFunc(left, func(p *Pattern) bool {
 			return slices.ContainsFunc(p.globs, func(g glob) bool {

@@ -1,6 +1,112 @@
 package lint
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/settings/instructions"
+)
+
 var instructionsFamily = Family{
 	Title: "Instruction files",
-	check: func(*pass) {},
+	Rules: []*Rule{importNotLoaded, pathsUnmatched, instructionsMisread},
+	check: checkInstructions,
+}
+
+var importNotLoaded = &Rule{
+	Name: "import-not-loaded", Severity: Warning,
+	Summary: "an @import in CLAUDE.md loads nothing",
+	Explanation: "The client skips an import without a word: one of a file that is missing, of a folder or of an unknown " +
+		"kind of file, a fifth import in a row, and one that leaves the start folder without approval. A path starts at " +
+		"the importing file's folder, and runs to the next white space, so a full stop after it is part of the name.\n\n" +
+		"Words such as `@alice` or `@types/node` are not reported.",
+	Wrong: Example{
+		{Path: "CLAUDE.md", Content: "Follow @docs/style.md.\n"},
+		{Path: "docs/style.md", Content: "Indent with tabs.\n"},
+		{Path: ".claude/settings.json", Content: "{}\n"},
+	},
+	Right: Example{{Path: "CLAUDE.md", Content: "Follow @docs/style.md in all code.\n"}},
+}
+
+var pathsUnmatched = &Rule{
+	Name: "paths-unmatched", Severity: Warning,
+	Summary: "a rule's paths pattern matches no file",
+	Explanation: "A rule with `paths` loads only when the model reads a file that matches. Patterns work like lines of " +
+		"`.gitignore`, from the folder that holds the rule's `.claude`, so one that starts with `./` never matches.\n\n" +
+		"It is only a note where another pattern of the rule matches. Personal and managed rules serve many projects, and are not checked.",
+	Wrong: Example{
+		{Path: ".claude/rules/api.md", Content: "---\npaths: \"./src/**\"\n---\nValidate every request.\n"},
+		{Path: "src/api.ts", Content: "export {};\n"},
+	},
+	Right: Example{{Path: ".claude/rules/api.md", Content: "---\npaths: \"src/**\"\n---\nValidate every request.\n"}},
+}
+
+var instructionsMisread = &Rule{
+	Name: "instructions-misread", Severity: Warning,
+	Summary: "an instruction file loads, but not as written",
+	Explanation: "Where `paths` is not valid YAML, the rule loads at start and is paid for on every turn. " +
+		"A file saved as UTF-16 is taken for UTF-8: it reaches the model garbled, and imports nothing.",
+	Wrong: Example{
+		{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - **/*.ts\n---\nValidate every request.\n"},
+		{Path: "src/api.ts", Content: "export {};\n"},
+	},
+	Right: Example{{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - \"**/*.ts\"\n---\nValidate every request.\n"}},
+}
+
+// nearestEntries bounds the search for instructions in subfolders, since lint runs on every commit.
+const nearestEntries = 1000
+
+func checkInstructions(p *pass) {
+	if p.config == nil {
+		return
+	}
+	folders, _ := instructions.Folders(p.config.Paths.Start, nearestEntries)
+	excluded := p.git.excluded(folders)
+	folders = slices.DeleteFunc(folders, func(dir string) bool { return excluded[dir] })
+
+	var rules []*instructions.File
+	for _, f := range instructions.Load(p.config, instructions.Options{Folders: folders}) {
+		switch {
+		case f.Flaw != nil:
+			p.report(instructionsMisread, f.Flaw.At.Pos, "%s", f.Flaw.Message).withHint(f.Flaw.Hint)
+		case f.Importer != nil && f.Loads == instructions.Never:
+			p.reportImport(f)
+		case f.Patterns != nil && f.Scope == instructions.Project:
+			rules = append(rules, f)
+		}
+	}
+	unmatched := instructions.Unmatched(rules)
+	for _, rule := range rules {
+		for _, pattern := range unmatched[rule] {
+			p.reportPattern(pattern, len(unmatched[rule]) == len(rule.Patterns))
+		}
+	}
+}
+
+func (p *pass) reportImport(f *instructions.File) {
+	if f.Cause == instructions.LeftOut || f.Cause == instructions.Empty {
+		return
+	}
+	why, hint, _ := strings.Cut(f.Why, "; ")
+	d := p.report(importNotLoaded, f.Import.Pos, "%s loads nothing: %s", f.Import.Text, why).withHint(hint)
+	d.End = f.Import.End
+	if f.Cause == instructions.Outside && p.home == "" {
+		d.as(Note) // each user approves for themselves
+	}
+}
+
+func (p *pass) reportPattern(pattern instructions.Pattern, all bool) {
+	d := p.report(pathsUnmatched, pattern.Pos, "%q matches no file", pattern.Text.Text)
+	d.End = pattern.End
+	if rest, ok := strings.CutPrefix(pattern.Text.Text, "./"); ok {
+		d.withHint(fmt.Sprintf("a pattern takes no ./ in front: write %q", rest))
+	} else if strings.Contains(pattern.Text.Text, `\`) {
+		d.withHint("write / between folders, on Windows too")
+	} else if !all {
+		d.as(Note)
+	}
+	if all {
+		d.Message += ", so this rule never loads"
+	}
 }

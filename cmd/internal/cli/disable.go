@@ -1,5 +1,223 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
 
-func newDisableCmd(*app) *cobra.Command { return &cobra.Command{Use: "disable", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+func newDisableCmd(a *app) *cobra.Command {
+	return newParkCmd(a, &cobra.Command{
+		Use:   "disable ID|BUNDLE...",
+		Short: "Switch off one hook or bundle, and keep it",
+		Long: `Switch off a handler, or all those of an installed bundle. The client has no
+switch for that, so they move from the settings file to parked.json in the
+scope's store, until hookpkg enable puts them back.
+
+hookpkg list shows the ids. Any start of an id that is unique will do.`,
+		Example: `  hookpkg disable 3f2a
+  hookpkg disable block-dangerous`,
+		SuggestFor: []string{"off", "park"},
+	}, true)
+}
+
+type parkOptions struct {
+	writeFlags
+	park  bool // disable, not enable
+	scope settings.Source
+	names []string
+}
+
+// newParkCmd completes disable or enable, which mirror each other.
+func newParkCmd(a *app, cmd *cobra.Command, park bool) *cobra.Command {
+	opts := parkOptions{park: park}
+	cmd.Args = cobra.MinimumNArgs(1)
+	cmd.ValidArgsFunction = a.completeEach(func() []string { return parkCompletions(a, park) })
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		opts.names = args
+		return runPark(cmd.Context(), a, opts)
+	}
+	addScopeFlag(cmd, &opts.scope, "where to look, for a name that is in two")
+	addWriteFlags(cmd, &opts.writeFlags)
+	return cmd
+}
+
+func runPark(ctx context.Context, a *app, opts parkOptions) error {
+	config, err := loadForParking(a)
+	if err != nil {
+		return err
+	}
+	var chosen []*settings.Hook
+	for _, name := range opts.names {
+		hooks, err := pickHooks(config, name, opts.scope)
+		if err != nil {
+			return err
+		}
+		if _, ok := config.TargetOf(hooks[0]); !ok {
+			return notParkable(a, hooks[0])
+		}
+		chosen = append(chosen, hooks...)
+	}
+
+	var files []string
+	byFile := map[string][]*settings.Hook{}
+	for _, h := range slices.DeleteFunc(config.Listing(), func(h *settings.Hook) bool { return !slices.Contains(chosen, h) }) {
+		if byFile[h.Layer.Path] == nil {
+			files = append(files, h.Layer.Path)
+		}
+		byFile[h.Layer.Path] = append(byFile[h.Layer.Path], h)
+	}
+	for _, file := range files {
+		if err := parkIn(ctx, a, config, byFile[file], opts); err != nil {
+			return err
+		}
+	}
+	if opts.park {
+		warnOfCopies(a, config, chosen)
+	}
+	if a.json {
+		return printParkedJSON(a, chosen)
+	}
+	return nil
+}
+
+// loadForParking loads the project that a command which writes would use, also from a subfolder.
+func loadForParking(a *app) (*settings.Config, error) {
+	paths := a.paths
+	if target, err := paths.Target(settings.Project); err == nil {
+		paths.Start = target.Project
+	}
+	return settings.Load(paths, settings.Options{})
+}
+
+// pickHooks returns the hooks of the bundle with this name, or else the one whose id starts so.
+func pickHooks(config *settings.Config, name string, scope settings.Source) ([]*settings.Hook, error) {
+	var ofBundle, byID []*settings.Hook
+	var bundles []string
+	for _, h := range config.Hooks {
+		if scope != "" && h.Source != scope {
+			continue
+		}
+		if h.Bundle != nil {
+			if bundles = append(bundles, h.Bundle.Name); h.Bundle.Name == name {
+				ofBundle = append(ofBundle, h)
+			}
+		}
+		if name != "" && strings.HasPrefix(h.ID, name) || h.Plugin != nil && h.Plugin.Name == name && byID == nil {
+			byID = append(byID, h)
+		}
+	}
+	switch other := slices.IndexFunc(ofBundle, func(h *settings.Hook) bool { return h.Source != ofBundle[0].Source }); {
+	case other >= 0:
+		return nil, usagef("%s is installed in the %s and the %s scope: choose one with --scope", name, ofBundle[0].Source, ofBundle[other].Source)
+	case ofBundle != nil:
+		return ofBundle, nil
+	case byID == nil:
+		return nil, usagef("no hook or bundle here is called %q%s", name, cmp.Or(suggest.DidYouMean(name, bundles), "; hookpkg list shows the ids"))
+	case len(byID) > 1:
+		var lines strings.Builder
+		for _, h := range byID {
+			lines.WriteString("\n" + hookLine(h, 76))
+		}
+		return nil, usagef("%d ids start with %q:%s", len(byID), name, &lines)
+	}
+	return byID, nil
+}
+
+func notParkable(a *app, h *settings.Hook) error {
+	advice := "edit that file"
+	switch {
+	case h.Plugin != nil:
+		advice = fmt.Sprintf("to switch the whole plugin off: hookpkg config set %s false --scope local", settings.Key{"enabledPlugins", h.Plugin.ID})
+	case h.Source == settings.Managed:
+		advice = "only an administrator can change it"
+	}
+	return &exitError{exitFinding, fmt.Errorf("%s is not in your user, project or local settings, but in %s\n%s", h.ID, a.hookOrigin(h), advice)}
+}
+
+// parkIn disables or enables hooks of one file.
+func parkIn(ctx context.Context, a *app, config *settings.Config, hooks []*settings.Hook, opts parkOptions) error {
+	target, _ := config.TargetOf(hooks[0])
+	change, err := newEditor(target, opts.writeFlags).SetParked(ctx, config, hooks, opts.park)
+	if err != nil {
+		return err
+	}
+	done, undo := "Enabled", ""
+	if opts.park {
+		done, undo = "Disabled", "'hookpkg enable "+strings.Join(opts.names, " ")+"' undoes this."
+	}
+	switch {
+	case change.Empty():
+		a.out.Printf("Already %s in %s:\n", strings.ToLower(done), a.short(target.File))
+	case opts.dryRun:
+		a.printSettingsDiff(target.File, change)
+		return nil
+	default:
+		a.out.Printf("%s in %s:\n", done, a.short(target.File))
+	}
+	for _, h := range hooks {
+		a.out.Printf("  %s\n", hookLine(h, a.out.Width-2))
+	}
+	if undo != "" {
+		a.out.Wrap("", ui.Dim(undo))
+	}
+	return nil
+}
+
+// warnOfCopies names the equal hooks that go on running.
+func warnOfCopies(a *app, config *settings.Config, disabled []*settings.Hook) {
+	for _, other := range config.Hooks {
+		same := func(h *settings.Hook) bool {
+			return h.Event == other.Event && h.Matcher == other.Matcher && h.If == other.If && h.Text() == other.Text()
+		}
+		if other.Status == settings.Active && !slices.Contains(disabled, other) && slices.ContainsFunc(disabled, same) {
+			a.warn("the same hook still runs as %s, from %s settings", other.ID, other.Source)
+		}
+	}
+}
+
+// printParkedJSON prints the hooks as they now are.
+func printParkedJSON(a *app, chosen []*settings.Hook) error {
+	config, err := loadForParking(a)
+	if err != nil {
+		return err
+	}
+	views := []hookJSON{}
+	for _, h := range config.Listing() {
+		if slices.ContainsFunc(chosen, func(c *settings.Hook) bool { return c.ID == h.ID }) {
+			views = append(views, newHookJSON(h))
+		}
+	}
+	return a.printJSON(map[string]any{"hooks": views})
+}
+
+// hookLine names a hook within width columns.
+func hookLine(h *settings.Hook, width int) string {
+	return ui.Truncate(fmt.Sprintf("%s  %s  %s", h.ID, h.Event, hookText(h)), width)
+}
+
+func parkCompletions(a *app, park bool) []string {
+	config, err := loadForParking(a)
+	if err != nil {
+		return nil
+	}
+	var words []string
+	for _, h := range config.Listing() {
+		if _, ok := config.TargetOf(h); !ok || (h.Status == settings.Parked) == park {
+			continue
+		}
+		words = append(words, strings.Replace(hookLine(h, 80), "  ", "\t", 1))
+		if h.Bundle != nil && !slices.Contains(words, h.Bundle.Name) {
+			words = append(words, h.Bundle.Name)
+		}
+	}
+	return words
+}
