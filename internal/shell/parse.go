@@ -6,6 +6,7 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -30,6 +31,9 @@ const (
 type Error struct {
 	Offset int
 	Err    error
+	// Certain says that every shell refuses the text too. The parser is stricter
+	// than they are about here-documents, arithmetic and back quotes.
+	Certain bool
 }
 
 func (e *Error) Error() string { return e.Err.Error() }
@@ -43,7 +47,7 @@ func Parse(src string, dialect Dialect) (*syntax.File, error) {
 	}
 	file, err := syntax.NewParser(syntax.Variant(variant)).Parse(strings.NewReader(src), "")
 	if err != nil {
-		return nil, parseError(err, len(src))
+		return nil, parseError(err, src)
 	}
 	if node := pastMaxDepth(file); node != nil {
 		return nil, &Error{Offset: Start(node), Err: ErrTooDeep}
@@ -57,8 +61,8 @@ func Start(node syntax.Node) int { return int(node.Pos().Offset()) }
 // End returns the offset just past a node.
 func End(node syntax.Node) int { return int(node.End().Offset()) }
 
-func parseError(err error, size int) *Error {
-	at := func(pos syntax.Pos) int { return min(int(pos.Offset()), size) }
+func parseError(err error, src string) *Error {
+	at := func(pos syntax.Pos) int { return min(int(pos.Offset()), len(src)) }
 	if lang, ok := errors.AsType[syntax.LangError](err); ok {
 		return &Error{Offset: at(lang.Pos), Err: fmt.Errorf("%s: not in this shell's grammar", lang.Feature)}
 	}
@@ -70,7 +74,17 @@ func parseError(err error, size int) *Error {
 		// The parser's own, higher limit is what keeps it off the end of the stack.
 		return &Error{Offset: at(parse.Pos), Err: ErrTooDeep}
 	}
-	return &Error{Offset: at(parse.Pos), Err: errors.New(parse.Text)}
+	return &Error{Offset: at(parse.Pos), Err: errors.New(parse.Text), Certain: certain(parse.Text, src[:at(parse.Pos)], src[at(parse.Pos):])}
+}
+
+// certain reports whether the parser's complaint about a place is one that shells make too.
+func certain(complaint, before, after string) bool {
+	line := before[strings.LastIndexByte(before, '\n')+1:] + after[:min(len(after), 3)]
+	lenient := strings.Contains(line, "((") || strings.Contains(line, "`") || strings.Contains(line, "[[")
+	return !lenient && slices.ContainsFunc([]string{
+		"must end with", "must be followed by", "without closing quote", "without matching", "can only be used",
+		"can only contain words", "can only immediately follow", "must be separated by", "parameter expansion operator",
+	}, func(phrase string) bool { return strings.Contains(complaint, phrase) })
 }
 
 // pastMaxDepth returns the first node that lies deeper than MaxDepth, or nil.

@@ -1,0 +1,92 @@
+package command
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+)
+
+// A File is what lies at a path that a command runs.
+type File struct {
+	Path string
+	Real string         // Path without symbolic links, if it exists
+	Info fs.FileInfo    // nil if it cannot be examined
+	Err  error          // why not
+	Text *textfile.File // nil unless it is a text file that could be read
+
+	// Shebang holds the words of its #! line, also where a byte order mark hides that from the system.
+	Shebang []string
+}
+
+// Exists reports whether there is a file or a folder. A nil File is not known to exist.
+func (f *File) Exists() bool { return f != nil && f.Info != nil }
+
+// HasShebang reports whether the system finds a #! at the very start.
+func (f *File) HasShebang() bool { return len(f.Shebang) > 0 && f.Text.Encoding == textfile.UTF8 }
+
+// Intended returns the language that the file's #! line or its name says it is in, or "".
+func (f *File) Intended() shell.Language {
+	if len(f.Shebang) == 0 {
+		return shell.ByExtension(f.Path)
+	}
+	if language := shell.Interprets(f.Shebang); language != "" {
+		return language
+	}
+	if language := shell.ByExtension(f.Path); !language.IsShell() {
+		return language // as behind a runner such as uv
+	}
+	return ""
+}
+
+// Reader returns the language in which a step's file is read. Without an interpreter or a #! line, the shell reads it.
+func (s *Step) Reader() shell.Language {
+	if s.Language != "" {
+		return s.Language
+	}
+	f := s.File
+	intended := f.Intended()
+	if !f.HasShebang() && (intended == "" || intended.IsShell()) {
+		return shell.Sh
+	}
+	return intended
+}
+
+// open returns the file that a call runs. Node completes a path that lacks its extension.
+func (r *Resolver) open(path string, language shell.Language) *File {
+	f := r.file(path)
+	if f.Info == nil && language == shell.JavaScript {
+		for _, extension := range []string{".js", ".ts"} {
+			if other := r.file(path + extension); other.Info != nil {
+				return other
+			}
+		}
+	}
+	return f
+}
+
+func (r *Resolver) file(path string) *File {
+	path = filepath.Clean(path)
+	if f := r.files[path]; f != nil {
+		return f
+	}
+	f := &File{Path: path}
+	r.files[path] = f
+	if f.Info, f.Err = os.Stat(path); f.Err != nil || !f.Info.Mode().IsRegular() {
+		return f
+	}
+	f.Real, _ = filepath.EvalSymlinks(path)
+	text, err := r.read(path)
+	if err != nil || bytes.IndexByte(text.Text, 0) >= 0 {
+		return f
+	}
+	f.Text = text
+	if line, ok := strings.CutPrefix(text.Line(1), "#!"); ok {
+		f.Shebang = strings.Fields(line)
+	}
+	return f
+}

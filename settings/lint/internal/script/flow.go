@@ -1,0 +1,252 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
+)
+
+// A program is source with all left out that the client cannot observe.
+type program struct {
+	main      []step
+	functions map[string][]step
+}
+
+// A step is one of the types below.
+type step any
+
+type (
+	// A say prints text, or one of some objects.
+	say struct {
+		Span
+		stream  shell.Stream
+		text    string // a tokentree.Gap stands for what is computed
+		objects []Value
+		notJSON bool
+	}
+	// A quit ends the script or, if it only returns, the function.
+	quit struct {
+		Span
+		code    int
+		returns bool
+	}
+	// A branch runs one of its arms or, unless it is complete, none.
+	branch struct {
+		arms     []arm
+		complete bool
+	}
+	// An invoke calls a function, or runs a body in place as one.
+	invoke struct {
+		name           string
+		body           []step
+		text           string // its arguments, which it may print
+		stdout, stderr shell.Stream
+		status         bool // the script exits with what it returns
+	}
+	// A consume reads standard input to its end.
+	consume struct{ Span }
+	// A foreign runs code that is not in sight, which may print anything and exit.
+	foreign struct{}
+)
+
+// An arm is a body and what its condition says about it.
+type arm struct {
+	body              []step
+	recovery, matched bool
+}
+
+// A route is what is known at a point of a run.
+type route struct {
+	Exit           // as it would be here
+	noise    *Span // plain text has surely been printed
+	consumed bool
+	ended    bool
+}
+
+// A frame is a function that is being followed.
+type frame struct {
+	invoke
+	returned route
+}
+
+type tracer struct {
+	script  *Script
+	program program
+	stack   []string
+	answers map[Span]*Answer
+	budget  int
+}
+
+// trace follows each route through a program, and reports false if there are too many.
+func trace(s *Script, p program) bool {
+	const mostSteps = 200_000
+	t := tracer{script: s, program: p, answers: map[Span]*Answer{}, budget: mostSteps}
+	top := frame{invoke: invoke{stdout: shell.Stdout, stderr: shell.Stderr}, returned: route{ended: true}}
+	if end := join(t.steps(p.main, route{}, &top), top.returned); !end.ended {
+		t.exit(end, Span{}, 0)
+	}
+	return t.budget > 0
+}
+
+func (t *tracer) steps(steps []step, r route, f *frame) route {
+	for _, s := range steps {
+		if t.budget--; r.ended || t.budget <= 0 {
+			break
+		}
+		switch s := s.(type) {
+		case say:
+			r = t.say(s, r, f)
+		case quit:
+			r = t.quit(s, r, f)
+		case branch:
+			r = t.branch(s, r, f)
+		case invoke:
+			r = t.invoke(s, r, f)
+		case consume:
+			if r.consumed && !slices.Contains(t.script.Rereads, s.Span) {
+				t.script.Rereads = append(t.script.Rereads, s.Span)
+			}
+			r.consumed = true
+		case foreign:
+			r.Stderr, r.Answered = true, true
+			t.exit(r, Span{}, Unknown)
+		}
+	}
+	return r
+}
+
+func (t *tracer) exit(r route, at Span, code int) {
+	r.Span, r.Code = at, code
+	t.script.Exits = append(t.script.Exits, r.Exit)
+}
+
+func (t *tracer) quit(s quit, r route, f *frame) route {
+	if !s.returns || f.status {
+		t.exit(r, s.Span, s.code)
+	} else {
+		f.returned = join(f.returned, r)
+	}
+	return route{ended: true}
+}
+
+// through returns where a function's output to a stream ends up.
+func (f *frame) through(stream shell.Stream) shell.Stream {
+	return stream.Through(f.stdout, f.stderr)
+}
+
+func (t *tracer) say(s say, r route, f *frame) route {
+	stream := f.through(s.stream)
+	if stream != shell.Stdout && stream != shell.Stderr {
+		return r
+	}
+	for _, object := range s.objects {
+		answer := t.answer(object, stream, s.notJSON)
+		if stream == shell.Stdout && r.noise != nil {
+			answer.Noise = r.noise
+		}
+		if stream == shell.Stdout && len(s.objects) == 1 {
+			r.Answer = answer
+		}
+	}
+	text := strings.TrimSpace(s.text)
+	if strings.Contains(text, tokentree.Gap) && f.text != "" {
+		text = strings.Replace(text, tokentree.Gap, f.text, 1)
+	}
+	switch plain := text != "" && !strings.ContainsAny(text[:1], tokentree.Gap+`{}"`) && s.objects == nil; {
+	case stream == shell.Stderr:
+		r.Stderr = true
+	case plain && r.Answer != nil:
+		r.Answer.Noise = &s.Span
+	case plain && !r.Answered:
+		r.Printed, r.noise = &s.Span, &s.Span
+	case text != "" || s.objects != nil:
+		r.Answered = true
+	}
+	const longest = 2000
+	if len(r.Message) < longest {
+		r.Message += text + "\n"
+	}
+	return r
+}
+
+// answer returns the one Answer for an object, however many routes print it.
+func (t *tracer) answer(object Value, stream shell.Stream, notJSON bool) *Answer {
+	a := t.answers[object.Span]
+	if a == nil {
+		a = &Answer{Value: object, Stream: stream, NotJSON: notJSON}
+		t.answers[object.Span] = a
+		t.script.Answers = append(t.script.Answers, a)
+	}
+	if stream == shell.Stdout {
+		a.Stream, a.NotJSON = stream, notJSON
+	}
+	return a
+}
+
+func (t *tracer) branch(s branch, r route, f *frame) route {
+	after, decides, matched := r, false, false
+	after.ended = s.complete
+	for _, a := range s.arms {
+		in := r
+		in.Message, in.Printed, in.Matched = "", nil, a.matched
+		in.Recovery = r.Recovery || a.recovery
+		out := t.steps(a.body, in, f)
+		decides, matched = decides || out.ended, matched || a.matched
+		if !a.recovery || after.ended {
+			after = join(after, out)
+		} else if !out.ended {
+			after.Stderr, after.Answered = after.Stderr || out.Stderr, after.Answered || out.Answered
+		}
+	}
+	after.Recovery, after.Matched = r.Recovery, r.Matched
+	if decides && !s.complete {
+		// What follows an early exit is the other arm of its decision.
+		after.Message, after.Printed, after.Matched = "", nil, matched
+	}
+	return after
+}
+
+// join returns what is known where two routes meet.
+func join(a, b route) route {
+	if a.ended {
+		return b
+	}
+	if b.ended {
+		return a
+	}
+	a.Stderr, a.Answered = a.Stderr || b.Stderr, a.Answered || b.Answered
+	a.consumed = a.consumed && b.consumed
+	if a.Printed == nil {
+		a.Printed = b.Printed
+	}
+	if a.Message == "" {
+		a.Message = b.Message
+	}
+	if a.Answer != b.Answer {
+		a.Answer = nil
+	}
+	if b.noise == nil {
+		a.noise = nil
+	}
+	return a
+}
+
+func (t *tracer) invoke(s invoke, r route, f *frame) route {
+	const deepest = 12
+	if s.name != "" {
+		if slices.Contains(t.stack, s.name) || len(t.stack) >= deepest {
+			return r
+		}
+		s.body = t.program.functions[s.name]
+		t.stack = append(t.stack, s.name)
+		defer func() { t.stack = t.stack[:len(t.stack)-1] }()
+	}
+	inner := frame{invoke: s, returned: route{ended: true}}
+	inner.stdout, inner.stderr = f.through(s.stdout), f.through(s.stderr)
+	if s.text == "" || s.text == tokentree.Gap {
+		inner.text = f.text
+	}
+	return join(t.steps(s.body, r, &inner), inner.returned)
+}
