@@ -51,6 +51,7 @@ type pass struct {
 
 	matchers map[[2]string]*hook.Matcher // by event and text
 	faults   map[place]bool
+	commands []commandHook
 
 	found []*Diagnostic
 }
@@ -70,7 +71,6 @@ type handler struct {
 	*settings.Hook
 	event *schema.Event // nil if the client does not know it
 
-	source     string // as in the listing: managed, flag, user, project, local, plugin, skill or agent
 	shared     bool   // its file is meant for other people too: a project's, or a plugin's
 	pluginRoot string // CLAUDE_PLUGIN_ROOT, for a plugin's or a skill's handler; "" if unset or unknown
 }

@@ -46,9 +46,11 @@ func (p *pass) addPart(part *settings.Part) {
 }
 
 func (p *pass) addHook(loaded *settings.Hook) {
-	h := &handler{Hook: loaded, event: schema.LookupEvent(loaded.Event), source: string(loaded.Source)}
+	h := &handler{Hook: loaded, event: schema.LookupEvent(loaded.Event)}
 	h.shared = h.Source == settings.Project || h.Source == settings.Plugin || h.Plugin != nil || h.Part != nil && h.Part.Scope == settings.Project
 	switch {
+	case h.Bundle != nil:
+		h.pluginRoot = h.Bundle.Root
 	case h.Plugin != nil:
 		h.pluginRoot = h.Plugin.Root
 	case h.Source == settings.Skill && h.Part.Scope != "":

@@ -62,6 +62,7 @@ func Families() []Family {
 		placeFamily,
 		commandFamily,
 		scriptFamily,
+		inputFamily,
 		answerFamily,
 		mergedFamily,
 		settingFamily,

@@ -39,9 +39,13 @@ func TestExamples(t *testing.T) {
 			if !slices.ContainsFunc(found, isOwn) || slices.ContainsFunc(found, func(d *Diagnostic) bool { return !isOwn(d) && d.Severity > Note }) {
 				t.Fatalf("the wrong example draws:\n%s", listFindings(found))
 			}
-			if fixable := found[slices.IndexFunc(found, isOwn)].Fixable(); fixable && !rule.Fixable {
+			fixable := found[slices.IndexFunc(found, isOwn)].Fixable()
+			if fixable && !rule.Fixable {
 				t.Error("it has a fix, and does not say so")
-			} else if left := mustFix(t, wrong).Left.Diagnostics; fixable && slices.ContainsFunc(left, func(d *Diagnostic) bool { return d.Severity > Note }) {
+			}
+			mustFix(t, wrong)
+			testenv.Git(t, wrong.Paths.Start, "add", "--all") // the index has a script's mode too
+			if left := mustRun(t, wrong).Diagnostics; fixable && slices.ContainsFunc(left, func(d *Diagnostic) bool { return d.Severity > Note }) {
 				t.Errorf("after its fix the wrong example draws:\n%s", listFindings(left))
 			}
 			if found := mustRun(t, layExample(t, rule.Wrong, rule.Right)).Diagnostics; len(found) > 0 {

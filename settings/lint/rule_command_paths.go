@@ -1,0 +1,228 @@
+package lint
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
+)
+
+var relativeScriptPath = &Rule{
+	Name:     "relative-script-path",
+	Severity: Error,
+	Summary:  "a script named from the current folder",
+	Explanation: "A hook runs in the model's current folder. A relative path works until the model runs `cd`, and then the guard is gone; " +
+		"or, since `python3` and `sh` exit 2 for a missing file, every call is blocked.\n\n" +
+		"For a plugin's or a skill's own script it is an error: a relative path is never looked up there.",
+	Fixable: true,
+	Wrong:   Example{{Path: projectSettings, Content: beforeCommand + `".claude/hooks/no-rm.sh"` + afterCommand}, exampleGuard},
+	Right:   Example{exampleGuardHook},
+}
+
+// inPlugin reports whether a relative path names a file of the handler's plugin or skill.
+func inPlugin(c commandHook, step *command.Step) bool {
+	path, _ := step.ScriptPath()
+	return step.Relative && c.pluginRoot != "" && exists(filepath.Join(c.pluginRoot, path))
+}
+
+func checkRelativePath(p *pass, c commandHook, step *command.Step) {
+	own := inPlugin(c, step)
+	if !step.Relative || garbled(step) || !own && step.File != nil && !step.File.Exists() {
+		return
+	}
+	if !own && (c.pluginRoot != "" && p.project == "" && probed(step)) {
+		return // an optional script of whichever project the plugin is used in
+	}
+	anchored := step
+	if step.Dir != "" {
+		i := slices.IndexFunc(c.Steps, func(s *command.Step) bool { return s.Name() == "cd" && len(s.Args) == 1 })
+		if i < 0 {
+			return
+		}
+		anchored = c.Steps[i]
+	}
+	w, variable := *pathWord(anchored), command.ProjectDir
+	var d *Diagnostic
+	if own && (!step.File.Exists() || c.pluginRoot == p.project) {
+		variable = command.PluginRoot
+		d = p.reportText(relativeScriptPath, step.Text, wordSpan(w), "a relative path is looked up in the current folder and never in the %s, so %s",
+			c.Source, c.fails(notFound(step)))
+	} else {
+		d = p.reportText(relativeScriptPath, step.Text, wordSpan(w), "this path is relative, so once the session changes folder %s",
+			c.fails(notFound(step))).as(Warning)
+	}
+	prefix := `"$` + variable + `"`
+	if anchored.Stmt == nil {
+		prefix = "${" + variable + "}"
+	}
+	d.withHint("start it with " + prefix)
+	// Outside a project's own files, the script of whatever folder is current may be what is meant.
+	if own || step.File.Exists() && c.Source != settings.Plugin && (c.shared || c.Source == settings.Local) {
+		d.withEdits(step.Text.File, anchorEdits(c, anchored, w, prefix)...)
+	}
+}
+
+// anchorEdits returns the edits that put a prefix before a relative path: in
+// the word w, and wherever the line tests for the same file.
+func anchorEdits(c commandHook, step *command.Step, w shell.Word, prefix string) (edits []textfile.Edit) {
+	if len(w.Expansions) > 0 {
+		return nil
+	}
+	for _, other := range c.Steps {
+		if other != step && (other.In != nil || other.Dir != "" || other.Name() != "[" && other.Name() != "test") {
+			continue
+		}
+		for _, same := range wordsOf(other) {
+			if same.Value != w.Value || len(same.Expansions) > 0 || other == step && same.Start != w.Start {
+				continue
+			}
+			at := script.Span{Start: same.Start, End: same.Start}
+			if strings.HasPrefix(other.Text.Slice(same.Start, same.End), "./") {
+				at.End += len("./")
+			}
+			edits = append(edits, quoteEdits(other, at, prefix+"/")...)
+		}
+	}
+	return edits
+}
+
+var personalPath = &Rule{
+	Name:     "personal-path",
+	Severity: Warning,
+	Summary:  "a path on one person's machine in a shared file",
+	Explanation: "A project's settings and a plugin's hooks are meant for other people too. A path into one home folder exists on no other machine, " +
+		"so there the hook fails.\n\nA script under `~` gets a note: each teammate needs a copy, and the repository does not hold one.",
+	Wrong: Example{
+		{Path: projectSettings, Content: beforeCommand + `"/Users/ada/shop/.claude/hooks/no-rm.sh"` + afterCommand},
+		exampleGuard,
+	},
+	Right: Example{exampleGuardHook},
+}
+
+// isPersonal reports whether a path, as it is written, lies in someone's home folder or in this very checkout.
+func (p *pass) isPersonal(path string) bool {
+	path = strings.ReplaceAll(path, `\`, "/")
+	for _, dir := range []string{p.home, p.project} {
+		if len(dir) > 1 && strings.HasPrefix(path, filepath.ToSlash(dir)+"/") {
+			return true
+		}
+	}
+	if shell.IsAbs(path) && path[0] != '/' {
+		path = path[len("C:"):]
+	}
+	for _, homes := range []string{"/Users/", "/home/", "/c/Users/", "/mnt/c/Users/"} {
+		if rest, ok := strings.CutPrefix(path, homes); ok {
+			user, _, _ := strings.Cut(rest, "/")
+			return !slices.Contains([]string{"", "Shared", "linuxbrew", shell.Hole}, user)
+		}
+	}
+	return strings.HasPrefix(path, "/root/")
+}
+
+// personal reports whether a word of a shared handler's line spells out a personal path.
+func (p *pass) personal(c commandHook, w shell.Word) bool {
+	spelt := len(w.Expansions) == 0 || w.Expansions[0].Index > 0
+	return c.shared && spelt && p.isPersonal(w.Value)
+}
+
+func checkPersonalPaths(p *pass, c commandHook, step *command.Step) {
+	for _, w := range wordsOf(step) {
+		runs := step.Script != nil && w.Start == step.Script.Start
+		inHome := len(w.Expansions) > 0 && w.Expansions[0].Name == "HOME"
+		switch {
+		case !c.shared || handedOn(c, step, w) || slices.Contains([]string{"echo", "grep", "[", "test"}, step.Name()):
+		case p.personal(c, w):
+			effect := "it does not exist"
+			if runs {
+				effect = c.fails(notFound(step))
+			}
+			p.reportText(personalPath, step.Text, wordSpan(w), "this path is one person's and the file is shared, so on other machines %s", effect).
+				withHint(`name it from "$` + map[bool]string{false: command.ProjectDir, true: command.PluginRoot}[c.Source == settings.Plugin] + `"`)
+		case runs && inHome && !probed(step) && (step.File == nil || step.File.Exists()):
+			p.reportText(personalPath, step.Text, wordSpan(w), "this script is in the home folder, so for a teammate without a copy %s", c.fails(notFound(step))).
+				withHint("keep it in the repository, or move the hook to your own settings").as(Note)
+		}
+	}
+}
+
+var programNotFound = &Rule{
+	Name:     "program-not-found",
+	Severity: Warning,
+	Summary:  "a program that this machine does not have",
+	Explanation: "A hook gets the client's own `PATH`: no profile is read, so aliases and what a version manager adds later are absent, " +
+		"and so are `node_modules/.bin` and a plugin's `bin/`. Without its program a hook fails, and a guard lets everything through.\n\n" +
+		"This is never an error, since machines differ. A program that the command first looks for, as with `command -v`, is not reported.",
+	Wrong: Example{{Path: projectSettings, Content: beforeCommand + `"check-command --strict"` + afterCommand}},
+	Right: Example{{Path: projectSettings, Content: beforeCommand + `"command -v check-command >/dev/null && check-command --strict"` + afterCommand}},
+}
+
+// probed reports whether a step comes after a test for its program or script, and so may be optional.
+func probed(step *command.Step) bool {
+	target := step.Program.Value
+	if step.Script != nil {
+		target = step.Script.Value
+	}
+	return slices.ContainsFunc(step.Probed, func(path string) bool {
+		return strings.Contains(path, shell.Hole) || strings.HasPrefix(target, path) || filepath.Base(path) == filepath.Base(target)
+	})
+}
+
+// checkProgram looks for a step's program. Found remembers the search for each name.
+func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]bool) {
+	name := step.Program.Value
+	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") && step.Stmt == nil || changesPath(c) {
+		return
+	}
+	// A script has many paths and may define more than is in sight, so only what it cannot do without counts.
+	essential := step.Language != "" || name == "jq"
+	if step.In != nil && (!essential || step.Conditional || len(step.Probed) > 0) || slices.Contains(step.Probed, name) {
+		return
+	}
+	if _, searched := found[name]; !searched {
+		found[name] = p.finds(name)
+	}
+	if found[name] {
+		return
+	}
+	d := p.reportText(programNotFound, step.Text, wordSpan(step.Program), "%s is not on the PATH of this machine, so here %s",
+		quote(name), c.fails(failure{status: statusOf(step)}))
+	switch {
+	case c.pluginRoot != "" && (exists(filepath.Join(c.pluginRoot, "bin", name)) || exists(filepath.Join(c.pluginRoot, name))):
+		d.withHint(`name the plugin's own copy from "$CLAUDE_PLUGIN_ROOT"`)
+	case shell.ByExtension(name) != "":
+		d.withHint(`name a script by its path, from "$CLAUDE_PROJECT_DIR"`)
+	case step.In == nil && step.Stdout != shell.Captured && (step.Conditional || step.Status != shell.Returned):
+		d.as(Note)
+	}
+}
+
+// changesPath reports whether a command may run with a PATH of its own.
+func changesPath(c commandHook) bool {
+	return slices.ContainsFunc(c.Sources, func(s *command.Source) bool {
+		return s.Script != nil && s.Language.IsShell() && (s.Includes || s.Sets("PATH") || s.Mentions("PATH="))
+	}) || strings.Contains(c.Line.Value, "PATH=")
+}
+
+// finds reports whether a hook would find a program, by its name or its absolute
+// path. Where that cannot be told, it would.
+func (p *pass) finds(program string) bool {
+	// On Windows hooks run in Git Bash, which has a PATH of its own.
+	if p.searchPath == "" || runtime.GOOS == "windows" {
+		return true
+	}
+	if filepath.IsAbs(program) {
+		return exists(program)
+	}
+	return slices.ContainsFunc(filepath.SplitList(cmp.Or(p.env["PATH"], p.searchPath)), func(dir string) bool {
+		info, err := os.Stat(filepath.Join(dir, program))
+		return err == nil && !info.IsDir()
+	})
+}

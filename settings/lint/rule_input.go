@@ -1,0 +1,375 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
+)
+
+var inputFamily = Family{
+	Title: "Input that is not there",
+	Rules: []*Rule{wrongInputField, inventedVariable, inputAsArgument, inputUsedUp},
+	check: func(p *pass) {
+		uses := p.uses()
+		tools := toolsByFile(p, uses)
+		for _, u := range uses {
+			checkInputFields(p, u, tools)
+			checkVariables(p, u)
+			checkArgument(p, u)
+			checkUsedUp(p, u)
+		}
+	},
+}
+
+// An example of where a guard takes its command from stands before this.
+const afterInput = "\ncase $command in *'rm -rf'*) echo 'Use the trash' >&2; exit 2; esac\n"
+
+var readsCommand = ExampleFile{Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + afterInput}
+
+var wrongInputField = &Rule{
+	Name:     "wrong-input-field",
+	Severity: Warning,
+	Summary:  "an input field that the event does not have",
+	Explanation: "A field that is absent reads as null or empty, so a guard finds nothing to object to. " +
+		"A tool's arguments are under `tool_input`, names are in snake case, and each event has fields of its own: " +
+		"`hookpkg explain` shows the input.\n\nA field that is merely unknown is not reported, nor one that stands in for the right one.",
+	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .command)" + afterInput}},
+	Right: Example{readsCommand},
+}
+
+// fieldAliases maps the names that people give input fields to the client's own.
+var fieldAliases = map[string]string{
+	"tool": "tool_name", "input": "tool_input", "params": "tool_input", "parameters": "tool_input", "arguments": "tool_input",
+	"args": "tool_input", "tool_args": "tool_input", "tool_params": "tool_input", "tool_parameters": "tool_input", "tool_arguments": "tool_input",
+	"tool_output": "tool_response", "tool_result": "tool_response", "output": "tool_response", "result": "tool_response", "response": "tool_response",
+	"user_prompt": "prompt", "user_message": "prompt", "user_input": "prompt", "message": "prompt",
+	"event": "hook_event_name", "event_name": "hook_event_name", "hook_event": "hook_event_name", "hook_type": "hook_event_name",
+	"working_directory": "cwd", "transcript": "transcript_path",
+	"path": "file_path", "file": "file_path", "filename": "file_path", "file_paths": "file_path", "cmd": "command",
+}
+
+func hasField(event *schema.Event, name string) bool {
+	return slices.Contains(event.Fields, name) || slices.Contains(schema.CommonFields, name)
+}
+
+// toolsOf returns the tools whose calls a handler sees, or nil unless it names them and their input is known.
+func toolsOf(p *pass, h *handler) (tools []*schema.Tool) {
+	m := p.matcher(h)
+	if !h.event.Tool || m.Kind != hook.MatcherList {
+		return nil
+	}
+	for _, name := range m.Names {
+		tool := schema.LookupTool(name)
+		if _, notATool := schema.NotTools[name]; notATool {
+			continue
+		}
+		if tool == nil || tool.Input == nil {
+			return nil
+		}
+		tools = append(tools, tool)
+	}
+	return tools
+}
+
+// toolsByFile returns toolsOf for all the handlers that run each script; a nil among them stands for any tool.
+func toolsByFile(p *pass, uses []use) map[*script.Script][]*schema.Tool {
+	byScript := map[*script.Script][]*schema.Tool{}
+	for _, u := range uses {
+		tools := toolsOf(p, u.hook.handler)
+		if tools == nil {
+			tools = []*schema.Tool{nil}
+		}
+		for _, tool := range tools {
+			if !slices.Contains(byScript[u.Script], tool) {
+				byScript[u.Script] = append(byScript[u.Script], tool)
+			}
+		}
+	}
+	return byScript
+}
+
+func inputsOf(tools []*schema.Tool) (names []string) {
+	if slices.Contains(tools, nil) {
+		for _, tool := range schema.Tools {
+			names = append(names, tool.Input...)
+		}
+		return names
+	}
+	for _, tool := range tools {
+		names = append(names, tool.Input...)
+	}
+	return names
+}
+
+// meantField returns the name among names that a wrong one stands for, or "".
+func meantField(name string, names []string) string {
+	if alias := fieldAliases[name]; slices.Contains(names, alias) {
+		return alias
+	}
+	return suggest.Nearest(name, names)
+}
+
+func checkInputFields(p *pass, u use, toolsByScript map[*script.Script][]*schema.Tool) {
+	if !u.GetsInput {
+		return
+	}
+	tools, reported := toolsByScript[u.Script], map[string]bool{}
+	for _, field := range u.Fields {
+		wrong, meant := judgeField(u, field.Path, tools)
+		name := "." + strings.Join(wrong, ".")
+		if wrong == nil || reported[name] || u.readsInstead(field, meant, tools) {
+			continue
+		}
+		reported[name] = true
+		d := p.reportText(wrongInputField, u.Text, field.Span, "the input of %s has no %s, so this is always empty", inputOwner(u, wrong, tools), name)
+		switch {
+		case meant != nil:
+			d.withHint("read ." + strings.Join(meant, "."))
+		case len(wrong) == 1:
+			d.withHint("its own fields are " + all(u.event.Fields))
+		default:
+			d.withHint("it has " + all(slices.Compact(slices.Sorted(slices.Values(inputsOf(tools))))))
+		}
+	}
+}
+
+func inputOwner(u use, wrong []string, tools []*schema.Tool) string {
+	if len(wrong) == 1 || slices.Contains(tools, nil) {
+		return u.event.Name
+	}
+	var names []string
+	for _, tool := range tools {
+		names = append(names, tool.Name)
+	}
+	return either(names)
+}
+
+// judgeField returns the part of a path that surely does not exist, and what was meant if that is plain.
+func judgeField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
+	first := path[0]
+	if u.suits(func(e *schema.Event) bool { return hasField(e, first) }) {
+		if first != "tool_input" || len(path) == 1 {
+			return nil, nil
+		}
+		return judgeToolField(u, path[:2], tools)
+	}
+	inputs := inputsOf(tools)
+	if name := meantField(first, slices.Concat(u.event.Fields, schema.CommonFields)); name != "" {
+		return path[:1], []string{name}
+	}
+	if name := meantField(first, inputs); u.event.Tool && (name != "" || slices.Contains(inputs, first)) {
+		return path[:1], []string{"tool_input", cmp.Or(name, first)}
+	}
+	// A field of another event tells that the script was written for that one; a plain word such as "name" does not.
+	if (strings.Contains(first, "_") || first == "prompt") && slices.ContainsFunc(schema.Events, func(e *schema.Event) bool { return hasField(e, first) }) {
+		return path[:1], nil
+	}
+	return nil, nil
+}
+
+func judgeToolField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
+	inputs := inputsOf(tools)
+	if slices.Contains(inputs, path[1]) {
+		return nil, nil
+	}
+	if slices.Contains(tools, nil) {
+		// MCP tools have fields of any name, so only a respelling of a built-in one stands out.
+		if name := suggest.Nearest(path[1], []string{"file_path"}); name != "" && !strings.Contains(u.hook.Matcher, "mcp") {
+			return path, []string{path[0], name}
+		}
+		return nil, nil
+	}
+	if name := meantField(path[1], inputs); name != "" {
+		return path, []string{path[0], name}
+	}
+	// A script that reads a field of these tools too is written for more tools than it gets.
+	served := slices.ContainsFunc(u.Fields, func(f script.Field) bool {
+		return len(f.Path) > 1 && f.Path[0] == path[0] && slices.Contains(inputs, f.Path[1])
+	})
+	if !served && slices.Contains(inputsOf([]*schema.Tool{nil}), path[1]) {
+		return path, nil
+	}
+	return nil, nil
+}
+
+// readsInstead reports whether a wrong field is only a fallback: the script also reads the right one, or another in its stead.
+func (u use) readsInstead(field script.Field, meant []string, tools []*schema.Tool) bool {
+	return slices.ContainsFunc(u.Fields, func(other script.Field) bool {
+		if meant != nil && len(other.Path) >= len(meant) && slices.Equal(other.Path[:len(meant)], meant) {
+			return true
+		}
+		if field.Choice == 0 || other.Choice != field.Choice || len(other.Path) < len(field.Path) && other.Start >= field.Start && other.End <= field.End {
+			return false
+		}
+		wrong, _ := judgeField(u, other.Path, tools)
+		return wrong == nil && hasField(u.event, other.Path[0])
+	})
+}
+
+var inventedVariable = &Rule{
+	Name:     "invented-variable",
+	Severity: Warning,
+	Summary:  "a variable that the client does not set",
+	Explanation: "No variable carries the event, the tool, its input or a file's path. Names such as `$CLAUDE_FILE_PATHS` and `$TOOL_INPUT` are " +
+		"widely copied, and always empty: all of that is in the JSON on standard input.\n\n" +
+		"`$CLAUDE_ENV_FILE` is set on a few events only, and `$CLAUDE_PLUGIN_ROOT` only for plugins and skills.",
+	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$CLAUDE_TOOL_INPUT" + afterInput}},
+	Right: Example{readsCommand},
+}
+
+func checkVariables(p *pass, u use) {
+	reported := map[string]bool{}
+	for _, v := range u.Variables {
+		why, hint := judgeVariable(u, v)
+		if _, set := p.env[v.Name]; why == "" || set || reported[v.Name] || u.Inherits(v.Name) {
+			continue
+		}
+		reported[v.Name] = true
+		if step := stepRunFrom(u, v); step != nil && v.Name == command.PluginRoot {
+			p.reportText(placeholderRefused, u.Text, v.Span, "$%s %s, so the script is not found and %s", v.Name, why, u.hook.fails(notFound(step))).withHint(hint)
+		} else {
+			p.reportText(inventedVariable, u.Text, v.Span, "$%s %s, so it is empty", v.Name, why).withHint(hint)
+		}
+	}
+}
+
+// stepRunFrom returns the step of the handler's line whose script's path starts with a variable, or nil.
+func stepRunFrom(u use, v script.Variable) *command.Step {
+	for _, step := range u.hook.Steps {
+		if u.Step == nil && step.In == nil && step.Script != nil && !probed(step) && step.Script.Offset(0) == v.Start {
+			return step
+		}
+	}
+	return nil
+}
+
+// judgeVariable says why a variable is empty and what to use, or nothing.
+func judgeVariable(u use, v script.Variable) (why, hint string) {
+	const unset = "is not set by the client"
+	folders := []string{command.ProjectDir, command.PluginRoot, command.PluginData}
+	switch name := v.Name; {
+	case name == command.PluginRoot || name == command.PluginData:
+		if !u.hook.has(name) && !v.Optional && !strings.Contains(u.hook.Line.Value, "${"+name+"}") {
+			return "is set only for a plugin's own hooks", `name the path from "$CLAUDE_PROJECT_DIR"`
+		}
+	case name == "CLAUDE_ENV_FILE":
+		if !u.suits(func(e *schema.Event) bool { return e.EnvFile }) {
+			return "is not set on " + u.event.Name, "move the hook to SessionStart"
+		}
+	case name == "CLAUDE_SKILL_DIR" && !v.Optional:
+		return "is not set for hooks", "a skill's hooks get its folder, or their plugin's, as $CLAUDE_PLUGIN_ROOT"
+	case !slices.Contains(folders, name) && folderMeant(name, folders) != "":
+		if meant := folderMeant(name, folders); !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
+			return unset, didYouMean("$" + meant)
+		}
+	case fieldBehind(name) != "":
+		// With the input at hand, a variable that may be absent is a fallback or a setting of the script's own.
+		fallback := v.Optional && (u.ReadsInput || u.Includes)
+		if !fallback && (strings.HasPrefix(name, "CLAUDE_") || !u.Includes && !u.hook.sourced(u.Source)) {
+			return unset, "read ." + fieldBehind(name) + " from the JSON on standard input"
+		}
+	}
+	return "", ""
+}
+
+// sourced reports whether a source shares its variables with other files.
+func (c commandHook) sourced(source *command.Source) bool {
+	return source.Step != nil && source.Step.Origin == shell.Builtin
+}
+
+// folderMeant returns the variable among folders that a name is a mistake for, or "".
+func folderMeant(name string, folders []string) string {
+	switch name {
+	case "CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_PROJECT", "CLAUDE_WORKSPACE", "CLAUDE_WORKING_DIR", "CLAUDE_CWD", "CLAUDE_PROJECT_DIRECTORY":
+		return command.ProjectDir
+	case "CLAUDE_PLUGIN_DIR", "CLAUDE_PLUGIN_PATH":
+		return command.PluginRoot
+	}
+	if !strings.HasPrefix(name, "CLAUDE_P") {
+		return ""
+	}
+	return suggest.Nearest(name, folders)
+}
+
+// fieldBehind returns the input field that a variable's name suggests, or "".
+func fieldBehind(variable string) string {
+	name, prefixed := strings.CutPrefix(variable, "CLAUDE_")
+	name = strings.ToLower(strings.TrimPrefix(name, "HOOK_"))
+	if !prefixed && !strings.HasPrefix(variable, "TOOL_") && !slices.Contains([]string{"FILE_PATH", "FILE_PATHS", "USER_PROMPT", "HOOK_EVENT_NAME"}, variable) {
+		return ""
+	}
+	for _, tool := range []string{"tool_input_", "tool_arg_", "tool_", "bash_", "edited_", "modified_", "changed_", "current_", ""} {
+		rest, ok := strings.CutPrefix(name, tool)
+		switch rest = cmp.Or(fieldAliases[rest], rest); {
+		case !ok:
+		case rest == "file_path" || rest == "files":
+			if prefixed || rest == "file_path" && name != "tool_path" {
+				return "tool_input.file_path"
+			}
+		case rest == "command" || tool == "tool_input_":
+			return "tool_input." + rest
+		}
+	}
+	name = cmp.Or(fieldAliases[name], name)
+	switch name {
+	case "event_type", "type":
+		return "hook_event_name"
+	case "notification":
+		return "message"
+	case "tool_name", "tool_input", "tool_response", "tool_use_id", "prompt", "hook_event_name", "session_id", "transcript_path", "stop_hook_active":
+		return name
+	}
+	return ""
+}
+
+var inputAsArgument = &Rule{
+	Name:        "input-as-argument",
+	Severity:    Warning,
+	Summary:     "a script that expects an argument and gets none",
+	Explanation: "The client passes a hook no arguments of its own. The file, the command and the prompt are in the JSON on standard input.",
+	Wrong:       Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$1" + afterInput}},
+	Right:       Example{readsCommand},
+}
+
+func checkArgument(p *pass, u use) {
+	if u.Argument == nil || u.ReadsInput || u.Includes || !u.event.Tool && !hasField(u.event, "prompt") {
+		return
+	}
+	if step := u.Step; step != nil {
+		last := wordsOf(step)[len(step.Args)]
+		given := step.Script == nil || step.Script.Start != last.Start || step.Redirected
+		if given || step.In != nil {
+			return
+		}
+	}
+	p.reportText(inputAsArgument, u.Text, *u.Argument, "the hook is given no argument, so this is empty").withHint("read the JSON on standard input")
+}
+
+var inputUsedUp = &Rule{
+	Name:     "input-used-up",
+	Severity: Warning,
+	Summary:  "standard input that is read a second time",
+	Explanation: "Standard input can be read once: a second `jq` or `cat` gets nothing. " +
+		"Nor does a program get it whose own source comes from a here-document, as in `python3 - <<EOF`.",
+	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\njq -r .tool_name >&2\ncommand=$(jq -r .tool_input.command)" + afterInput}},
+	Right: Example{{Path: exampleGuardPath, Content: "#!/bin/sh\ninput=$(cat)\nprintf %s \"$input\" | jq -r .tool_name >&2\n" +
+		"command=$(printf %s \"$input\" | jq -r .tool_input.command)" + afterInput}},
+}
+
+func checkUsedUp(p *pass, u use) {
+	if u.GetsInput && len(u.Rereads) > 0 {
+		p.reportText(inputUsedUp, u.Text, u.Rereads[0], "standard input has been read to its end already, so this gets nothing").
+			withHint("read it once, into a variable")
+	}
+	if step := u.Step; step != nil && step.Document != nil && step.Code != nil && step.Code.Start == step.Document.Start && len(u.Fields) > 0 {
+		p.reportText(inputUsedUp, step.Text, wordSpan(step.Program), "the here-document is this program's standard input, so its code cannot read the event there").
+			withHint("move the code into a file")
+	}
+}
