@@ -25,7 +25,7 @@ func (p *parser) keep() {
 			appendChild(p.Kept, prune(member, anything, lost))
 		case lost[member]:
 			appendChild(p.Kept, p.inPlaceOf(member))
-		case keyAliases[key.Name] == "" || p.Root.Get(keyAliases[key.Name]) == nil:
+		case !p.shadowed(key):
 			kept := prune(member, key.shape, lost)
 			kept.Key = cmp.Or(keyAliases[key.Name], key.Name)
 			appendChild(p.Kept, coerce(kept, member))

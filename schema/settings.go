@@ -17,7 +17,7 @@ func (p *parser) settings() {
 		return
 	}
 	for _, member := range p.Root.Members() {
-		if key := LookupKey(member.Key); key != nil && key.Name != "hooks" {
+		if key := LookupKey(member.Key); key != nil && key.Name != "hooks" && !p.shadowed(key) {
 			p.setting(key, member)
 		}
 	}
@@ -34,6 +34,12 @@ func (p *parser) settings() {
 	if p.Dropped() == nil {
 		p.keep()
 	}
+}
+
+// shadowed reports whether key is another name of one that the file has too, and so is ignored.
+func (p *parser) shadowed(key *Key) bool {
+	name, isAlias := keyAliases[key.Name]
+	return isAlias && p.Root.Get(name) != nil
 }
 
 func (p *parser) setting(key *Key, value *jsondoc.Node) {

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,6 +20,13 @@ import (
 
 // urlFormat is a URL as a browser parses it, which is more than RFC 3986 allows.
 const urlFormat = "browser-url"
+
+// emptyKey stands in for the key "", which the validator leaves out of its
+// pointers. It is not valid UTF-8, so no decoded key holds it.
+const emptyKey = "\xff"
+
+// maxFaults bounds the faults of one value, since finding each one's place takes a search.
+const maxFaults = 1000
 
 // compiled maps a *shape to its *jsonschema.Schema. Compiling a whole file's
 // schema would be most of a run's time, so each part is compiled on first use.
@@ -59,7 +67,7 @@ func (s *shape) check(n *jsondoc.Node) []*Fault {
 		for _, cause := range e.Causes {
 			visit(cause)
 		}
-		if len(e.Causes) == 0 && !seen[e.InstanceLocation] {
+		if len(e.Causes) == 0 && !seen[e.InstanceLocation] && len(faults) < maxFaults {
 			seen[e.InstanceLocation] = true
 			faults = append(faults, s.faultAt(n, e.InstanceLocation))
 		}
@@ -74,7 +82,7 @@ func (s *shape) faultAt(n *jsondoc.Node, pointer string) *Fault {
 	var alone *jsondoc.Node
 	for _, step := range strings.Split(pointer, "/")[1:] {
 		key, _ := url.PathUnescape(step)
-		key = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
+		key = strings.NewReplacer("~1", "/", "~0", "~", emptyKey, "").Replace(key)
 		child := n.Find(key)
 		if s.Names != nil && !s.Names.accepts(key) {
 			return &Fault{Node: child, Pos: child.KeyPos(), Message: fmt.Sprintf("the key %s must be %s", quote(key), s.Names.expects())}
@@ -109,7 +117,7 @@ func instance(n *jsondoc.Node) any {
 	case jsondoc.Object:
 		members := make(map[string]any, len(n.Children))
 		for _, child := range n.Children {
-			members[child.Key] = instance(child)
+			members[cmp.Or(child.Key, emptyKey)] = instance(child)
 		}
 		return members
 	default:

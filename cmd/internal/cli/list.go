@@ -106,7 +106,8 @@ func (l listing) printMatcher(h *settings.Hook) {
 	if event := schema.LookupEvent(h.Event); h.Matcher == "" && (event == nil || event.MatchField == "") {
 		return
 	}
-	l.out.Wrap("  ", ui.Cyan(l.fit(cmp.Or(h.Matcher, "(all)"), 2)))
+	const label = "  matcher "
+	l.out.Wrap(ui.Dim(label), ui.Cyan(l.fit(cmp.Or(h.Matcher, "(all)"), len(label))))
 }
 
 func (l listing) printHook(h *settings.Hook) {
@@ -125,7 +126,7 @@ func (l listing) printHook(h *settings.Hook) {
 	case string(settings.Conditional):
 		sign, style = "?", ui.Cyan
 	}
-	prefix := fmt.Sprintf("  %s %s  ", sign, h.ID)
+	prefix := fmt.Sprintf("    %s %s  ", sign, h.ID)
 	indent := strings.Repeat(" ", ui.Width(prefix))
 	l.out.Wrap(style(prefix), l.fit(hookText(h), len(indent)))
 	if traits := traitsOf(h); traits != "" {

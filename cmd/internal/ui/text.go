@@ -52,7 +52,7 @@ func Wrap(text string, width int) []string {
 	for i, word := range strings.Split(Safe(text), " ") {
 		size := runewidth.StringWidth(word)
 		if used > 0 && used+1+size > width {
-			lines, used = append(lines, line.String()), 0
+			lines, used = append(lines, strings.TrimRight(line.String(), " ")), 0
 			line.Reset()
 		} else if i > 0 {
 			line.WriteByte(' ')
