@@ -108,11 +108,12 @@ func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*pas
 			p.addPluginFiles(enabled.Plugin)
 		}
 	}
+	checked := map[*settings.Part]bool{nil: true}
 	for _, part := range config.Parts {
-		p.addFile(part.File, part.Scope, part.Scope != settings.User)
+		checked[part] = p.addPartFile(part)
 	}
 	for _, h := range config.Hooks {
-		if h.Status != settings.Parked {
+		if h.Status != settings.Parked && checked[h.Part] {
 			p.addHook(h)
 		}
 	}

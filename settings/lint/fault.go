@@ -63,9 +63,11 @@ func (f *file) severity(fault *schema.Fault) Severity {
 	switch n := fault.Node; fault.Kind {
 	case schema.FaultUnknownEvent:
 		switch {
+		case isRemark(n.Key):
+			return Note
 		case fault.Meant != "" && len(n.Children) > 0:
 			return Error
-		case fault.Meant == "" && f.handlersIn(n) == 0 && schema.LookupKey(n.Key) == nil && (isRemark(n.Key) || len(n.Children) == 0):
+		case fault.Meant == "" && len(n.Children) == 0 && schema.LookupKey(n.Key) == nil:
 			return Note
 		}
 		return Warning
@@ -119,12 +121,13 @@ func (f *file) consequence(fault *schema.Fault) string {
 		}
 		add(len(f.Root.Get("plugins").Items()), "plugin")
 	}
+	ownValue := fault.Reach == schema.LosesValue || fault.Reach == schema.LosesEvent
 	switch {
-	case len(lost) > 0 && fault.Reach <= schema.LosesEvent:
-		return fmt.Sprintf("%sits %s", ignores, all(lost))
+	case len(lost) > 0 && ownValue:
+		return ignores + its(f.handlersIn(fault.Lost), "hook")
 	case len(lost) > 0:
 		return fmt.Sprintf("%s%s: %s", ignores, fault.Reach, all(lost))
-	case fault.Reach <= schema.LosesEvent:
+	case ownValue:
 		return ignores + "it"
 	}
 	return ignores + fault.Reach.String()

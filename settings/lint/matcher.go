@@ -132,8 +132,7 @@ func (m groupMatcher) isNoName(t term) bool {
 	if strings.HasPrefix(t.text, "*.") || strings.HasPrefix(t.text, "**/") {
 		return true
 	}
-	optional := strings.ContainsAny(t.text, "?[|") && !strings.Contains(t.text, " ")
-	return !optional && (strings.ContainsAny(t.text, ` /:="',`) || strings.Contains(t.text, `\.`))
+	return strings.ContainsAny(required(t.text), ` /:="',.`)
 }
 
 func reportNoName(p *pass, m groupMatcher, terms []term, fitted int) {

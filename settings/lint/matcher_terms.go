@@ -100,6 +100,31 @@ func operators(expr string) []int {
 	return offsets
 }
 
+// required returns the literal characters that a name must hold to fit an
+// alternative: those outside groups, classes and counts that may not be left out.
+func required(expr string) string {
+	var chars []byte
+	depth := 0
+	for i := 0; i < len(expr); i++ {
+		c, literal := expr[i], expr[i] != '.'
+		switch c {
+		case '\\':
+			i++
+			c, literal = expr[min(i, len(expr)-1)], true
+		case '[':
+			i += max(strings.IndexByte(expr[i:], ']'), 0)
+		case '(', '{':
+			depth++
+		case ')', '}':
+			depth--
+		}
+		if optional := i+1 < len(expr) && strings.IndexByte("?*{", expr[i+1]) >= 0; literal && depth == 0 && !optional {
+			chars = append(chars, c)
+		}
+	}
+	return string(chars)
+}
+
 // globStars returns the offsets of the stars that follow a character of a name.
 func globStars(expr string) []int {
 	var stars []int

@@ -62,7 +62,8 @@ type file struct {
 	scope  settings.Source // the layer that it is, or belongs to; "" if that is unknown
 	shared bool            // it is meant for other people too
 
-	pluginHandlers int // in the whole of its plugin
+	pluginAgent    *jsondoc.Node // the hooks of a plugin's agent, which are not checked further
+	pluginHandlers int           // in the whole of its plugin
 	handlerCounts  map[*jsondoc.Node]int
 }
 

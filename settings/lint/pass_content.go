@@ -35,7 +35,9 @@ func (p *pass) addPluginFiles(loaded *plugin.Plugin) {
 }
 
 func (p *pass) addPart(part *settings.Part) {
-	p.addFile(part.File, part.Scope, part.Plugin != nil)
+	if !p.addPartFile(part) {
+		return
+	}
 	source := settings.Skill
 	if part.Agent {
 		source = settings.Agent
@@ -43,6 +45,16 @@ func (p *pass) addPart(part *settings.Part) {
 	for _, h := range part.File.Handlers {
 		p.addHook(&settings.Hook{Handler: h, Source: source, Plugin: part.Plugin, Part: part})
 	}
+}
+
+// addPartFile adds a part's file, and reports whether its hooks are worth checking.
+func (p *pass) addPartFile(part *settings.Part) bool {
+	if f := part.File; part.Agent && part.Plugin != nil {
+		p.addFile(&schema.File{Path: f.Path, Format: f.Format, Text: f.Text}, part.Scope, true).pluginAgent = f.Root.Get("hooks")
+		return false
+	}
+	p.addFile(part.File, part.Scope, part.Scope == settings.Project || part.Scope == settings.Plugin)
+	return true
 }
 
 func (p *pass) addHook(loaded *settings.Hook) {

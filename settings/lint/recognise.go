@@ -49,10 +49,16 @@ func recognise(read textfile.Reader, path string) (schema.Format, bool) {
 	case doc.Root.Get("name") != nil && folder != "hooks" && folder != "settings":
 		return schema.ManifestFormat, true
 	}
-	return settingsOrHooks(text), slices.ContainsFunc(doc.Root.Children, func(n *jsondoc.Node) bool {
-		return n.Key == "hooks" || n.Key == "$schema" && strings.Contains(n.Text, "claude") || schema.LookupEvent(n.Key) != nil
-	})
+	if slices.ContainsFunc(doc.Root.Children, isHooksKey) {
+		return settingsOrHooks(text), true
+	}
+	if words := folder + "/" + name; !strings.Contains(words, "marketplace") {
+		return schema.SettingsFormat, strings.Contains(words, "settings")
+	}
+	return schema.MarketplaceFormat, true
 }
+
+func isHooksKey(n *jsondoc.Node) bool { return n.Key == "hooks" || schema.LookupEvent(n.Key) != nil }
 
 // isSettingsKey reports whether only a settings file has this member.
 func isSettingsKey(n *jsondoc.Node) bool {

@@ -104,11 +104,15 @@ var pluginAbsent = &Rule{
 
 func checkEnabled(p *pass) {
 	for _, enabled := range p.config.Plugins {
-		if enabled.Problem == "" || enabled.Key == nil || !p.atStart {
+		problem := enabled.Problem
+		if enabled.Plugin != nil && enabled.Entry != nil && enabled.Entry.Dropped != nil {
+			problem = "its marketplace is faulty: " + enabled.Entry.Dropped.Error()
+		}
+		if problem == "" || enabled.Key == nil || !p.atStart {
 			continue
 		}
-		d := p.reportKey(pluginAbsent, enabled.Key, "this plugin is enabled, but the client runs without it: %s", enabled.Problem)
-		if enabled.Plugin == nil && !strings.HasSuffix(enabled.Problem, "?") {
+		d := p.reportKey(pluginAbsent, enabled.Key, "this plugin is enabled, but the client runs without it: %s", problem)
+		if enabled.Plugin == nil && !strings.HasSuffix(problem, "?") {
 			d.withHint("install it with claude plugin install, or remove the key")
 		}
 	}

@@ -108,12 +108,19 @@ func checkStrays(p *pass) {
 			continue
 		}
 		p.loaded[s.path] = true // a folder that is both a project and a plugin looks twice
-		if len(unread) < len(f.Handlers) {
+		switch {
+		case s.severity == Warning && !within(p.paths.Config, s.path) && filepath.Dir(s.path) == p.dir && slices.ContainsFunc(unread, runsFromHome):
+			s.severity = Note // a template of personal settings
+		case len(unread) < len(f.Handlers):
 			s.severity = Warning // a stale copy, or another tool's twin
 		}
-		p.reportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores its %s", count(len(unread), "hook")).
-			withHint("move them into " + s.instead).as(s.severity)
+		p.reportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores %s", its(len(unread), "hook")).
+			withHint("hooks go in " + s.instead).as(s.severity)
 	}
+}
+
+func runsFromHome(h *schema.Handler) bool {
+	return strings.Contains(h.Command, "~/.claude/") || strings.Contains(h.Command, "HOME/.claude/")
 }
 
 // readsLayer reports whether path is one of the project's own two files, even if this pass leaves it out.
@@ -156,8 +163,8 @@ func checkStart(p *pass) {
 			continue
 		}
 		start, _ := filepath.Rel(dir, p.project)
-		d := p.reportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without its %s",
-			filepath.ToSlash(start), count(len(p.unread(f)), "hook")).withHint("start the client in the folder that holds this .claude")
+		d := p.reportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without %s",
+			filepath.ToSlash(start), its(len(p.unread(f)), "hook")).withHint("start the client in the folder that holds this .claude")
 		if exists(filepath.Join(p.project, projectSettings)) {
 			d.as(Note)
 		}
@@ -184,14 +191,13 @@ hooks:
 }
 
 func checkAgents(p *pass) {
+	for _, f := range p.files {
+		if hooks := f.pluginAgent; hooks != nil {
+			p.reportKey(agentHooks, hooks, "the client ignores the hooks of a plugin's agent, so these never run").withHint("move them into " + plugin.HooksFile)
+		}
+	}
 	for _, h := range p.hooks {
-		switch {
-		case h.Source != settings.Agent:
-		case h.Plugin != nil:
-			hooks := cmp.Or(h.Part.File.Root.Get("hooks"), h.Node)
-			p.reportKey(agentHooks, hooks, "the client ignores the hooks of a plugin's agent: %s", count(len(h.Part.File.Handlers), "hook")).
-				withHint("move them into " + plugin.HooksFile)
-		case h.event != nil && h.event.MatchField == "agent_type" && !h.event.Stops:
+		if h.Source == settings.Agent && h.event != nil && h.event.MatchField == "agent_type" && !h.event.Stops {
 			// It does fire for the subagents of an agent that runs the main conversation.
 			p.reportValue(agentHooks, h.Node, "an agent's own %s hook does not fire when the agent starts", h.Event).
 				withHint("move it into settings, with the agent's name as the matcher").as(Warning)

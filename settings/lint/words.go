@@ -46,6 +46,14 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// its writes "its hook" or "its 7 hooks".
+func its(n int, noun string) string {
+	if n == 1 {
+		return "its " + noun
+	}
+	return "its " + count(n, noun)
+}
+
 func times(n int) string {
 	if n == 2 {
 		return "twice"

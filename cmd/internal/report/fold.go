@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
@@ -25,7 +26,7 @@ func fold(diagnostics []*lint.Diagnostic, showAll bool) []habit {
 	likenessOf := func(d *lint.Diagnostic) likeness {
 		like := likeness{rule: d.Rule, severity: d.Severity, file: d.Pos.Path()}
 		if d.Severity == lint.Error {
-			like.message = d.Message
+			like.message, _, _ = strings.Cut(d.Message, "; ") // what it costs may differ
 		}
 		return like
 	}
