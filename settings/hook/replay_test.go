@@ -36,8 +36,8 @@ const (
 )
 
 var exceptions = map[string]exception{
-	"cases/outcome/every-event":         {"ConfigChange FileChanged InstructionsLoaded WorktreeRemove Notification saw", wholeSession},
-	"cases/outcome/types-http":          {"ConfigChange FileChanged InstructionsLoaded WorktreeRemove Notification PostToolUse PostToolUseFailure failed saw", wholeSession},
+	"cases/outcome/every-event":         {"ConfigChange FileChanged InstructionsLoaded WorktreeRemove Notification PermissionRequest saw", wholeSession},
+	"cases/outcome/types-http":          {"ConfigChange FileChanged InstructionsLoaded WorktreeRemove Notification PermissionRequest PostToolUse PostToolUseFailure failed saw", wholeSession},
 	"cases/outcome/types-prompt":        {"saw", toolResult},
 	"cases/outcome/types-agent":         {"saw", toolResult},
 	"cases/outcome/elicitation-answer":  {"saw", toolResult},
