@@ -63,13 +63,24 @@ func (s *Session) start(ctx context.Context, r reading, stdout, stderr *capture)
 	cmd := procgroup.Command(ctx, program, argv[1:]...)
 	cmd.Dir, cmd.Env = dir, env.list()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.o.Input()+"\n"), stdout, stderr
-	if err := cmd.Start(); err != nil {
-		return nil, err
+	return cmd, s.track(cmd)
+}
+
+// Shell runs a command line that is no hook in the session's project, shell and
+// environment, and returns its output.
+func (s *Session) Shell(ctx context.Context, line string) (string, error) {
+	env, output := s.baseEnviron(), &capture{}
+	argv := append(defaultShell(env), line)
+	cmd := procgroup.Command(ctx, argv[0], argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.config.Paths.Start, env.list(), output, output
+	err := s.track(cmd)
+	if err == nil {
+		err = cmd.Wait()
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.started = append(s.started, cmd)
-	return cmd, nil
+	if errors.Is(err, exec.ErrWaitDelay) { // it has started a server
+		err = nil
+	}
+	return string(output.kept), err
 }
 
 // commandLine returns a handler's program and arguments. In shell form only the shell expands anything (exec-form).

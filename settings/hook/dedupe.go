@@ -13,16 +13,17 @@ import (
 // dedupe leaves one of the firing handlers that the client runs once (dedupe-*).
 func dedupe(choices []Choice) {
 	dropManagedCopies(choices)
-	last := map[identity]*settings.Hook{}
+	last := map[copyKey]*settings.Hook{}
 	for i, choice := range slices.Backward(choices) {
 		if !choice.Fires {
 			continue
 		}
-		id := identify(choice.Hook)
+		h := choice.Hook
+		id := copyKey{h.Source == settings.Managed, h.Plugin, h.Part, Identity(h.Handler)}
 		if kept := last[id]; kept != nil {
 			choices[i].yieldTo(kept, "the last copy is the one that runs")
 		} else {
-			last[id] = choice.Hook
+			last[id] = h
 		}
 	}
 }
@@ -32,23 +33,21 @@ func (c *Choice) yieldTo(kept *settings.Hook, rule string) {
 	c.Why = fmt.Sprintf("duplicate of %s (%s): %s", kept.ID, kept.Source, rule)
 }
 
-// An identity is what two handlers must share to run once. The matcher,
-// timeout, async and onFailure are no part of it.
-type identity struct {
-	managed bool
-	plugin  *settings.Enabled
-	part    *settings.Part
-	fields  string
-}
-
-func identify(h *settings.Hook) identity {
-	return identity{h.Source == settings.Managed, h.Plugin, h.Part, Identity(h.Handler)}
-}
-
-// Identity returns the fields by which the client tells that two handlers are
-// copies. The matcher, timeout, async and onFailure are no part of it.
+// Identity returns what two handlers of one event must share to run once. The
+// matcher, timeout, async and onFailure are no part of it.
 func Identity(h *schema.Handler) string {
-	return jsondoc.Compact([]any{h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input})
+	return jsondoc.Compact([]any{
+		h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input,
+	})
+}
+
+// A copyKey adds the circle within which copies run once: the managed
+// settings, one plugin, one skill or agent, or all other settings together.
+type copyKey struct {
+	managed  bool
+	plugin   *settings.Enabled
+	part     *settings.Part
+	identity string
 }
 
 // dropManagedCopies takes out each whole group of another settings file that equals a managed one.

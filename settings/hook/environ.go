@@ -43,8 +43,8 @@ func (e environ) list() []string {
 	return list
 }
 
-// environFor returns a handler's environment (env-variables, merge-env*).
-func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
+// baseEnviron returns the client's environment with the settings' env over it (merge-env*).
+func (s *Session) baseEnviron() environ {
 	env := environ{}
 	for _, entry := range s.environ {
 		name, value, _ := strings.Cut(entry, "=")
@@ -60,6 +60,13 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 	maps.DeleteFunc(env, func(name, _ string) bool {
 		return slices.ContainsFunc(withheld, func(start string) bool { return strings.HasPrefix(name, start) })
 	})
+	env[projectDir] = s.config.Paths.Start
+	return env
+}
+
+// environFor returns a handler's environment (env-variables).
+func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
+	env := s.baseEnviron()
 	maps.Copy(env, environ{
 		"PWD": o.workingDir(), "CLAUDECODE": "1", "AI_AGENT": "claude-code_hookpkg", "CLAUDE_PID": strconv.Itoa(os.Getpid()),
 		"CLAUDE_CODE_SESSION_ID": o.input.str("session_id"), "CLAUDE_CODE_ENTRYPOINT": "cli",

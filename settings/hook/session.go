@@ -57,6 +57,17 @@ func (s *Session) prepare() error {
 	return errors.Join(os.WriteFile(s.transcript(), nil, 0o600), os.WriteFile(s.envFile(), nil, 0o600))
 }
 
+// track starts a command, and remembers its group for EndChildren.
+func (s *Session) track(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.started = append(s.started, cmd)
+	return nil
+}
+
 // EndChildren ends the processes that finished hooks have left running. The client lets them live.
 func (s *Session) EndChildren() {
 	for _, cmd := range s.started {

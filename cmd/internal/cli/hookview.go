@@ -10,6 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
 // hookJSON is a hook in the output of list, explain and run.
@@ -55,7 +56,7 @@ func neverFires(h *settings.Hook) string {
 	if h.Status != settings.Active && h.Status != settings.Conditional {
 		return ""
 	}
-	return ""
+	return hook.NeverFires(h)
 }
 
 // hookText returns what a hook runs, on one line, with credentials masked.

@@ -1,5 +1,174 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
 
-func newTestCmd(*app) *cobra.Command { return &cobra.Command{Use: "test", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hooktest"
+)
+
+type testOptions struct {
+	load    settings.Options
+	paths   []string
+	pattern string
+}
+
+func newTestCmd(a *app) *cobra.Command {
+	var opts testOptions
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Run the tests in *.hooktest.yaml files",
+		Long: `Run the project's hook tests and its installed bundles', or those in each PATH.
+A test runs the hooks as they are configured, so it covers matcher, if, path and
+script together. Each has a scratch project and a scratch home.
+
+A test file is a list of tests:
+
+  - name: a forced push is refused
+    call: Bash(git push --force)
+    expect: deny
+    reason: force
+
+'hookpkg schema hooktest' describes every key.`,
+		Example: `  hookpkg test
+  hookpkg test --run 'push|rebase'
+  hookpkg test path/to/bundle`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.paths = args
+			return runTest(cmd.Context(), a, opts)
+		},
+	}
+	cmd.Flags().StringVar(&opts.pattern, "run", "", "run only the tests whose name matches `PATTERN`")
+	addLayerFlags(cmd, &opts.load)
+	return cmd
+}
+
+// testJSON is a test in the output of test, or a file that holds a fault.
+type testJSON struct {
+	Name    string `json:"name"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Passed  bool   `json:"passed"`
+	Message string `json:"message"`
+	MS      int64  `json:"ms"`
+}
+
+func runTest(ctx context.Context, a *app, opts testOptions) error {
+	files, err := findTests(ctx, a, opts)
+	if err != nil {
+		return err
+	}
+	runner := &hooktest.Runner{Environ: a.environ, Options: opts.load}
+	for i, dir := range opts.load.PluginDirs {
+		runner.Options.PluginDirs[i] = a.abs(dir)
+	}
+	results := []testJSON{}
+	for _, file := range files {
+		a.out.Println(ui.Bold(a.short(file.Path)))
+		for _, fault := range file.Faults {
+			a.out.Wrap(ui.Red("  ✗ "), a.place(fault.Pos)+": "+fault.Message)
+			results = append(results, testJSON{Name: filepath.Base(file.Path), File: file.Path, Line: fault.Pos.Line(), Message: fault.Message})
+		}
+		for _, test := range file.Tests {
+			report, err := runner.Run(ctx, test)
+			if err != nil {
+				return err
+			}
+			a.printReport(report)
+			results = append(results, newTestJSON(report))
+		}
+	}
+	if a.json {
+		if err := a.printJSON(map[string]any{"tests": results}); err != nil {
+			return err
+		}
+	}
+	return a.concludeTests(results, opts)
+}
+
+// findTests returns the files that hold a test to run, or a fault.
+func findTests(ctx context.Context, a *app, opts testOptions) ([]*hooktest.File, error) {
+	pattern, err := regexp.Compile(opts.pattern)
+	if err != nil {
+		return nil, usagef("--run: %w", err)
+	}
+	var targets []string
+	for _, path := range opts.paths {
+		if _, err := os.Stat(a.abs(path)); err != nil {
+			return nil, usagef("%s: %w", path, textfile.Cause(err))
+		}
+		targets = append(targets, a.abs(path))
+	}
+	files, err := hooktest.Find(ctx, a.paths, targets)
+	for _, file := range files {
+		file.Tests = slices.DeleteFunc(file.Tests, func(t *hooktest.Test) bool { return !pattern.MatchString(t.Name) })
+	}
+	return slices.DeleteFunc(files, func(f *hooktest.File) bool { return len(f.Tests) == 0 && len(f.Faults) == 0 }), err
+}
+
+func newTestJSON(r *hooktest.Report) testJSON {
+	j := testJSON{
+		Name: r.Test.Name, File: r.Test.Pos.Path(), Line: r.Test.Pos.Line(),
+		Passed: len(r.Problems) == 0, Message: strings.Join(r.Problems, "\n"), MS: r.Duration.Milliseconds(),
+	}
+	if !j.Passed && r.Pos != r.Test.Pos {
+		j.Message = fmt.Sprintf("the step on line %d: %s", r.Pos.Line(), j.Message)
+	}
+	return j
+}
+
+func (a *app) printReport(r *hooktest.Report) {
+	if len(r.Problems) == 0 {
+		a.out.Wrap(ui.Green("  ✓ "), r.Test.Name)
+		return
+	}
+	const margin = "    "
+	a.out.Wrap(ui.Red("  ✗ "), r.Test.Name)
+	a.out.Wrap(margin, ui.Dim(a.place(r.Pos)))
+	if r.Occurrence != nil {
+		a.out.Wrap(margin, ui.Truncate(r.Occurrence.String(), a.out.Width-len(margin)))
+	}
+	for _, problem := range r.Problems {
+		a.out.Wrap(margin, ui.Red(problem))
+	}
+	if r.Outcome == nil {
+		return
+	}
+	for _, result := range r.Outcome.Results {
+		if result.Fires || result.Failure != "" {
+			a.printResult(margin, result, false)
+		} else {
+			a.printChoice(margin, result.Choice)
+		}
+	}
+}
+
+// concludeTests sums up. To find no tests is a failure only where some were asked for by name.
+func (a *app) concludeTests(results []testJSON, opts testOptions) error {
+	passed := len(slices.DeleteFunc(slices.Clone(results), func(t testJSON) bool { return !t.Passed }))
+	switch failed := len(results) - passed; {
+	case failed > 0:
+		a.out.Printf("\n%s, %d passed.\n", ui.Red(fmt.Sprintf("%d failed", failed)), passed)
+	case passed > 0:
+		a.out.Printf("\n%s\n", ui.Green(ui.Count(passed, "test")+" passed."))
+		return nil
+	case opts.pattern != "":
+		a.out.Printf("No tests match %q.\n", opts.pattern)
+	case len(opts.paths) > 0:
+		a.out.Wrap("", "No tests found in "+strings.Join(opts.paths, ", ")+". They go in *.hooktest.yaml files.")
+	default:
+		a.out.Println("No tests found. 'hookpkg new' writes a hook with its *.hooktest.yaml.")
+		return nil
+	}
+	return errReported
+}

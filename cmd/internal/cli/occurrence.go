@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+const whatHelp = `WHAT is a call, 'Bash(git push)' or 'Edit(src/a.ts)', which means PreToolUse;
+or an event, Stop or 'SessionStart(compact)'; or an event and then a call.
+Fields of the input that are not given get realistic values.`
+
+// occurrenceOptions describe one occurrence of an event, for explain and run.
+type occurrenceOptions struct {
+	load    settings.Options
+	what    []string
+	payload string
+	agent   string
+	set     []string
+}
+
+func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
+	flags := cmd.Flags()
+	flags.StringVar(&opts.payload, "payload", "", "take the input from the client's JSON in `FILE`, or -")
+	flags.StringArrayVar(&opts.set, "set", nil, "change one field of the input, as `PATH=VALUE`")
+	flags.StringVar(&opts.agent, "agent", "", "act as a subagent of this `TYPE`")
+	addLayerFlags(cmd, &opts.load)
+	completeFlag(cmd, "agent", schema.LookupEvent("SubagentStart").MatchValues...)
+	cmd.ValidArgsFunction = a.completeEach(func() []string { return slices.Concat(eventCompletions(), schema.ToolNames()) })
+}
+
+// A trial is one occurrence, in a session of the client that starts here.
+type trial struct {
+	config     *settings.Config
+	session    *hook.Session
+	occurrence *hook.Occurrence
+}
+
+func (a *app) newTrial(opts occurrenceOptions) (*trial, error) {
+	spec, err := a.parseSpec(opts)
+	if err != nil {
+		return nil, err
+	}
+	config, err := settings.Load(a.paths, opts.load)
+	if err != nil {
+		return nil, err
+	}
+	session := hook.NewSession(config, a.environ)
+	occurrence, err := session.Occur(spec)
+	if err != nil {
+		return nil, usagef("%w", err)
+	}
+	return &trial{config, session, occurrence}, nil
+}
+
+func (a *app) parseSpec(opts occurrenceOptions) (hook.Spec, error) {
+	spec, err := hook.ParseSpec(opts.what)
+	if err != nil {
+		return spec, usagef("%w", err)
+	}
+	spec.Agent = opts.agent
+	for _, pair := range opts.set {
+		path, value, ok := strings.Cut(pair, "=")
+		steps := strings.Split(path, ".")
+		if !ok || slices.Contains(steps, "") {
+			return spec, usagef("--set %s: write PATH=VALUE, such as tool_input.content=hello", pair)
+		}
+		spec.Set = append(spec.Set, hook.Field{Path: steps, Value: hook.Text(value)})
+	}
+	switch opts.payload {
+	case "":
+	case "-":
+		const name = "standard input"
+		var raw []byte
+		raw, err = textfile.ReadAll(name, a.in)
+		spec.Payload = textfile.Decode(name, raw)
+	default:
+		spec.Payload, err = textfile.Read(a.abs(opts.payload))
+	}
+	return spec, err
+}

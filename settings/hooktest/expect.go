@@ -1,0 +1,140 @@
+package hooktest
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+// unmet returns each way in which an outcome is not what a step expects.
+func (w *world) unmet(step *jsondoc.Node, out *hook.Outcome) []string {
+	var printed []string
+	for _, r := range out.Results {
+		printed = append(printed, r.Stdout, r.Stderr)
+	}
+	problems := slices.Concat(
+		crashes(out),
+		[]string{
+			wrongDecision(hook.Decision(step.Get("expect").Str()), out),
+			lacks("the reason", step.Get("reason"), out.Reason),
+			lacks("the context", step.Get("context"), strings.Join(out.Context, "\n")),
+			lacks("the output", step.Get("printed"), strings.TrimSpace(strings.Join(printed, "\n"))),
+		},
+		wrongInput(step.Get("updatedInput"), out.UpdatedInput),
+		wrongHandlers(step.Get("fired"), out),
+		w.wrongFiles(step.Get("contains")),
+	)
+	return slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
+}
+
+// crashes fails a step whatever it expects: a guard that crashes lets all through, and would pass for "none".
+func crashes(out *hook.Outcome) (problems []string) {
+	for _, r := range out.Results {
+		if r.Failure != "" {
+			problems = append(problems, fmt.Sprintf("the handler %s failed: %s", excerpt(r.Hook.Text()), r.Failure))
+		}
+	}
+	return problems
+}
+
+func wrongDecision(want hook.Decision, out *hook.Outcome) string {
+	if want == "" || want == out.Decision || want == hook.Stop && out.Stop {
+		return ""
+	}
+	problem := fmt.Sprintf("expected %s, got %s", want, out.Decision)
+	switch {
+	case want == hook.Block && out.Decision == hook.Deny:
+		problem += " (a refused tool call is deny)"
+	case want == hook.Deny && out.Decision == hook.Block:
+		problem += " (only a refused tool call is deny)"
+	case !slices.ContainsFunc(out.Results, func(r *hook.Result) bool { return r.Fires }):
+		problem += ": no handler fires"
+	}
+	return problem
+}
+
+func lacks(what string, part *jsondoc.Node, text string) string {
+	switch {
+	case part == nil || strings.Contains(text, part.Text):
+		return ""
+	case text == "":
+		return fmt.Sprintf("expected %q in %s, which is empty", part.Text, what)
+	}
+	return fmt.Sprintf("expected %q in %s, which is %s", part.Text, what, excerpt(text))
+}
+
+func excerpt(text string) string {
+	const most = 200
+	if runes := []rune(text); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+func wrongInput(want *jsondoc.Node, got map[string]any) (problems []string) {
+	if want != nil && got == nil {
+		return []string{"expected an updated input, got none"}
+	}
+	for _, field := range want.Members() {
+		wanted, actual := jsondoc.Compact(value(field)), jsondoc.Compact(got[field.Key])
+		if !sameJSON(wanted, actual) {
+			problems = append(problems, fmt.Sprintf("expected %s for %s in the updated input, got %s", wanted, field.Key, actual))
+		}
+	}
+	return problems
+}
+
+// sameJSON compares values, not their spelling or the order of their keys.
+func sameJSON(a, b string) bool {
+	var x, y any
+	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
+}
+
+// names reports whether a test means this handler by a name.
+func names(name string, h *settings.Hook) bool {
+	return h.ID == name || strings.Contains(h.Text(), name)
+}
+
+func wrongHandlers(want *jsondoc.Node, out *hook.Outcome) (problems []string) {
+	if want == nil {
+		return nil
+	}
+	missing := want.Strings()
+	for _, r := range out.Results {
+		meant := func(name string) bool { return names(name, r.Hook) }
+		if !r.Fires {
+			continue
+		}
+		missing = slices.DeleteFunc(missing, meant)
+		if !slices.ContainsFunc(want.Strings(), meant) {
+			problems = append(problems, fmt.Sprintf("the handler %s fired, and is not expected to", excerpt(r.Hook.Text())))
+		}
+	}
+	for _, name := range missing {
+		problems = append(problems, fmt.Sprintf("expected the handler %q to fire", name))
+	}
+	return problems
+}
+
+func (w *world) wrongFiles(want *jsondoc.Node) (problems []string) {
+	for _, part := range want.Members() {
+		path, err := w.resolve(part.Key)
+		var f *textfile.File
+		if err == nil {
+			f, err = textfile.Read(path)
+		}
+		if err != nil {
+			problems = append(problems, fmt.Sprintf("expected the file %s: %v", part.Key, textfile.Cause(err)))
+		} else {
+			problems = append(problems, lacks(part.Key, part, string(f.Text)))
+		}
+	}
+	return problems
+}

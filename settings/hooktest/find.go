@@ -1,0 +1,164 @@
+package hooktest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// A File is a file of tests.
+type File struct {
+	Path   string
+	Tests  []*Test
+	Faults []*schema.Fault // with any, it has no tests
+}
+
+// Find reads the test files that targets name or hold; without targets, those
+// of the project around paths.Start, with its installed bundles'.
+func Find(ctx context.Context, paths settings.Paths, targets []string) ([]*File, error) {
+	here := subjectAt(paths.Start, paths, subject{root: paths.Start})
+	if here.root == paths.Home {
+		here = subject{kind: personal, root: paths.Config}
+	}
+	if len(targets) == 0 {
+		targets = here.testFolders()
+	}
+	var found []string
+	for _, target := range targets {
+		names, err := testFiles(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, names...)
+	}
+	slices.Sort(found)
+	var files []*File
+	for _, path := range slices.Compact(found) {
+		text, err := textfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		f := &File{Path: path}
+		f.Tests, f.Faults = parse(text, subjectAt(filepath.Dir(path), paths, here))
+		files = append(files, f)
+	}
+	return files, nil
+}
+
+func isTestFile(name string) bool {
+	return strings.HasSuffix(name, ".hooktest.yaml") || strings.HasSuffix(name, ".hooktest.yml")
+}
+
+// testFiles returns a file itself, or the test files below a folder. It stays
+// out of other repositories, and of what git ignores outside .claude.
+func testFiles(ctx context.Context, target string) (files []string, err error) {
+	if info, err := os.Stat(target); err != nil || !info.IsDir() {
+		return []string{target}, err
+	}
+	// The separator makes the walk follow a target that is a link.
+	top := target + string(filepath.Separator)
+	err = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case path == top || ctx.Err() != nil:
+			return cmp.Or(err, ctx.Err())
+		case entry.IsDir() && isForeign(path):
+			return fs.SkipDir
+		case !entry.IsDir() && isTestFile(path):
+			files = append(files, path)
+		}
+		return nil // a folder that cannot be read is no reason to test nothing
+	})
+	if err != nil {
+		return nil, fmt.Errorf("looking for tests: %w", err)
+	}
+	ignored := ignoredAmong(ctx, target, append([]string{target}, files...))
+	return slices.DeleteFunc(files, func(path string) bool {
+		return ignored[path] && !ignored[target] && !isBelow(filepath.Join(target, claudeDir), path)
+	}), nil
+}
+
+// isForeign reports whether a folder is git's, a dependency's or another checkout.
+func isForeign(dir string) bool {
+	return slices.Contains([]string{".git", "node_modules", ".venv"}, filepath.Base(dir)) || exists(dir, ".git")
+}
+
+// ignoredAmong returns the paths that git ignores; none outside a repository, or without git.
+func ignoredAmong(ctx context.Context, dir string, paths []string) map[string]bool {
+	root := git.Root(dir)
+	if root == "" {
+		return nil
+	}
+	ignored, _ := git.Excluded(ctx, root, paths)
+	return ignored
+}
+
+func exists(path ...string) bool {
+	_, err := os.Lstat(filepath.Join(path...))
+	return err == nil
+}
+
+func isBelow(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
+const claudeDir = ".claude"
+
+// A subject is the hooks that a test file is about, which its place decides.
+type subject struct {
+	kind   subjectKind
+	root   string
+	bundle string // if not empty, only this installed bundle of the root's
+}
+
+type subjectKind int
+
+const (
+	project  subjectKind = iota // root holds .claude
+	personal                    // root is the config folder
+	source                      // root is a bundle that is not installed
+)
+
+// subjectAt returns the subject of the tests in a folder: the nearest one at or above it.
+func subjectAt(dir string, paths settings.Paths, fallback subject) subject {
+	for {
+		parent := filepath.Dir(dir)
+		switch {
+		case filepath.Base(dir) == plugin.FilesFolder && exists(parent, plugin.LockFile):
+			owner := subjectAt(filepath.Dir(parent), paths, fallback)
+			owner.bundle = filepath.Base(parent)
+			return owner
+		case dir == paths.Config:
+			return subject{kind: personal, root: dir}
+		case filepath.Base(dir) == claudeDir:
+			return subject{root: parent}
+		case exists(dir, plugin.ManifestFile) || exists(dir, plugin.HooksFile):
+			return subject{kind: source, root: dir}
+		case dir == paths.Home || dir == parent:
+			return fallback
+		case exists(dir, claudeDir) || exists(dir, ".git"):
+			return subject{root: dir}
+		}
+		dir = parent
+	}
+}
+
+// testFolders returns where to look for the subject's tests. The config folder
+// also holds every plugin that the client has fetched.
+func (s subject) testFolders() []string {
+	if s.kind != personal {
+		return []string{s.root}
+	}
+	return slices.DeleteFunc([]string{filepath.Join(s.root, "hooks"), plugin.UserStore(s.root).Dir}, func(dir string) bool { return !exists(dir) })
+}

@@ -1,0 +1,164 @@
+package hooktest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// load loads the subject's hooks from where they really are, so that they keep
+// their files, lines and ids. All else comes from the world.
+func (w *world) load(t *Test, options settings.Options) (*settings.Config, error) {
+	s, paths := t.subject, w.paths
+	// The world's managed settings carry what the test sets, since they beat every layer.
+	policy := map[string]any{"env": w.testEnv(t)}
+	switch s.kind {
+	case project:
+		paths.Start = s.root
+	case personal:
+		paths.Config, options = s.root, settings.Options{}
+	case source:
+		options = settings.Options{PluginDirs: []string{s.root}}
+		policy["enabledPlugins"] = map[string]bool{plugin.Load(nil, s.root, nil).Name + "@inline": true}
+	}
+	trusted := map[string]any{"projects": map[string]settings.State{
+		filepath.ToSlash(cmp.Or(git.MainRoot(paths.Start), paths.Start)): {Trusted: true},
+	}}
+	if err := errors.Join(
+		w.writeFile(filepath.Join(w.paths.Managed, "managed-settings.json"), jsondoc.Format(policy), 0o644),
+		w.writeFile(filepath.Join(w.paths.Config, ".claude.json"), jsondoc.Format(trusted), 0o644),
+	); err != nil {
+		return nil, err
+	}
+	config, err := settings.Load(paths, options)
+	if err != nil {
+		return nil, err
+	}
+	config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool {
+		return s.kind == personal && h.Plugin != nil || s.bundle != "" && (h.Bundle == nil || h.Bundle.Name != s.bundle)
+	})
+	if len(config.Hooks) == 0 {
+		return nil, noHooks(config, s)
+	}
+	return config, nil
+}
+
+// noHooks explains why a test has nothing to run. It must not pass for that.
+func noHooks(config *settings.Config, s subject) error {
+	if faults := config.Faults(); len(faults) > 0 {
+		return fmt.Errorf("no hook loads: %w", faults[0])
+	}
+	if s.bundle != "" {
+		return fmt.Errorf("the settings hold no hook of the bundle %s; 'hookpkg install' puts them back", s.bundle)
+	}
+	return fmt.Errorf("there are no hooks to test in %s", s.root)
+}
+
+func (w *world) testEnv(t *Test) map[string]string {
+	env := map[string]string{}
+	pairs := []string{"${CLAUDE_PROJECT_DIR}", w.paths.Start}
+	for _, entry := range w.inherited {
+		if path, ok := strings.CutPrefix(entry, "PATH="); ok {
+			pairs = append(pairs, "${PATH}", path)
+		}
+	}
+	expand := strings.NewReplacer(pairs...)
+	for _, variable := range t.node.Get("env").Members() {
+		env[variable.Key] = expand.Replace(variable.Text)
+	}
+	return env
+}
+
+// adopt moves loaded hooks into the world, and applies the test's only and options.
+func (w *world) adopt(t *Test, config *settings.Config) error {
+	if only := t.node.Get("only").Str(); only != "" {
+		config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !names(only, h) })
+		if len(config.Hooks) == 0 {
+			return fmt.Errorf("no handler has the id or the text %q", only)
+		}
+	}
+	config.Paths = w.paths
+	s := t.subject
+	if s.kind == source {
+		return w.setPluginOptions(t, config.Plugins[0])
+	}
+	// A script that is named by its absolute path, as at local scope, runs from its copy too.
+	move := strings.NewReplacer(filepath.ToSlash(s.root)+"/", filepath.ToSlash(w.rootOf(s))+"/")
+	for _, h := range config.Hooks {
+		h.Command = move.Replace(h.Command)
+		for i, arg := range h.Args {
+			h.Args[i] = move.Replace(arg)
+		}
+	}
+	if s.bundle != "" {
+		return w.setLauncherOptions(t, config.Hooks[0].Bundle)
+	}
+	if t.node.Get("options") != nil {
+		return errors.New("only a bundle's tests have options")
+	}
+	return nil
+}
+
+// rootOf returns the folder that stands for the subject's root.
+func (w *world) rootOf(s subject) string {
+	if s.kind == personal {
+		return w.paths.Config
+	}
+	return w.paths.Start
+}
+
+// options returns the values of a bundle's options: the test's, or else the defaults.
+func options(t *Test, p *plugin.Plugin) (map[string]string, error) {
+	values := map[string]string{}
+	var declared []string
+	for _, option := range p.Field("userConfig").Members() {
+		declared = append(declared, option.Key)
+		if value := option.Get("default"); value != nil {
+			values[option.Key] = plugin.OptionText(value.Value())
+		}
+	}
+	for _, option := range t.node.Get("options").Members() {
+		if !slices.Contains(declared, option.Key) {
+			return nil, fmt.Errorf("%s has no option %q%s", p.Name, option.Key, suggest.DidYouMean(option.Key, declared))
+		}
+		values[option.Key] = plugin.OptionText(option.Value())
+	}
+	return values, nil
+}
+
+func (w *world) setPluginOptions(t *Test, enabled *settings.Enabled) error {
+	values, err := options(t, enabled.Plugin)
+	for key, value := range values {
+		enabled.Options[key] = value
+	}
+	w.data = enabled.DataDir
+	return err
+}
+
+// setLauncherOptions rewrites the launcher's copy where the user has changed an
+// option or the test does: a bundle's tests are written for its defaults.
+func (w *world) setLauncherOptions(t *Test, bundle *settings.Bundle) error {
+	if bundle.Lock == nil {
+		return fmt.Errorf("the lock of %s is damaged; 'hookpkg verify' says how", bundle.Name)
+	}
+	lock := *bundle.Lock
+	w.data = lock.DataDir(w.paths.Config)
+	if len(lock.Options) == 0 && t.node.Get("options") == nil {
+		return nil
+	}
+	var err error
+	if lock.Options, err = options(t, plugin.Load(nil, bundle.Root, nil)); err != nil {
+		return err
+	}
+	dir := strings.TrimPrefix(filepath.Dir(bundle.Root), t.subject.root)
+	return w.writeFile(filepath.Join(w.rootOf(t.subject), dir, plugin.LauncherFile), lock.Launcher(), 0o755)
+}
