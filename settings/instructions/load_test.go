@@ -98,6 +98,11 @@ func TestWhy(t *testing.T) {
 			},
 		},
 		{
+			"a long paragraph of unclosed links",
+			map[string]string{"CLAUDE.md": strings.Repeat("[a](", 100_000) + " @a.md", "a.md": "a"},
+			[]string{"CLAUDE.md start: ", "a.md start: imported by CLAUDE.md"},
+		},
+		{
 			"past the limit on nesting",
 			map[string]string{"CLAUDE.md": strings.Repeat("> - ", 200_000) + "@a.md"},
 			[]string{"CLAUDE.md never: it is nested more deeply than hookpkg's limit of 100 levels"},

@@ -3,36 +3,21 @@ package instructions
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
-// maxNesting bounds quotes and lists inside each other.
-const maxNesting = 100
-
-var errTooDeep = fmt.Errorf("it is nested more deeply than hookpkg's limit of %d levels", maxNesting)
-
-// The client reads plain CommonMark: a table is a paragraph to it.
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)
-})
-
 // A body is an instruction file after its frontmatter.
 type body struct {
-	sent     string // without the comments that the client strips
-	mentions []mention
+	sent     string    // without the comments that the client strips
+	mentions []mention // the first of each
 
 	file   *textfile.File
 	source []byte
@@ -67,22 +52,14 @@ func parseBody(file *textfile.File, start int) (*body, error) {
 		}
 	}
 	b.sent = sent.String() + b.sent[done:]
+	seen := map[mention]bool{}
+	b.mentions = slices.DeleteFunc(b.mentions, func(m mention) bool {
+		m.Text = Text{}
+		repeated := seen[m]
+		seen[m] = true
+		return repeated
+	})
 	return b, nil
-}
-
-// nestsTooDeeply looks at the markers and indentation that open each line, before the parser does.
-func nestsTooDeeply(source []byte) bool {
-	for line := range bytes.Lines(source) {
-		opening := line[:len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789"))]
-		markers := bytes.Count(opening, []byte(">"))
-		for _, marker := range []string{"- ", "+ ", "* ", ". ", ") "} {
-			markers += bytes.Count(opening, []byte(marker))
-		}
-		if indent := len(line) - len(bytes.TrimLeft(line, " \t")); markers > maxNesting || markers > 0 && indent > 4*maxNesting {
-			return true
-		}
-	}
-	return false
 }
 
 // visit collects the mentions in a node. If that is an HTML block that opens
