@@ -36,6 +36,20 @@ func nameOf(name string) nameKind {
 	return ordinary
 }
 
+// suspect reports whether a value may be a credential, although it looks like a placeholder or plain words.
+func suspect(name, value string) bool {
+	switch from, _ := issuerOf(value); {
+	case len(value) < len("secret") || refersToVariable(value):
+		return false
+	case nameOf(name) != ordinary:
+		return !strings.ContainsAny(value[:1], "/~")
+	case span(value, isWordByte) == len(value) && len(value) >= 16 && from != nil:
+		return true
+	}
+	named := slices.ContainsFunc(words(name), func(word string) bool { return nameOf(word) != ordinary })
+	return named && !isSetting(value) && !strings.Contains(value, ".") && looksRandom(value)
+}
+
 // words splits a text at signs and where camel case starts a word, and lowers the parts.
 func words(text string) []string {
 	var parts []string

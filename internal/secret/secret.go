@@ -40,11 +40,16 @@ func FindIn(key, value string) []Match {
 	return nil
 }
 
-// Mask returns the value with each credential that FindIn sees hidden. The key may be empty.
+// Mask returns the value with its credentials hidden. The key may be empty.
+// Hiding too much does little harm, so it takes less evidence than FindIn.
 func Mask(key, value string) string {
+	found := FindIn(key, value)
+	if found == nil && suspect(key, value) {
+		found = []Match{{End: len(value)}}
+	}
 	var out strings.Builder
 	next := 0
-	for _, m := range FindIn(key, value) {
+	for _, m := range found {
 		out.WriteString(value[next:m.Start])
 		// The start of a long credential says which kind it is, and gives little away.
 		if m.End-m.Start >= 24 && span(value[m.Start:], isWordByte) >= 4 {

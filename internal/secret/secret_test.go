@@ -83,6 +83,13 @@ func TestMask(t *testing.T) {
 	tests := []struct{ key, value, want string }{
 		{"model", "opus", "opus"},
 		{"DB_PASSWORD", "hunter2", "********"},
+		{"DB_PASSWORD", "correct horse battery", "********"},
+		{"API_TOKEN", "my-own-token", "********"},
+		{"API_TOKEN", "${TOKEN}", "${TOKEN}"},
+		{"SECRET_KEY_BASE", noise, "q7Rm********"},
+		{"ID", "AKIA" + "IOSFODNN7EXAMPLE", "********"},
+		{"apiKeyHelper", "bin/key2helper9.sh", "bin/key2helper9.sh"},
+		{"MAX_THINKING_TOKENS", "31999000", "31999000"},
 		{"", "a ghp_" + noise + " b https://u:pw1@host", "a ghp_******** b https://u:********@host"},
 	}
 	for _, tt := range tests {

@@ -2,12 +2,15 @@ package secret
 
 import "strings"
 
-// issued lists credentials that their issuer marks with a prefix. A longer prefix comes before a shorter.
-var issued = []struct {
+// An issuer marks its credentials with a prefix.
+type issuer struct {
 	prefixes []string
 	rest     int // the least number of characters after the prefix
 	kind     string
-}{
+}
+
+// issuers has a longer prefix before a shorter.
+var issuers = []issuer{
 	{[]string{"sk-ant-"}, 16, "an Anthropic API key"},
 	{[]string{"sk-"}, 20, "an API key"},
 	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"}, 20, "a GitHub token"},
@@ -41,14 +44,23 @@ func matchIssued(text string, start, end int) (Match, bool) {
 		end += span(text[end:], func(c byte) bool { return isWordByte(c) || c == '.' })
 		return Match{start, end, "a JSON Web Token"}, true
 	}
-	for _, shape := range issued {
-		for _, prefix := range shape.prefixes {
+	from, rest := issuerOf(word)
+	if from == nil {
+		return Match{}, false
+	}
+	return Match{start, end, from.kind}, len(rest) >= from.rest && !isStandIn(rest) && !isPhrase(rest)
+}
+
+// issuerOf returns the issuer whose prefix a word has, or nil, and the rest of the word.
+func issuerOf(word string) (*issuer, string) {
+	for i, from := range issuers {
+		for _, prefix := range from.prefixes {
 			if rest, ok := strings.CutPrefix(word, prefix); ok {
-				return Match{start, end, shape.kind}, len(rest) >= shape.rest && !isStandIn(rest) && !isPhrase(rest)
+				return &issuers[i], rest
 			}
 		}
 	}
-	return Match{}, false
+	return nil, word
 }
 
 // matchPrivateKey matches a PEM block, but not its first line alone, which guards search for.

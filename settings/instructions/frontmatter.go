@@ -53,7 +53,7 @@ func restOfLine(file *textfile.File, end int, label string) (Text, bool) {
 func (f *File) readPatterns(file *textfile.File, front yamldoc.Frontmatter, base string) {
 	entries, err := pathEntries(file, front)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
-		f.Flaw = &Flaw{Text{Pos: syntax.Pos}, "its frontmatter is not valid YAML, so its paths restrict nothing", syntax.Message}
+		f.Flaw = &Flaw{syntax.Pos, "its frontmatter is not valid YAML, so its paths restrict nothing", syntax.Message}
 	}
 	f.Patterns, f.base = newPatterns(entries), base
 }

@@ -68,7 +68,7 @@ type File struct {
 
 // A Flaw is a mistake in a file that loads all the same.
 type Flaw struct {
-	At            Text
+	Pos           textfile.Pos
 	Message, Hint string
 }
 

@@ -105,7 +105,7 @@ func TestWhy(t *testing.T) {
 		{
 			"past the limit on nesting",
 			map[string]string{"CLAUDE.md": strings.Repeat("> - ", 200_000) + "@a.md"},
-			[]string{"CLAUDE.md never: it is nested more deeply than hookpkg's limit of 100 levels"},
+			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so its imports are not followed here"},
 		},
 	}
 	for _, tt := range tests {

@@ -31,6 +31,7 @@ func (l *loader) lookalikes(dir string, scope Scope, read ...string) {
 		f := &File{Path: filepath.Join(dir, name), Scope: scope}
 		switch {
 		case known == "" || slices.Contains(read, name) || !isFile(f.Path):
+		case known == agentsFile && dir != l.paths.Start && dir != l.paths.Config: // docs/agents.md is a page about agents
 		case !slices.Contains(read, known):
 			l.never(f, Misnamed, "the client reads no "+known+" in this folder")
 		case !sameFile(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads

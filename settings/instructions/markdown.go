@@ -33,7 +33,8 @@ type mention struct {
 	inCode bool   // found in a list item's raw text, which the author may have meant as code
 }
 
-// parseBody reads the Markdown that starts at an offset in a file.
+// parseBody reads the Markdown that starts at an offset in a file. With an
+// error, the body is the plain text and has no mentions.
 func parseBody(file *textfile.File, start int) (*body, error) {
 	b := &body{file: file, source: file.Text[start:], start: start}
 	b.sent = string(b.source)
@@ -41,7 +42,7 @@ func parseBody(file *textfile.File, start int) (*body, error) {
 		return b, nil
 	}
 	if nestsTooDeeply(b.source) {
-		return nil, errTooDeep
+		return b, errTooDeep
 	}
 	var sent strings.Builder
 	done := 0

@@ -74,13 +74,13 @@ func (l *loader) readInto(f *File, from origin) (*body, error) {
 	case file.Encoding != textfile.UTF8 && file.Encoding != textfile.UTF8BOM:
 		// The client takes the bytes for UTF-8, so it finds no frontmatter and no imports.
 		f.Sent = string(file.Encoding.Encode(file.Text))
-		f.Flaw = &Flaw{Text{Pos: file.At(0)}, fmt.Sprintf("it is saved as %s, which reaches the model garbled", file.Encoding), "save it as UTF-8"}
+		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("it is saved as %s, which reaches the model garbled", file.Encoding), "save it as UTF-8"}
 		return &body{}, nil
 	}
 	front := yamldoc.FindFrontmatter(file)
 	b, err := parseBody(file, front.Body)
 	if err != nil {
-		return nil, err
+		f.Flaw = &Flaw{file.At(front.Body), err.Error() + ", so its imports are not followed here", ""}
 	}
 	f.Sent = strings.TrimSpace(b.sent)
 	if f.Scope == Memory {

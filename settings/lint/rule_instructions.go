@@ -2,15 +2,17 @@ package lint
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings/instructions"
 )
 
 var instructionsFamily = Family{
 	Title: "Instruction files",
-	Rules: []*Rule{importNotLoaded, pathsUnmatched, instructionsMisread},
+	Rules: []*Rule{importNotLoaded, pathsUnmatched, instructionsIgnored, instructionsMisread},
 	check: checkInstructions,
 }
 
@@ -42,6 +44,15 @@ var pathsUnmatched = &Rule{
 	Right: Example{{Path: ".claude/rules/api.md", Content: "---\npaths: \"src/**\"\n---\nValidate every request.\n"}},
 }
 
+var instructionsIgnored = &Rule{
+	Name: "instructions-ignored", Severity: Warning,
+	Summary: "an instruction file is never loaded",
+	Explanation: "The client takes names exactly: it reads neither `claude.md`, nor `.claude/CLAUDE.local.md`, nor a rule that " +
+		"ends in `.mdc`. It also skips a file over 4 MiB, and a rule that is a link to a place outside the start folder.",
+	Wrong: Example{{Path: ".claude/rules/style.mdc", Content: "Indent with tabs.\n"}},
+	Right: Example{{Path: ".claude/rules/style.mdc"}, {Path: ".claude/rules/style.md", Content: "Indent with tabs.\n"}},
+}
+
 var instructionsMisread = &Rule{
 	Name: "instructions-misread", Severity: Warning,
 	Summary: "an instruction file loads, but not as written",
@@ -62,16 +73,27 @@ func checkInstructions(p *pass) {
 		return
 	}
 	folders, _ := instructions.Folders(p.config.Paths.Start, nearestEntries)
-	excluded := p.git.excluded(folders)
-	folders = slices.DeleteFunc(folders, func(dir string) bool { return excluded[dir] })
+	before := len(p.found)
+	if p.checkInstructionsIn(folders); len(p.found) == before {
+		return
+	}
+	// What git ignores is someone else's. Asking costs a process, so it waits for a finding.
+	if excluded := p.git.excluded(folders); len(excluded) > 0 {
+		p.found = p.found[:before]
+		p.checkInstructionsIn(slices.DeleteFunc(folders, func(dir string) bool { return excluded[dir] }))
+	}
+}
 
+func (p *pass) checkInstructionsIn(folders []string) {
 	var rules []*instructions.File
 	for _, f := range instructions.Load(p.config, instructions.Options{Folders: folders}) {
 		switch {
 		case f.Flaw != nil:
-			p.report(instructionsMisread, f.Flaw.At.Pos, "%s", f.Flaw.Message).withHint(f.Flaw.Hint)
+			p.report(instructionsMisread, f.Flaw.Pos, "%s", f.Flaw.Message).withHint(f.Flaw.Hint)
 		case f.Importer != nil && f.Loads == instructions.Never:
 			p.reportImport(f)
+		case p.ignoredByMistake(f):
+			p.report(instructionsIgnored, textfile.Top(f.Path), "this file is never loaded: %s", f.Why)
 		case f.Patterns != nil && f.Scope == instructions.Project:
 			rules = append(rules, f)
 		}
@@ -82,6 +104,18 @@ func checkInstructions(p *pass) {
 			p.reportPattern(pattern, len(unmatched[rule]) == len(rule.Patterns))
 		}
 	}
+}
+
+// ignoredByMistake tells instructions that go astray from files that are for people or other tools.
+func (p *pass) ignoredByMistake(f *instructions.File) bool {
+	if f.Cause != instructions.Misnamed {
+		return f.Cause == instructions.Unreadable || f.Cause == instructions.Outside && p.home != ""
+	}
+	name, dir := strings.ToLower(filepath.Base(f.Path)), filepath.Dir(f.Path)
+	if strings.HasPrefix(name, "claude.") {
+		return dir == p.config.Paths.Start || filepath.Base(dir) == projectMark
+	}
+	return !strings.HasPrefix(name, "agents.") && slices.Contains([]string{".md", ".mdc", ".markdown"}, filepath.Ext(name))
 }
 
 func (p *pass) reportImport(f *instructions.File) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -177,7 +178,29 @@ func newEditor(target settings.Target, flags writeFlags) settings.Editor {
 
 // printSettingsDiff shows what --dry-run leaves undone, with credentials masked.
 func (a *app) printSettingsDiff(path string, change settings.Change) {
-	text := func(raw []byte) string { return secret.Mask("", string(textfile.Decode(path, raw).Text)) }
-	report.Diff(a.out, filepath.ToSlash(a.short(path)), text(change.Before.Settings), text(change.After.Settings))
+	report.Diff(a.out, filepath.ToSlash(a.short(path)), maskedText(change.Before.Settings), maskedText(change.After.Settings))
 	a.out.Printf("Dry run: %s would change.\n", a.short(path))
+}
+
+// maskedText returns the text of a JSON file with the credentials in its strings hidden.
+func maskedText(raw []byte) string {
+	file := textfile.Decode("", raw)
+	root, err := jsondoc.ParseStrict(file)
+	if err != nil {
+		return string(file.Text) // a draft is valid JSON, or blank
+	}
+	var text strings.Builder
+	done := 0
+	var visit func(*jsondoc.Node)
+	visit = func(n *jsondoc.Node) {
+		if masked := secret.Mask(n.Key, n.Str()); masked != n.Str() {
+			text.WriteString(string(file.Text[done:n.Start]) + jsondoc.Compact(masked))
+			done = n.End
+		}
+		for _, child := range n.Children {
+			visit(child)
+		}
+	}
+	visit(root)
+	return text.String() + string(file.Text[done:])
 }
