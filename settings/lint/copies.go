@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 )
 
 // rivals is how many earlier copies a handler is compared with. It keeps
@@ -23,16 +22,15 @@ const rivals = 8
 // checkCopies looks at handlers that do the same on one occurrence. The client
 // either runs them once, as the last has it, or does not see that they are equal.
 func checkCopies(p *pass) {
-	perEvent := map[string]int{}
+	earlier, effects := map[[3]string][]*handler{}, p.effects()
 	for _, h := range p.hooks {
-		perEvent[h.Event]++
-	}
-	earlier, digests := map[[3]string][]*handler{}, map[string]string{}
-	for _, h := range p.hooks {
-		if h.event == nil || h.Dropped != nil || h.Part != nil || perEvent[h.Event] < 2 || h.Status == settings.Dropped || h.Status == settings.Disabled {
+		if h.event == nil || h.Dropped != nil || h.Part != nil || h.Status == settings.Dropped || h.Status == settings.Disabled {
 			continue
 		}
-		key := [3]string{h.Event, h.If, p.effect(h, digests)}
+		if effects[h] == "" {
+			effects[h] = hook.Identity(h.Handler) + h.pluginRoot
+		}
+		key := [3]string{h.Event, h.If, effects[h]}
 		copies := earlier[key]
 		for _, other := range slices.Backward(copies[max(len(copies)-rivals, 0):]) {
 			if p.coincide(other, h) {
@@ -108,60 +106,41 @@ func (p *pass) coincide(a, b *handler) bool {
 	return slices.ContainsFunc(values, func(value string) bool { return ma.Match(value) && mb.Match(value) })
 }
 
-// effect returns what a handler does, in a form that does not depend on how it
-// is spelt. A script counts by its content, since a plugin runs from a copy.
-func (p *pass) effect(h *handler, digests map[string]string) string {
-	calls := p.calls(h)
-	if len(calls) == 0 {
-		return hook.Identity(h.Handler)
-	}
-	var words []string
-	for _, call := range calls {
-		script, ok := call.ScriptPath()
-		if ok && !filepath.IsAbs(script) {
-			script = filepath.Join(p.project, script)
-		}
-		for i, word := range slices.Concat([]shell.Word{call.Program}, call.Args) {
-			switch {
-			case !word.Known():
-				return hook.Identity(h.Handler) + h.pluginRoot
-			case ok && word.Start == call.Script.Start:
-				words = append(words, p.digest(script, digests))
-			case i > 0 || !ok: // which interpreter starts a script makes no difference
-				words = append(words, word.Value)
+// effects returns what each command does, in a form that does not depend on how
+// it is spelt. A script counts by its content, since a plugin runs from a copy.
+// Commands that are not understood well enough for that are left out.
+func (p *pass) effects() map[*handler]string {
+	effects, digests := map[*handler]string{}, map[*command.File]string{}
+	for _, c := range p.commandHooks() {
+		var words []string
+		known := len(c.Steps) > 0
+		for _, step := range c.Steps {
+			if step.In != nil {
+				continue
+			}
+			known = known && (step.Stmt == nil || len(step.Stmt.Redirs) == 0)
+			for i, word := range slices.Concat([]shell.Word{step.Program}, step.Args) {
+				switch known = known && word.Known(); {
+				case step.File != nil && word.Start == step.Script.Start:
+					words = append(words, digest(step.File, digests))
+				case i > 0 || step.File == nil: // which interpreter starts a script makes no difference
+					words = append(words, word.Value)
+				}
 			}
 		}
-		if call.Stmt != nil && len(call.Stmt.Redirs) > 0 {
-			return hook.Identity(h.Handler) + h.pluginRoot
+		if known {
+			effects[c.handler] = strings.Join(words, "\x00")
 		}
 	}
-	return strings.Join(words, "\x00")
+	return effects
 }
 
-// calls returns what a command handler starts, or nil.
-func (p *pass) calls(h *handler) []*shell.Call {
-	command := h.Command
-	vars := shell.Vars{"CLAUDE_PROJECT_DIR": p.project, "CLAUDE_PLUGIN_ROOT": h.pluginRoot, "HOME": p.home}
-	maps.DeleteFunc(vars, func(_, value string) bool { return value == "" })
-	switch {
-	case h.Type != schema.Command:
-		return nil
-	case h.Args != nil:
-		return shell.ExecCalls(append([]string{command}, h.Args...), vars, vars)
+func digest(f *command.File, digests map[*command.File]string) string {
+	if f.Text == nil {
+		return f.Path
 	}
-	calls, _ := shell.Calls(command, vars) // one that does not parse has its own finding
-	return calls
-}
-
-func (p *pass) digest(script string, digests map[string]string) string {
-	if digests[script] == "" {
-		digests[script] = script
-		if !filepath.IsAbs(script) {
-			return script
-		}
-		if text, err := p.read(script); err == nil {
-			digests[script] = fmt.Sprintf("%s %x", filepath.Base(script), sha256.Sum256(text.Text))
-		}
+	if digests[f] == "" {
+		digests[f] = fmt.Sprintf("%s %x", filepath.Base(f.Path), sha256.Sum256(f.Text.Text))
 	}
-	return digests[script]
+	return digests[f]
 }

@@ -115,6 +115,6 @@ func (a *app) printExample(title ui.Span, example lint.Example) {
 	a.out.Printf("\n%s\n", title)
 	for _, f := range example {
 		a.out.Printf("  %s%s\n", ui.Bold(f.Path), report.Remark(f))
-		a.out.Block("    ", f.Content)
+		a.out.Block("    ", report.Visible(f))
 	}
 }

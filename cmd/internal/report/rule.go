@@ -28,6 +28,13 @@ func Remark(f lint.ExampleFile) string {
 		return " (the client starts in this folder)"
 	case strings.HasPrefix(f.Content, "\ufeff"):
 		return " (saved with a byte order mark)"
+	case strings.Contains(f.Content, "\r\n"):
+		return " (saved with CRLF line ends)"
 	}
 	return ""
+}
+
+// Visible returns a file's content without what [Remark] says in words.
+func Visible(f lint.ExampleFile) string {
+	return strings.NewReplacer("\ufeff", "", "\r", "").Replace(f.Content)
 }
