@@ -116,23 +116,26 @@ func strayFields(answer *jsondoc.Node, event *schema.Event) (notes []string) {
 		top = append(top, field.Name)
 	}
 	inner := append([]string{"hookEventName"}, event.Output...)
+	var unknown []string
 	check := func(object *jsondoc.Node, here, there []string, where string) {
 		for _, n := range object.Members() {
-			why := "no such field counts on " + event.Name
-			if slices.Contains(here, n.Key) {
-				continue
-			} else if slices.Contains(there, n.Key) {
-				why = "it belongs " + where
-			} else if near := suggest.Nearest(n.Key, here); near != "" {
-				why = "the field is spelled " + near
+			switch near := suggest.Nearest(n.Key, here); {
+			case slices.Contains(here, n.Key):
+			case slices.Contains(there, n.Key):
+				notes = append(notes, fmt.Sprintf("%s is ignored: it belongs %s", n.Path(), where))
+			case near != "":
+				notes = append(notes, fmt.Sprintf("%s is ignored: the field is spelled %s", n.Path(), near))
+			default:
+				unknown = append(unknown, n.Path())
 			}
-			notes = append(notes, fmt.Sprintf("%s is ignored: %s", n.Path(), why))
 		}
 	}
 	check(answer, top, inner, "inside "+specific)
 	check(answer.Get(specific), inner, top, "at the top of the answer")
-	const most = 5 // a hook that echoes some other JSON has any number
-	return notes[:min(len(notes), most)]
+	if unknown != nil {
+		notes = append(notes, fmt.Sprintf("no answer on %s has these fields, so they are ignored: %.100s", event.Name, strings.Join(unknown, ", ")))
+	}
+	return notes
 }
 
 // looksLikeAnswer reports whether plain text was likely meant as an answer.

@@ -68,3 +68,20 @@ func TestIfFlaw(t *testing.T) {
 		}
 	}
 }
+
+// FuzzRules checks that no rule makes a reader panic, and that every text fits
+// itself once its stars are escaped.
+func FuzzRules(f *testing.F) {
+	f.Add(`(?<n>a)[^]\A`, "Bash")
+	f.Add("src/**/[!a].ts", "src/a * b")
+	event := schema.LookupEvent("PreToolUse")
+	f.Fuzz(func(t *testing.T, rule, text string) {
+		ParseMatcher(event, rule).Match(text)
+		ParseIf(rule).Flaw()
+		folders{home: "/h", start: "/p", current: "/p"}.matchPath(rule, text)
+		text = strings.TrimSpace(text)
+		if escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(text); !matchWildcard(escaped, text) {
+			t.Errorf("%q does not fit %q", escaped, text)
+		}
+	})
+}

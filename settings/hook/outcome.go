@@ -3,8 +3,12 @@ package hook
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // A Decision is what hooks make of an occurrence.
@@ -76,7 +80,7 @@ func combine(o *Occurrence, results []*Result) *Outcome {
 	}
 	byFinish := slices.SortedStableFunc(slices.Values(results), func(a, b *Result) int { return a.finished.Compare(b.finished) })
 	for _, r := range byFinish {
-		out.add(o.Event.Races, o.Event.Guard, r)
+		out.add(o.Event, r)
 	}
 	if out.Decision == Deny {
 		out.UpdatedInput = nil
@@ -85,7 +89,27 @@ func combine(o *Occurrence, results []*Result) *Outcome {
 		out.Decision, out.Reason = Deny, "updatedInput replaces the whole input, and "+problem
 	}
 	out.conclude(o)
+	for _, r := range results {
+		if loss := out.overrules(o.Event, r); loss != "" {
+			r.Notes = append(r.Notes, loss)
+		}
+	}
 	return out
+}
+
+// overrules says what a handler asked for in vain because of another, or returns "".
+func (out *Outcome) overrules(event *schema.Event, r *Result) string {
+	switch lost := r.Decision != None && r.Decision != out.Decision; {
+	case lost && event.Races:
+		return fmt.Sprintf("%s is ignored: the first decision to arrive wins", r.Decision)
+	case lost:
+		return fmt.Sprintf("%s is ignored: %s beats it", r.Decision, out.Decision)
+	case r.blocks() && !strings.Contains(out.Reason, r.Reason):
+		return "the model gets another hook's reason, and not this one"
+	case r.UpdatedInput != nil && out.UpdatedInput != nil && !reflect.DeepEqual(r.UpdatedInput, out.UpdatedInput):
+		return "updatedInput is ignored: that of the last hook to finish wins"
+	}
+	return ""
 }
 
 func joinLines(a, b string) string {
@@ -96,16 +120,13 @@ func joinLines(a, b string) string {
 }
 
 // add merges the effect of the next handler to finish.
-func (out *Outcome) add(firstWins, oneReason bool, r *Result) {
-	if firstWins && out.Decision != None {
-		if r.Decision != None && r.Decision != out.Decision {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s is ignored: the first decision to arrive wins", r.Decision))
-		}
+func (out *Outcome) add(event *schema.Event, r *Result) {
+	if event.Races && out.Decision != None {
 		return
 	}
 	switch {
 	case r.Decision == None:
-	case r.Decision == out.Decision && !oneReason:
+	case r.Decision == out.Decision && !event.Guard: // else the last to finish gives the reason
 		out.Reason = joinLines(out.Reason, r.Reason)
 	case r.Decision.rank() >= out.Decision.rank():
 		out.Decision, out.Reason = r.Decision, r.Reason
@@ -138,6 +159,9 @@ func (out *Outcome) conclude(o *Occurrence) {
 	event := o.Event
 	if out.Stop && event.Stops { // it overrules a block: stop-continue-false
 		out.Decision, out.Reason, out.Context = None, "", nil
+	}
+	if out.Decision == Block && event.Text { // the prompt is dropped, with all that was to go with it
+		out.Context = nil
 	}
 	switch out.Decision {
 	case Deny:

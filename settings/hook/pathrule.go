@@ -50,6 +50,9 @@ func ignores(line, file string) bool {
 	}
 	line, file = strings.ToLower(strings.TrimRight(line, " ")), strings.ToLower(file)
 	line, onlyFolders := strings.CutSuffix(line, "/")
+	if line == "" {
+		return false
+	}
 	if !strings.Contains(line, "/") {
 		line = "**/" + line
 	}

@@ -37,11 +37,41 @@ func (a *app) printChoice(margin string, c hook.Choice) {
 		why.Text += " (" + a.place(c.DuplicateOf.Pos()) + ")"
 	case cause.File != nil:
 		sign, why = ui.Red("✗"), ui.Red(c.Why+" ("+a.place(cause)+")")
-	case neverFires(c.Hook) != "":
+	case isBroken(c.Hook):
 		sign, why = ui.Red("✗"), ui.Red(c.Why)
 	}
 	a.out.Wrap(a.printHandler(margin, sign, c.Hook), why)
 }
+
+// printResults prints the handlers that fire, and then why the others do not.
+// Where those are many and merely about something else, it only counts them.
+func (a *app) printResults(margin string, results []*hook.Result, whole bool) {
+	const few = 3
+	var idle []hook.Choice
+	for _, r := range results {
+		if r.Fires || r.Failure != "" {
+			a.printResult(margin, r, whole)
+		} else {
+			idle = append(idle, r.Choice)
+		}
+	}
+	passedOver := 0
+	for _, choice := range idle {
+		if whole || len(idle) <= few || len(idle) == len(results) || isBroken(choice.Hook) {
+			a.printChoice(margin, choice)
+		} else {
+			passedOver++
+		}
+	}
+	if len(results) == 0 {
+		a.out.Wrap(margin, "No hooks on this event.")
+	} else if passedOver > 0 {
+		a.out.Wrap(margin, ui.Dim(ui.Count(passedOver, "other hook")+" did not fire; 'hookpkg explain' says why."))
+	}
+}
+
+// isBroken reports whether a fault or a switch keeps a hook from ever firing.
+func isBroken(h *settings.Hook) bool { return h.Cause.File != nil || neverFires(h) != "" }
 
 // printResult prints what a handler that fires did. Unless whole, long output is cut.
 func (a *app) printResult(margin string, r *hook.Result, whole bool) {
@@ -95,6 +125,7 @@ func milliseconds(d time.Duration) string { return fmt.Sprintf("%d ms", d.Millis
 // printText prints a hook's text beside a label.
 func (a *app) printText(indent, label, text string, whole bool) {
 	const mostLines = 12
+	size := len(text)
 	if text = strings.TrimRight(text, "\r\n"); text == "" {
 		return
 	}
@@ -108,7 +139,7 @@ func (a *app) printText(indent, label, text string, whole bool) {
 		}
 		for _, piece := range pieces {
 			if shown++; shown > mostLines && !whole {
-				a.out.Printf("%s%s\n", prefix, ui.Dim(fmt.Sprintf("… %d bytes in all", len(text))))
+				a.out.Printf("%s%s\n", prefix, ui.Dim(fmt.Sprintf("… %d bytes in all", size)))
 				return
 			}
 			a.out.Printf("%s%s\n", prefix, piece)
@@ -117,16 +148,21 @@ func (a *app) printText(indent, label, text string, whole bool) {
 	}
 }
 
-// fold breaks the start of a line into at most so many pieces: at spaces, and
-// inside a longer word, since JSON on one line has few.
+// fold breaks the start of a line into at most so many pieces: at a space if
+// one is near, or else anywhere, since JSON on one line has few.
 func fold(line string, width, most int) (pieces []string) {
-	runes := []rune(line)
-	for _, piece := range ui.Wrap(string(runes[:min(len(runes), width*most)]), width) {
-		rest := []rune(piece)
-		for ; len(rest) > width; rest = rest[width:] {
-			pieces = append(pieces, string(rest[:width]))
+	const near = 16
+	width = max(width, near)
+	rest := []rune(line)
+	for len(rest) > width && len(pieces) < most {
+		end, next := width, width
+		for i := width; i > width-near; i-- {
+			if rest[i] == ' ' {
+				end, next = i, i+1
+				break
+			}
 		}
-		pieces = append(pieces, string(rest))
+		pieces, rest = append(pieces, string(rest[:end])), rest[next:]
 	}
-	return pieces
+	return append(pieces, string(rest))
 }

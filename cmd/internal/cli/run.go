@@ -68,32 +68,10 @@ func runRun(ctx context.Context, a *app, opts runOptions) (err error) {
 		a.printText("", "input", t.occurrence.Input(), true)
 		a.out.Println()
 	}
-	a.printResults(out.Results, opts.full)
+	a.printResults("", out.Results, opts.full)
+	a.out.Println()
 	a.printOutcome(out, opts.full)
 	return nil
-}
-
-// printResults prints the handlers that fire, and counts the others; if none fires, it says why.
-func (a *app) printResults(results []*hook.Result, full bool) {
-	var idle []*hook.Result
-	for _, r := range results {
-		if r.Fires || r.Failure != "" {
-			a.printResult("", r, full)
-		} else {
-			idle = append(idle, r)
-		}
-	}
-	switch {
-	case len(results) == 0:
-		a.out.Println("No hooks on this event.")
-	case len(idle) == len(results) || full:
-		for _, r := range idle {
-			a.printChoice("", r.Choice)
-		}
-	case len(idle) > 0:
-		a.out.Println(ui.Dim(ui.Count(len(idle), "other hook") + " did not fire; --full says why."))
-	}
-	a.out.Println()
 }
 
 var decisionWords = map[hook.Decision]ui.Span{

@@ -141,15 +141,8 @@ func (a *app) printReport(r *hooktest.Report) {
 	for _, problem := range r.Problems {
 		a.out.Wrap(margin, ui.Red(problem))
 	}
-	if r.Outcome == nil {
-		return
-	}
-	for _, result := range r.Outcome.Results {
-		if result.Fires || result.Failure != "" {
-			a.printResult(margin, result, false)
-		} else {
-			a.printChoice(margin, result.Choice)
-		}
+	if r.Outcome != nil {
+		a.printResults(margin, r.Outcome.Results, false)
 	}
 }
 

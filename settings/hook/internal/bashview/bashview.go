@@ -45,6 +45,9 @@ func Read(command, home string) View {
 	if match := suspicious().FindString(command); match != "" {
 		return View{Class: Opaque, Obstacle: "the characters " + quote(match)}
 	}
+	if hasQuoteInBraces(command) {
+		return View{Class: Opaque, Obstacle: "a quote between braces"}
+	}
 	file, src, err := parse(command)
 	if err != nil {
 		return View{Class: Opaque, Obstacle: "a syntax error"}
@@ -69,6 +72,28 @@ var suspicious = sync.OnceValue(func() *regexp.Regexp {
 		`~\[`, `(^|[\s;&|])=[a-zA-Z_]`, `<\d*-\d*>`, // expansions of zsh
 	}, "|"))
 })
+
+// hasQuoteInBraces looks for a quote after an unquoted { that is still open. Like
+// the client, it follows quotes alone, so JSON in a here-document counts.
+func hasQuoteInBraces(command string) bool {
+	var quoting rune
+	open, escaped := false, false
+	for _, c := range command {
+		isQuote := c == '"' || c == '\''
+		switch {
+		case isQuote && open:
+			return true
+		case c == '{' && quoting == 0, c == '}':
+			open = c == '{'
+		case isQuote && !escaped && quoting == 0:
+			quoting = c
+		case c == quoting && !escaped:
+			quoting = 0
+		}
+		escaped = c == '\\' && !escaped && quoting != '\''
+	}
+	return false
+}
 
 // parse reads a command with the client's grammar, and returns the text that
 // the tree's positions refer to.
@@ -108,7 +133,7 @@ func parseMending(src string) (*syntax.File, string, error) {
 			src = src[:at] + "; " + src[at+2:]
 			continue
 		}
-		for _, end := range []string{"\nfi", "\ndone", "\n:\nfi", "\n:\ndone"} {
+		for _, end := range []string{"\nfi", "\ndone", "\n_=\nfi", "\n_=\ndone"} { // _= fills an empty body
 			if file, err := shell.Parse(src+end, shell.Bash); err == nil {
 				return file, src + end, nil
 			}

@@ -1,6 +1,7 @@
 package bashview
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -14,7 +15,18 @@ func (r *reader) redirects(stmt *syntax.Stmt) {
 		if !isWellPlaced(stmt, i) || !r.hasKnownTarget(redirect) {
 			r.giveUp("the redirect " + quote(r.src[shell.Start(redirect):shell.End(redirect.Word)]))
 		}
+		if redirect.Op != syntax.WordHdoc && r.commentAt(shell.End(redirect.Word)) {
+			r.giveUp("a comment after a redirect")
+		}
 	}
+}
+
+func isHereDoc(redirect *syntax.Redirect) bool {
+	return redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc
+}
+
+func hasMixedRedirects(stmt *syntax.Stmt) bool {
+	return len(stmt.Redirs) > 1 && slices.ContainsFunc(stmt.Redirs, isHereDoc)
 }
 
 // isWellPlaced reports whether redirect i stands at either end of a simple
@@ -68,8 +80,7 @@ func (r *reader) hasKnownTarget(redirect *syntax.Redirect) bool {
 
 // isPlainHereDoc reports whether a here-document expands nothing and ends its line.
 func (r *reader) isPlainHereDoc(redirect *syntax.Redirect) bool {
-	isHereDoc := redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc
 	quoted := isQuotedWhole(redirect.Word) || strings.HasPrefix(redirect.Word.Lit(), `\`)
 	rest, _, _ := strings.Cut(r.src[shell.End(redirect.Word):], "\n")
-	return isHereDoc && quoted && strings.TrimSpace(rest) == ""
+	return isHereDoc(redirect) && quoted && strings.TrimSpace(rest) == ""
 }

@@ -32,6 +32,11 @@ func (r *reader) source(node syntax.Node) string {
 	return r.src[shell.Start(node):min(shell.End(node), len(r.src))]
 }
 
+// commentAt reports whether the rest of the line from an offset is a comment.
+func (r *reader) commentAt(offset int) bool {
+	return strings.HasPrefix(strings.TrimLeft(r.src[offset:], " \t"), "#")
+}
+
 // A place is where a list of statements stands, which decides the separators it may use.
 type place int
 
@@ -49,7 +54,12 @@ func (r *reader) list(stmts []*syntax.Stmt, where place) {
 		case stmt.Semicolon.IsValid() && where == inParentheses:
 			r.giveUp("a ; inside parentheses")
 		case stmt.Background:
-			r.scoped(func() { r.statement(stmt) })
+			opening := r.opening
+			r.scoped(func() {
+				r.opening = opening
+				r.statement(stmt)
+			})
+			r.opening = false
 		default:
 			r.statement(stmt)
 		}
@@ -80,16 +90,13 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 	case *syntax.BinaryCmd:
 		r.binary(cmd)
 	case *syntax.Subshell:
-		if strings.HasPrefix(r.src[shell.End(cmd):], ")") {
-			r.giveUp("a subshell that ends in ))")
-		}
-		r.scoped(func() { r.list(cmd.Stmts, inParentheses) })
+		r.subshell(cmd)
 	case *syntax.IfClause:
 		for ; cmd != nil; cmd = cmd.Else {
 			r.body(cmd.Cond, cmd.Then)
 		}
 	case *syntax.WhileClause:
-		r.body(cmd.Cond, cmd.Do)
+		r.while(cmd)
 	case *syntax.ForClause:
 		r.loop(cmd)
 	case *syntax.TestClause:
@@ -101,7 +108,30 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 	}
 }
 
+func (r *reader) subshell(cmd *syntax.Subshell) {
+	if strings.HasPrefix(r.src[shell.End(cmd):], ")") {
+		r.giveUp("a subshell that ends in ))")
+	}
+	outer := maps.Clone(r.vars)
+	r.opening = false
+	r.list(cmd.Stmts, inParentheses)
+	r.vars = outer
+}
+
+func (r *reader) while(cmd *syntax.WhileClause) {
+	before := maps.Clone(r.vars)
+	if r.body(cmd.Cond, cmd.Do); !maps.Equal(before, r.vars) {
+		r.giveUp("a loop that changes a variable")
+	}
+}
+
 func (r *reader) binary(cmd *syntax.BinaryCmd) {
+	if hasMixedRedirects(cmd.Y) {
+		r.giveUp("a here-document and a redirect after " + cmd.Op.String())
+	}
+	if (cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt) && r.commentAt(int(cmd.OpPos.Offset())+len("&&")) {
+		r.giveUp("a comment after " + cmd.Op.String())
+	}
 	switch cmd.Op {
 	case syntax.AndStmt:
 		r.statement(cmd.X)

@@ -1,0 +1,63 @@
+package hook_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+func group(matcher, condition string) string {
+	return fmt.Sprintf(`"matcher": %q, "hooks": [{"type": "command", "command": "true", "if": %q}]`, matcher, condition)
+}
+
+func TestNeverFires(t *testing.T) {
+	tests := []struct{ event, group, want string }{
+		{"PreToolUse", group("Bash|Novel", "Bash(rm *)"), ""},
+		{"PreToolUse", group("Bash(.*)", ""), ""},
+		{"PreToolUse", group("Edit|MultiEdit", ""), ""},
+		{"SubagentStop", group("my-agent", ""), ""},
+		{"Stop", group("(", ""), ""},
+		{"PreToolUse", group("*Edit", ""), "invalid regular expression"},
+		{"PreToolUse", group("bash", ""), "spelled Bash"},
+		{"PreToolUse", group("Edit Write", ""), "no tool is named"},
+		{"PreToolUse", group("mcp__notes", ""), "is a server"},
+		{"PreToolUse", group(" ", ""), "names nothing"},
+		{"PreToolUse", group("Bash(rm *)", ""), "belongs in if"},
+		{"PreToolUse", group("Edit", "Write(a)"), "its if is about Write"},
+		{"PreToolUse", group("", "Bash(rm"), "never holds"},
+		{"SessionStart", group("start", ""), "no known source"},
+		{"Stop", group("", "Bash"), "has no tool call"},
+		{"SessionStart", `"hooks": [{"type": "prompt", "prompt": "a"}]`, "does not run on SessionStart"},
+		{"Stop", `"hooks": [` + command("${CLAUDE_PLUGIN_DATA}/a") + `]`, "does not start it"},
+	}
+	for _, tt := range tests {
+		config, _ := load(t, tt.event, tt.group)
+		if got := hook.NeverFires(config.Hooks[0]); !strings.Contains(got, tt.want) || tt.want == "" && got != "" {
+			t.Errorf("%s {%s}: %q, want %q", tt.event, tt.group, got, tt.want)
+		}
+	}
+}
+
+func TestExplainSaysWhy(t *testing.T) {
+	tests := []struct {
+		condition, call string
+		fires           bool
+		want            string
+	}{
+		{"Bash(rm *)", "Bash(ls && rm x)", true, `fits "rm x"`},
+		{"Bash(rm *)", `Bash(sudo rm "a $PWD")`, false, `does not fit "sudo rm a …"`},
+		{"Bash(rm -rf *)", "Bash(ls $X)", true, "because of `$X`, the client knows only the name"},
+		{"Bash(rm *)", "Bash({ ls; })", true, "cannot analyse a command with a brace group"},
+		{"Bash(rm *)", "Bash(" + strings.Repeat("$(", 200_000) + ")", true, "over 10,000 characters"},
+		{"Edit(src/**)", "Write(src/a)", false, "is about Edit alone, not Write"},
+		{"Edit(*.{ts,js})", "Edit(a.ts)", false, "expands no braces"},
+	}
+	for _, tt := range tests {
+		_, session := load(t, "PreToolUse", group("", tt.condition))
+		if got := session.Explain(occur(t, session, hook.Spec{Call: tt.call}))[0]; got.Fires != tt.fires || !strings.Contains(got.Why, tt.want) {
+			t.Errorf("%s on %.40s: %v, %q; want %v, %q", tt.condition, tt.call, got.Fires, got.Why, tt.fires, tt.want)
+		}
+	}
+}
