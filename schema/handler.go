@@ -88,7 +88,8 @@ func NewHandler(event string, group, n *jsondoc.Node) *Handler {
 		h.AsyncRewake = n.Get("asyncRewake").True()
 		h.Async = h.AsyncRewake || n.Get("async").True()
 	}
-	h.FailsShut = n.Get("onFailure").Str() == "block"
+	onFailure := n.Get("onFailure")
+	h.FailsShut = onFailure.Str() == "block" || h.Type == MCPTool && onFailure != nil && onFailure.Str() != "continue"
 	return h
 }
 

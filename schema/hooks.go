@@ -111,13 +111,17 @@ func (m eventMap) event(event *Event, groups *jsondoc.Node) {
 
 func (m eventMap) group(event *Event, group *jsondoc.Node) {
 	if stray := findStray(group, eventDepth-1, false); stray != nil {
-		m.fault(&Fault{
+		fault := &Fault{
 			Node: stray, Pos: stray.KeyPos(),
 			Message: fmt.Sprintf("%s stands inside a group of %s", stray.Key, event.Name),
 			Hint:    `move it up, directly into "hooks"`,
-		}, FaultMisplaced, LosesGroup, group, true)
-		m.salvage(event.Name, group)
-		return
+		}
+		if m.Format != ManagedFormat {
+			m.fault(fault, FaultMisplaced, LosesGroup, group, true)
+			m.salvage(event.Name, group)
+			return
+		}
+		m.report(fault, FaultMisplaced, LosesValue, stray) // managed-guard-inside-group
 	}
 	for _, fault := range bareGroup.check(group) {
 		m.fault(fault, rewordGroupFault(fault, group), LosesGroup, group, event.Guard)
@@ -156,9 +160,18 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 	h := NewHandler(event.Name, group, n)
 	m.Handlers = append(m.Handlers, h)
 
+	// The client looks deeper for a guard in a handler that it is about to lose.
+	report := func(fault *Fault, kind FaultKind) {
+		m.fault(fault, kind, LosesHandler, n, event.Guard || findStray(n, eventDepth, false) != nil)
+	}
 	if s := handlerByType[h.Type]; s != nil {
 		for _, fault := range s.check(n) {
-			m.fault(fault, FaultHandlerField, LosesHandler, n, event.Guard)
+			if h.Type == MCPTool && fault.Node == n.Get("onFailure") {
+				fault.Message += `, and counts as "block"` // plain-mcp-onfailure-unknown
+				m.report(fault, FaultHandlerField, LosesValue, fault.Node)
+				continue
+			}
+			report(fault, FaultHandlerField)
 		}
 		return
 	}
@@ -172,7 +185,7 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 		} else if fault.Hint == "" && implied != "" {
 			fault.Hint = fmt.Sprintf("did you mean %q?", implied)
 		}
-		m.fault(fault, kind, LosesHandler, n, event.Guard)
+		report(fault, kind)
 	}
 }
 

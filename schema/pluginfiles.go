@@ -19,7 +19,7 @@ func (p *parser) hooksFile() {
 		p.unwrappedHooks()
 		return
 	}
-	eventMap{parser: p, whole: p.Root, strict: hooks.Kind != jsondoc.Object}.parse(hooks)
+	eventMap{parser: p, whole: p.Root, strict: hooks.Kind != jsondoc.Object || isGroupShape(p.Root)}.parse(hooks)
 	p.checkOutside(LosesPlugin, p.Root)
 	if description := p.Root.Get("description"); description != nil {
 		reach := LosesFile

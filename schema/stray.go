@@ -16,8 +16,8 @@ const (
 	eventDepth   = 3
 )
 
-// unsearched keys hold names of the user's choosing.
-var unsearched = []string{"hooks", "env", "mcpServers", "enabledPlugins", "pluginConfigs", "skillOverrides", "extraKnownMarketplaces"}
+// unsearched keys hold names of the user's choosing, as does env in settings.
+var unsearched = []string{"hooks", "mcpServers", "enabledPlugins", "pluginConfigs", "skillOverrides", "extraKnownMarketplaces"}
 
 // findStray returns the first value at or up to depth levels below n that the
 // client takes for a guard, or nil. With groups set, that includes the shape of
@@ -65,8 +65,9 @@ func strayIn(member *jsondoc.Node) *jsondoc.Node {
 // checkOutside reports the hooks that stand in the top-level keys other than
 // "hooks". One that looks like a guard has the reach given; the others cost themselves.
 func (p *parser) checkOutside(reach Reach, lost *jsondoc.Node) {
+	isSettings := p.Format == SettingsFormat || p.Format == ManagedFormat
 	for _, member := range p.Root.Members() {
-		if slices.Contains(unsearched, member.Key) {
+		if slices.Contains(unsearched, member.Key) || member.Key == "env" && isSettings {
 			continue
 		}
 		stray, event := strayIn(member), findEvent(member, outsideDepth)
