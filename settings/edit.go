@@ -86,7 +86,8 @@ func (d *Draft) parse(path string, raw []byte) error {
 	return nil
 }
 
-// Result returns what to save. It refuses a file that gained something and that the client would drop.
+// Result returns what to save. It refuses a file that the client would drop,
+// unless it did so before and the edits have only taken things out.
 func (d *Draft) Result() (Saved, error) {
 	if !d.dirty {
 		return d.saved, nil
@@ -97,9 +98,13 @@ func (d *Draft) Result() (Saved, error) {
 	if err != nil || final.absent {
 		return Saved{}, err
 	}
-	if d.grown {
-		if fault := schema.SettingsFormat.Parse(final.file).Dropped(); fault != nil {
-			return Saved{}, refuseFault(fault, "the client would ignore this whole file: "+fault.Error())
+	dropped := func(file *textfile.File) *schema.Fault { return schema.SettingsFormat.Parse(file).Dropped() }
+	if fault := dropped(final.file); fault != nil {
+		if dropped(textfile.Decode(d.file.Path, d.saved.Settings)) == nil {
+			return Saved{}, refuseFault(fault, fmt.Sprintf("after this edit the client would ignore all of %s: %s", d.file.Path, fault.Message))
+		}
+		if d.grown {
+			return Saved{}, refuseFault(fault, "the client ignores this whole file: "+fault.Error())
 		}
 	}
 	return Saved{final.file.Encoding.Encode(final.file.Text), parked}, nil

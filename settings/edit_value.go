@@ -83,7 +83,10 @@ func (d *Draft) write(edit textfile.Edit, key Key) error {
 	file := schema.SettingsFormat.Parse(d.file)
 	value := file.Root.Find(key...)
 	for _, fault := range file.Faults {
-		if fault.Node.Within(value) || fault.Lost != file.Root && value.Within(fault.Lost) {
+		switch {
+		case fault.Node == value.Parent && fault.Node != file.Root && fault.Node.Kind == jsondoc.Object:
+			return refuse("%s: set all of %s at once, as JSON", fault.Message, key[:len(key)-1])
+		case fault.Node.Within(value) || fault.Lost != file.Root && value.Within(fault.Lost):
 			return refuseFault(fault, fault.Message)
 		}
 	}

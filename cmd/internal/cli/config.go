@@ -67,7 +67,8 @@ func runConfig(a *app, opts configOptions) error {
 	if err != nil {
 		return err
 	}
-	value, found := config.Value(opts.key...)
+	view := configView{app: a, config: config, configOptions: opts}
+	value, found := view.value()
 	// Standard output holds the values alone, for scripts, unless the question is why.
 	losses := a.errOut
 	if opts.origin {
@@ -75,14 +76,13 @@ func runConfig(a *app, opts configOptions) error {
 	}
 	a.printLosses(losses, config)
 
-	view := configView{app: a, config: config, configOptions: opts}
 	switch {
 	case a.json && opts.origin:
 		err = a.printJSON(map[string]any{"value": value, "origins": view.originsJSON(opts.key)})
 	case a.json:
 		err = a.printJSON(value)
 	case found:
-		view.print()
+		view.print(value)
 	}
 	if !found {
 		a.errOut.Wrap("", opts.key.String()+" is not set"+whyNotSet(a, config, opts.key))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -143,11 +145,7 @@ func runConfigEdit(ctx context.Context, a *app, verb configVerb, opts configEdit
 		return withOtherScopes(a, err, verb, opts)
 	}
 
-	shown := make([]string, len(opts.values))
-	for i, value := range opts.values {
-		shown[i] = secret.Mask(opts.key[len(opts.key)-1], value)
-	}
-	switch values := strings.Join(shown, ", "); {
+	switch values := showValues(opts.key, opts.values, a.out.Width/2); {
 	case change.Empty():
 		a.out.Printf(verb.idle+"\n", opts.key, values, a.short(target.File))
 	case opts.dryRun:
@@ -168,6 +166,15 @@ func runConfigEdit(ctx context.Context, a *app, verb configVerb, opts configEdit
 	return nil
 }
 
+// showValues returns values as they were typed, masked and each cut to width columns.
+func showValues(key settings.Key, values []string, width int) string {
+	shown := make([]string, len(values))
+	for i, value := range values {
+		shown[i] = ui.Truncate(cmp.Or(secret.Mask(key[len(key)-1], maskedText([]byte(value))), `""`), width)
+	}
+	return strings.Join(shown, ", ")
+}
+
 func newEditor(target settings.Target, flags writeFlags) settings.Editor {
 	editor := settings.Editor{Target: target, DryRun: flags.dryRun}
 	if dir, err := os.UserCacheDir(); err == nil {
@@ -182,12 +189,12 @@ func (a *app) printSettingsDiff(path string, change settings.Change) {
 	a.out.Printf("Dry run: %s would change.\n", a.short(path))
 }
 
-// maskedText returns the text of a JSON file with the credentials in its strings hidden.
+// maskedText returns JSON with the credentials in its strings hidden, and any other text as it is.
 func maskedText(raw []byte) string {
 	file := textfile.Decode("", raw)
 	root, err := jsondoc.ParseStrict(file)
 	if err != nil {
-		return string(file.Text) // a draft is valid JSON, or blank
+		return string(file.Text)
 	}
 	var text strings.Builder
 	done := 0

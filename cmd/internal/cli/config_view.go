@@ -3,6 +3,7 @@ package cli
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
@@ -19,8 +20,36 @@ type configView struct {
 	config *settings.Config
 }
 
-func (v configView) print() {
-	value, _ := v.config.Value(v.key...)
+// value returns the merged value of the key that is asked for.
+func (v configView) value() (value any, found bool) {
+	if value, found = v.config.Value(v.key...); !found {
+		if origins := v.origins(v.key); len(origins) == 1 && !origins[0].Overridden {
+			return origins[0].Node.Value(), true
+		}
+	}
+	return value, found
+}
+
+// origins is Config.Origins, and also follows an index into a merged list.
+func (v configView) origins(key settings.Key) []settings.Origin {
+	for i, part := range key {
+		index, err := strconv.Atoi(part)
+		if err != nil {
+			continue
+		}
+		items := slices.DeleteFunc(joinedItems(v.config.Origins(key[:i]...)), isOverridden)
+		if index >= 0 && index < len(items) {
+			if n := items[index].Node.Find(key[i+1:]...); n != nil {
+				return []settings.Origin{{Layer: items[index].Layer, Node: n}}
+			}
+		}
+	}
+	return v.config.Origins(key...)
+}
+
+func isOverridden(o settings.Origin) bool { return o.Overridden }
+
+func (v configView) print(value any) {
 	members, isObject := value.(map[string]any)
 	items, isList := value.([]any)
 	switch {
@@ -56,7 +85,7 @@ func (v configView) leaves(key settings.Key) []settings.Key {
 			addKeys(names, layer.Kept)
 		}
 	}
-	for _, origin := range v.config.Origins(key...) {
+	for _, origin := range v.origins(key) {
 		if !origin.Overridden {
 			addKeys(names, origin.Node)
 		}
@@ -79,7 +108,7 @@ func addKeys(names map[string]bool, object *jsondoc.Node) {
 
 // printSetting prints the value that wins, or the items that are joined, and then what lost.
 func (v configView) printSetting(key settings.Key) {
-	origins := v.config.Origins(key...)
+	origins := v.origins(key)
 	winner := origins[len(origins)-1]
 	if items := joinedItems(origins); len(items) == 0 {
 		v.printRow(key.String()+" = "+v.show(key, winner.Node.Value()), key, winner)
@@ -104,7 +133,7 @@ func (v configView) printSetting(key settings.Key) {
 // joinedItems returns the items of the lists that are joined. One that the
 // client folds into an earlier copy is marked as overridden.
 func joinedItems(origins []settings.Origin) []settings.Origin {
-	lists := slices.DeleteFunc(slices.Clone(origins), func(o settings.Origin) bool { return o.Overridden })
+	lists := slices.DeleteFunc(slices.Clone(origins), isOverridden)
 	var items []settings.Origin
 	seen := map[any]bool{}
 	for _, list := range lists {
@@ -191,7 +220,7 @@ type originJSON struct {
 func (v configView) originsJSON(key settings.Key) []originJSON {
 	views := []originJSON{}
 	for _, key := range v.leaves(key) {
-		origins := slices.Clone(v.config.Origins(key...))
+		origins := slices.Clone(v.origins(key))
 		if items := joinedItems(origins); len(items) > 0 {
 			origins = append(slices.DeleteFunc(origins, func(o settings.Origin) bool { return !o.Overridden }), items...)
 		}

@@ -31,7 +31,7 @@ func (v contextView) print() {
 	if v.file != "" {
 		later, none = "On reading "+v.file, "nothing more"
 	}
-	v.printSection(instructions.AtStart, "At start", "sent on every turn", "nothing; a CLAUDE.md here would")
+	v.printSection(instructions.AtStart, "At start", "sent on every turn", "nothing")
 	v.printSection(instructions.Later, later, "not back by themselves after a compaction", none)
 	v.printSection(instructions.Never, "Never", "", "")
 	if len(v.hooks) > 0 {
