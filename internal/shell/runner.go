@@ -147,6 +147,9 @@ func ByExtension(name string) Language {
 }
 
 func listed(list, word string) bool {
+	if !strings.Contains(list, word) {
+		return false
+	}
 	for item := range strings.FieldsSeq(list) {
 		if item == word {
 			return true

@@ -65,15 +65,15 @@ func readsStatus(stmt *syntax.Stmt) bool {
 	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 1 && call.Args[0].Lit() == "exit" {
 		return true
 	}
-	for node := range syntax.Preorder(stmt) {
-		if p, ok := node.(*syntax.ParamExp); ok && p.Param != nil && (p.Param.Value == "?" || p.Param.Value == "PIPESTATUS") {
-			return true
+	reads, last := false, stmt.Pos().Line()+1
+	syntax.Walk(stmt, func(node syntax.Node) bool {
+		if p, ok := node.(*syntax.ParamExp); ok && p.Param != nil {
+			reads = reads || p.Param.Value == "?" || p.Param.Value == "PIPESTATUS"
 		}
-		if node.Pos().Line() > stmt.Pos().Line()+1 {
-			break
-		}
-	}
-	return false
+		inner, isStmt := node.(*syntax.Stmt)
+		return !isStmt || inner.Pos().Line() <= last
+	})
+	return reads
 }
 
 func (s *scanner) stmt(stmt *syntax.Stmt, in Call) {

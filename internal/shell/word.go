@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -153,6 +154,10 @@ func (e *expander) parts(parts []syntax.WordPart, q quoting) {
 }
 
 func (e *expander) literal(text string, at int, q quoting) {
+	if !strings.Contains(text, `\`) {
+		e.verbatim(text, at)
+		return
+	}
 	for i := 0; i < len(text); i++ {
 		escaped := text[i] == '\\' && i+1 < len(text) && q.escapes(text[i+1])
 		if !escaped {
@@ -180,6 +185,8 @@ func (e *expander) parameter(p *syntax.ParamExp, q quoting) {
 		if p.Exp.Word != nil {
 			e.word(p.Exp.Word, q)
 		}
+	case p.Exp.Op == syntax.RemSmallSuffix && p.Exp.Word != nil && p.Exp.Word.Lit() == "/*" && strings.Contains(value, "/"):
+		e.insert(value[:strings.LastIndexByte(value, '/')], Start(p))
 	default:
 		e.insert(Hole, Start(p))
 	}
@@ -248,7 +255,7 @@ func (e *expander) variable(x Expansion) {
 
 // verbatim adds text that is written as it is from an offset on.
 func (e *expander) verbatim(text string, at int) {
-	e.value = append(e.value, text...)
+	e.value, e.offsets = append(e.value, text...), slices.Grow(e.offsets, len(text))
 	for i := range len(text) {
 		e.offsets = append(e.offsets, at+i)
 	}
@@ -256,7 +263,7 @@ func (e *expander) verbatim(text string, at int) {
 
 // insert adds text that an expansion at an offset gives.
 func (e *expander) insert(text string, at int) {
-	e.value = append(e.value, text...)
+	e.value, e.offsets = append(e.value, text...), slices.Grow(e.offsets, len(text))
 	for range len(text) {
 		e.offsets = append(e.offsets, at)
 	}

@@ -32,7 +32,7 @@ func TestExpand(t *testing.T) {
 		`"${DIR:-.}"/x`:    "/my dir/x",
 		`${EMPTY:-~/c}/x`:  "/h/c/x",
 		`${OTHER:-a}/x`:    Hole + "/x",
-		`${DIR%/*}`:        Hole,
+		`${DIR#/*}`:        Hole,
 		`~/x`:              "/h/x",
 		`"~/x"`:            "~/x",
 		`~bob/x`:           Hole + "bob/x",

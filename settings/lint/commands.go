@@ -72,16 +72,21 @@ func (h *handler) shut(f failure) bool {
 // fails says which way a failure goes, as the end of a message.
 func (h *handler) fails(f failure) string {
 	switch {
-	case h.shut(f) && f.exits2:
-		return "the hook fails shut: exit 2 " + h.event.Block + " every time"
 	case h.shut(f):
-		return "the hook fails shut: onFailure " + h.event.Block + " every time"
+		cause, effect := `"onFailure"`, h.event.Block
+		if f.exits2 {
+			cause = "exit 2"
+		}
+		if h.event.Guard {
+			effect = "blocks every matching call"
+		}
+		return "the hook fails shut: " + cause + " " + effect
 	case f.status == shell.Tested:
 		return "this part of the hook always fails"
 	case h.event != nil && h.event.Guard:
 		return "the hook fails open: calls go ahead unchecked"
 	}
-	return "the hook fails open: it does nothing"
+	return "the hook fails open, and does nothing"
 }
 
 // statusOf returns what becomes of a step's exit status on its way to the client.

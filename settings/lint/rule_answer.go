@@ -100,7 +100,7 @@ const (
 		"is protected|protected file|protected branch|dangerous|must not|may not|do not|don't|never |before stopping|before finishing|before you "
 	faultWords = "not found|not installed|is required|missing|invalid|malformed|failed to|unable to|could not|couldn't|cannot find|" +
 		"usage|pars|no input|unknown|unexpected|exception|install|requires|not set|no such"
-	harmlessWords = "non-blocking|nonblocking|not block|n't block|warning|permission denied|hook error|hook failed|error in "
+	harmlessWords = "non-blocking|nonblocking|not block|n't block|permission denied|hook error|hook failed|error in "
 )
 
 func holdsAny(message, words string) bool {
@@ -116,7 +116,7 @@ func holdsAny(message, words string) bool {
 // saysNo reports whether an exit's message is worded as a refusal.
 func saysNo(e script.Exit) bool {
 	outright := holdsAny(e.Message, "blocked|refused|denied|not allowed")
-	return holdsAny(e.Message, refusalWords) && !holdsAny(e.Message, harmlessWords) && (outright || !isFault(e))
+	return holdsAny(e.Message, refusalWords) && !holdsAny(e.Message, harmlessWords) && (outright || !isFault(e) && !holdsAny(e.Message, "warning"))
 }
 
 func isFault(e script.Exit) bool   { return e.Recovery || holdsAny(e.Message, faultWords) }
@@ -144,7 +144,7 @@ func checkExit1(p *pass, u use) {
 		if e.Code <= 0 || e.Code == script.Blocks || e.Answer != nil && refuses(e.Answer) {
 			continue
 		}
-		if saysNo(e) || gate && e.Matched && !e.Answered && !isFault(e) && !holdsAny(e.Message, harmlessWords) {
+		if saysNo(e) || gate && e.Matched && !e.Answered && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning") {
 			p.reportText(guardExits1, u.Text, e.Span, "this refusal exits %d, which the client takes for a failure, so the hook fails open", e.Code).
 				withHint("only exit 2 " + u.event.Block)
 		}

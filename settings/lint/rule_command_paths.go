@@ -159,7 +159,7 @@ var programNotFound = &Rule{
 	Summary:  "a program that this machine does not have",
 	Explanation: "A hook gets the client's own `PATH`: no profile is read, so aliases and what a version manager adds later are absent, " +
 		"and so are `node_modules/.bin` and a plugin's `bin/`. Without its program a hook fails, and a guard lets everything through.\n\n" +
-		"This is never an error, since machines differ. A program that the command first looks for, as with `command -v`, is not reported.",
+		"This is never an error, since machines differ, and under `lint PATH` it is a note. A program that the command first looks for, as with `command -v`, is not reported.",
 	Wrong: Example{{Path: projectSettings, Content: beforeCommand + `"check-command --strict"` + afterCommand}},
 	Right: Example{{Path: projectSettings, Content: beforeCommand + `"command -v check-command >/dev/null && check-command --strict"` + afterCommand}},
 }
@@ -178,7 +178,7 @@ func probed(step *command.Step) bool {
 // checkProgram looks for a step's program. Found remembers the search for each name.
 func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]bool) {
 	name := step.Program.Value
-	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") && step.Stmt == nil || changesPath(c) {
+	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") && step.Stmt == nil {
 		return
 	}
 	// A script has many paths and may define more than is in sight, so only what it cannot do without counts.
@@ -189,11 +189,11 @@ func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]b
 	if _, searched := found[name]; !searched {
 		found[name] = p.finds(name)
 	}
-	if found[name] {
+	if found[name] || changesPath(c) {
 		return
 	}
 	d := p.reportText(programNotFound, step.Text, wordSpan(step.Program), "%s is not on the PATH of this machine, so here %s",
-		quote(name), c.fails(failure{status: statusOf(step)}))
+		quote(name), c.fails(failure{status: statusOf(step)})).as(p.machineSeverity())
 	switch {
 	case c.pluginRoot != "" && (exists(filepath.Join(c.pluginRoot, "bin", name)) || exists(filepath.Join(c.pluginRoot, name))):
 		d.withHint(`name the plugin's own copy from "$CLAUDE_PLUGIN_ROOT"`)
@@ -202,6 +202,15 @@ func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]b
 	case step.In == nil && step.Stdout != shell.Captured && (step.Conditional || step.Status != shell.Returned):
 		d.as(Note)
 	}
+}
+
+// machineSeverity is the severity of what is true of this machine only. Where files
+// are checked for a whole team, as in CI, that must not decide the result.
+func (p *pass) machineSeverity() Severity {
+	if p.atStart {
+		return Warning
+	}
+	return Note
 }
 
 // changesPath reports whether a command may run with a PATH of its own.

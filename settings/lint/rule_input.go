@@ -1,15 +1,12 @@
 package lint
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
@@ -22,6 +19,7 @@ var inputFamily = Family{
 		for _, u := range uses {
 			checkInputFields(p, u, tools)
 			checkVariables(p, u)
+			checkTemplate(p, u)
 			checkArgument(p, u)
 			checkUsedUp(p, u)
 		}
@@ -38,8 +36,8 @@ var wrongInputField = &Rule{
 	Severity: Warning,
 	Summary:  "an input field that the event does not have",
 	Explanation: "A field that is absent reads as null or empty, so a guard finds nothing to object to. " +
-		"A tool's arguments are under `tool_input`, names are in snake case, and each event has fields of its own: " +
-		"`hookpkg explain` shows the input.\n\nA field that is merely unknown is not reported, nor one that stands in for the right one.",
+		"A tool's arguments are under `tool_input`, names are in snake case, and each event has fields of its own.\n\n" +
+		"A field that is merely unknown is not reported, nor one that stands in for the right one.",
 	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .command)" + afterInput}},
 	Right: Example{readsCommand},
 }
@@ -164,11 +162,13 @@ func judgeField(u use, path []string, tools []*schema.Tool) (wrong, meant []stri
 	if name := meantField(first, slices.Concat(u.event.Fields, schema.CommonFields)); name != "" {
 		return path[:1], []string{name}
 	}
-	if name := meantField(first, inputs); u.event.Tool && (name != "" || slices.Contains(inputs, first)) {
-		return path[:1], []string{"tool_input", cmp.Or(name, first)}
+	if name := meantField(first, inputs); name != "" && !u.suits(func(e *schema.Event) bool { return !e.Tool }) {
+		return path[:1], []string{"tool_input", name}
 	}
-	// A field of another event tells that the script was written for that one; a plain word such as "name" does not.
-	if (strings.Contains(first, "_") || first == "prompt") && slices.ContainsFunc(schema.Events, func(e *schema.Event) bool { return hasField(e, first) }) {
+	// A field of a much used event tells that the script was written for that one. The others have names that any program might use.
+	if first == "prompt" || strings.Contains(first, "_") && slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
+		return (e.Tool || e.Stops) && hasField(e, first)
+	}) {
 		return path[:1], nil
 	}
 	return nil, nil
@@ -211,122 +211,6 @@ func (u use) readsInstead(field script.Field, meant []string, tools []*schema.To
 		wrong, _ := judgeField(u, other.Path, tools)
 		return wrong == nil && hasField(u.event, other.Path[0])
 	})
-}
-
-var inventedVariable = &Rule{
-	Name:     "invented-variable",
-	Severity: Warning,
-	Summary:  "a variable that the client does not set",
-	Explanation: "No variable carries the event, the tool, its input or a file's path. Names such as `$CLAUDE_FILE_PATHS` and `$TOOL_INPUT` are " +
-		"widely copied, and always empty: all of that is in the JSON on standard input.\n\n" +
-		"`$CLAUDE_ENV_FILE` is set on a few events only, and `$CLAUDE_PLUGIN_ROOT` only for plugins and skills.",
-	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: "#!/bin/sh\ncommand=$CLAUDE_TOOL_INPUT" + afterInput}},
-	Right: Example{readsCommand},
-}
-
-func checkVariables(p *pass, u use) {
-	reported := map[string]bool{}
-	for _, v := range u.Variables {
-		why, hint := judgeVariable(u, v)
-		if _, set := p.env[v.Name]; why == "" || set || reported[v.Name] || u.Inherits(v.Name) {
-			continue
-		}
-		reported[v.Name] = true
-		if step := stepRunFrom(u, v); step != nil && v.Name == command.PluginRoot {
-			p.reportText(placeholderRefused, u.Text, v.Span, "$%s %s, so the script is not found and %s", v.Name, why, u.hook.fails(notFound(step))).withHint(hint)
-		} else {
-			p.reportText(inventedVariable, u.Text, v.Span, "$%s %s, so it is empty", v.Name, why).withHint(hint)
-		}
-	}
-}
-
-// stepRunFrom returns the step of the handler's line whose script's path starts with a variable, or nil.
-func stepRunFrom(u use, v script.Variable) *command.Step {
-	for _, step := range u.hook.Steps {
-		if u.Step == nil && step.In == nil && step.Script != nil && !probed(step) && step.Script.Offset(0) == v.Start {
-			return step
-		}
-	}
-	return nil
-}
-
-// judgeVariable says why a variable is empty and what to use, or nothing.
-func judgeVariable(u use, v script.Variable) (why, hint string) {
-	const unset = "is not set by the client"
-	folders := []string{command.ProjectDir, command.PluginRoot, command.PluginData}
-	switch name := v.Name; {
-	case name == command.PluginRoot || name == command.PluginData:
-		if !u.hook.has(name) && !v.Optional && !strings.Contains(u.hook.Line.Value, "${"+name+"}") {
-			return "is set only for a plugin's own hooks", `name the path from "$CLAUDE_PROJECT_DIR"`
-		}
-	case name == "CLAUDE_ENV_FILE":
-		if !u.suits(func(e *schema.Event) bool { return e.EnvFile }) {
-			return "is not set on " + u.event.Name, "move the hook to SessionStart"
-		}
-	case name == "CLAUDE_SKILL_DIR" && !v.Optional:
-		return "is not set for hooks", "a skill's hooks get its folder, or their plugin's, as $CLAUDE_PLUGIN_ROOT"
-	case !slices.Contains(folders, name) && folderMeant(name, folders) != "":
-		if meant := folderMeant(name, folders); !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
-			return unset, didYouMean("$" + meant)
-		}
-	case fieldBehind(name) != "":
-		// With the input at hand, a variable that may be absent is a fallback or a setting of the script's own.
-		fallback := v.Optional && (u.ReadsInput || u.Includes)
-		if !fallback && (strings.HasPrefix(name, "CLAUDE_") || !u.Includes && !u.hook.sourced(u.Source)) {
-			return unset, "read ." + fieldBehind(name) + " from the JSON on standard input"
-		}
-	}
-	return "", ""
-}
-
-// sourced reports whether a source shares its variables with other files.
-func (c commandHook) sourced(source *command.Source) bool {
-	return source.Step != nil && source.Step.Origin == shell.Builtin
-}
-
-// folderMeant returns the variable among folders that a name is a mistake for, or "".
-func folderMeant(name string, folders []string) string {
-	switch name {
-	case "CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_PROJECT", "CLAUDE_WORKSPACE", "CLAUDE_WORKING_DIR", "CLAUDE_CWD", "CLAUDE_PROJECT_DIRECTORY":
-		return command.ProjectDir
-	case "CLAUDE_PLUGIN_DIR", "CLAUDE_PLUGIN_PATH":
-		return command.PluginRoot
-	}
-	if !strings.HasPrefix(name, "CLAUDE_P") {
-		return ""
-	}
-	return suggest.Nearest(name, folders)
-}
-
-// fieldBehind returns the input field that a variable's name suggests, or "".
-func fieldBehind(variable string) string {
-	name, prefixed := strings.CutPrefix(variable, "CLAUDE_")
-	name = strings.ToLower(strings.TrimPrefix(name, "HOOK_"))
-	if !prefixed && !strings.HasPrefix(variable, "TOOL_") && !slices.Contains([]string{"FILE_PATH", "FILE_PATHS", "USER_PROMPT", "HOOK_EVENT_NAME"}, variable) {
-		return ""
-	}
-	for _, tool := range []string{"tool_input_", "tool_arg_", "tool_", "bash_", "edited_", "modified_", "changed_", "current_", ""} {
-		rest, ok := strings.CutPrefix(name, tool)
-		switch rest = cmp.Or(fieldAliases[rest], rest); {
-		case !ok:
-		case rest == "file_path" || rest == "files":
-			if prefixed || rest == "file_path" && name != "tool_path" {
-				return "tool_input.file_path"
-			}
-		case rest == "command" || tool == "tool_input_":
-			return "tool_input." + rest
-		}
-	}
-	name = cmp.Or(fieldAliases[name], name)
-	switch name {
-	case "event_type", "type":
-		return "hook_event_name"
-	case "notification":
-		return "message"
-	case "tool_name", "tool_input", "tool_response", "tool_use_id", "prompt", "hook_event_name", "session_id", "transcript_path", "stop_hook_active":
-		return name
-	}
-	return ""
 }
 
 var inputAsArgument = &Rule{

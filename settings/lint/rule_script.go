@@ -94,7 +94,7 @@ func notFound(step *command.Step) failure {
 
 func checkMissing(p *pass, c commandHook, step *command.Step) {
 	file, w := step.File, *step.Script
-	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, w) || madeEarlier(c, step) {
+	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, w) || preparedEarlier(c, step, "cp", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "cat", "make") {
 		return
 	}
 	if step.In != nil && (step.Conditional || probed(step) || step.Status == shell.Tested) {
@@ -105,7 +105,7 @@ func checkMissing(p *pass, c commandHook, step *command.Step) {
 		return // it lies outside all that lint is to look at
 	}
 	if name == file.Path && c.shared || name == file.Path && step.Script == &step.Program && shell.ByExtension(name) == "" {
-		p.reportText(programNotFound, step.Text, wordSpan(w), "%s does not exist on this machine, so here %s", name, effect)
+		p.reportText(programNotFound, step.Text, wordSpan(w), "%s does not exist on this machine, so here %s", name, effect).as(p.machineSeverity())
 		return
 	}
 	if probed(step) {
@@ -127,12 +127,15 @@ func checkMissing(p *pass, c commandHook, step *command.Step) {
 	}
 }
 
-// madeEarlier reports whether an earlier command names the script, and so may create it.
-func madeEarlier(c commandHook, step *command.Step) bool {
+// preparedEarlier reports whether one of some programs runs before a step, and may be at work on its script.
+func preparedEarlier(c commandHook, step *command.Step, programs ...string) bool {
 	name := filepath.Base(step.File.Path)
 	return slices.ContainsFunc(c.Steps[:slices.Index(c.Steps, step)], func(s *command.Step) bool {
-		makes := slices.Contains([]string{"cp", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "cat", "make", "cargo"}, s.Name())
-		return makes && s.In == step.In && (s.Name() == "make" || strings.Contains(s.Text.Slice(s.Program.Start, step.Program.Start), name))
+		if s.In != step.In || !slices.Contains(programs, s.Name()) {
+			return false
+		}
+		between := s.Text.Slice(s.Program.Start, step.Program.Start)
+		return s.Name() == "make" || s.Name() == "chmod" || strings.Contains(between, name)
 	})
 }
 
@@ -211,7 +214,7 @@ func checkScript(p *pass, c commandHook, step *command.Step, states map[string]g
 			withHint("see which pattern with git check-ignore -v")
 	}
 	switch {
-	case !direct:
+	case !direct || preparedEarlier(c, step, "chmod"):
 	case !executable:
 		d := p.report(scriptNotExecutable, topOf(file), "this script is run directly and is not executable, so %s", effect).
 			withHint("run chmod +x " + shell.Quote(name)).withExecuteBit(file.Path)

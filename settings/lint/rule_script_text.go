@@ -99,7 +99,7 @@ func checkShebang(p *pass, c commandHook, step *command.Step) {
 	case c.shared && p.isPersonal(file.Shebang[0]):
 		report(personalPath, "the #! line names one person's interpreter, so on other machines %s", effect).withHint("write #!/usr/bin/env " + path.Base(file.Shebang[0]))
 	case !p.finds(file.Shebang[0]):
-		report(scriptShebang, "the #! line names %s, which this machine does not have, so here %s", file.Shebang[0], effect).as(Warning)
+		report(scriptShebang, "the #! line names %s, which this machine does not have, so here %s", file.Shebang[0], effect).as(p.machineSeverity())
 	case path.Base(file.Shebang[0]) != "env" || len(file.Shebang) == 1:
 	case len(file.Shebang) > 2 && !strings.HasPrefix(file.Shebang[1], "-"):
 		report(scriptShebang, "on Linux env takes %s for one name, so there %s", quote(strings.Join(file.Shebang[1:], " ")), effect).
@@ -107,7 +107,7 @@ func checkShebang(p *pass, c commandHook, step *command.Step) {
 	default:
 		i := slices.IndexFunc(file.Shebang[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
 		if i >= 0 && !p.finds(file.Shebang[1+i]) && !changesPath(c) {
-			report(programNotFound, "%s is not on the PATH of this machine, so here %s", quote(file.Shebang[1+i]), effect)
+			report(programNotFound, "%s is not on the PATH of this machine, so here %s", quote(file.Shebang[1+i]), effect).as(p.machineSeverity())
 		}
 	}
 }

@@ -127,7 +127,10 @@ func (s Site) vars() shell.Vars {
 
 // line follows a command line that /bin/sh gets.
 func (r *resolution) line(text Text, launched bool) {
-	calls, _ := shell.Calls(text.Value, r.vars)
+	var calls []*shell.Call
+	if len(text.Value) <= script.MaxSize {
+		calls, _ = shell.Calls(text.Value, r.vars)
+	}
 	if launched && len(calls) == 1 && len(calls[0].Args) == 1 {
 		r.step(calls[0], text, nil)
 		r.line(text.inner(calls[0].Args[0]), false)
@@ -141,6 +144,8 @@ func (r *resolution) line(text Text, launched bool) {
 
 // follow adds calls that parent makes, which is the file in or else the handler's line, and what they run.
 func (r *resolution) follow(calls []*shell.Call, text Text, parent, in *Source) {
+	const mostCalls = 2000 // some rules compare each step with those before it
+	calls = calls[:min(len(calls), mostCalls)]
 	steps := make([]*Step, len(calls))
 	for i, call := range calls {
 		steps[i] = r.step(call, text, in)

@@ -74,10 +74,21 @@ func (m *module) try(clauses []tokentree.Statement, in *scope) branch {
 	return b
 }
 
-// matches reports whether a condition compares the input with a pattern.
+// matches reports whether a condition judges the input: by a pattern, by a function
+// of the module, or by a result of one. A check of the input's shape does not count.
 func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
-	negated := condition.Has("not", "!", "!=", "!==")
-	return !negated && condition.Has(m.matchers...) && m.operandSource(condition, in).fromInput()
+	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name") {
+		return false
+	}
+	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
+	for run, i := range condition.Places() {
+		if text, literal := run[i].Literal(); literal && (text == "" || negated && run.At(i+1).Is("not", "in")) {
+			return false
+		}
+		judges = judges || run[i].Kind == tokentree.Name && m.callee(run[i].Text) != nil
+	}
+	from := m.operandSource(condition, in)
+	return judges && from.fromInput() || !negated && from.relation == derived && condition[0].Kind == tokentree.Name && len(condition) == 1
 }
 
 // effects returns the steps of an expression or a simple statement.

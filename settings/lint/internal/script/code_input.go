@@ -88,17 +88,22 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 	if t := expr[0]; len(expr) == 1 && len(t.Items) == 0 && (t.Kind != tokentree.Name || t.Is("None", "null", "undefined")) {
 		return source{relation: blank}
 	}
-	s, end := m.chain(expr, 0, in)
+	s, end := m.head(expr, 0, in)
+	s, end = m.members(s, expr, end)
 	if s.relation == field && (end == len(expr) || expr[end].Is("as", "!")) {
 		return s
 	}
 	found := unrelated
 	for run, i := range expr.Places() {
 		if m.readsStdin(run, i) {
-			found = max(found, raw)
+			found = raw
 		} else if run[i].Kind == tokentree.Name {
-			s, _ := m.head(run, i, in)
-			found = max(found, map[relation]relation{derived: derived, field: derived, raw: raw}[s.relation])
+			switch s, _ := m.head(run, i, in); s.relation {
+			case field, derived:
+				return source{relation: derived}
+			case raw:
+				found = raw
+			}
 		}
 	}
 	return source{relation: found}
@@ -127,9 +132,8 @@ func (m *module) head(run tokentree.Tokens, i int, in *scope) (source, int) {
 	return m.symbolSource(in.lookup(run[i].Text)), i + 1
 }
 
-// chain is head with the members that are then picked from the value.
-func (m *module) chain(run tokentree.Tokens, i int, in *scope) (source, int) {
-	s, end := m.head(run, i, in)
+// members follows the members that the tokens from end on pick from a field, and returns the place after them.
+func (m *module) members(s source, run tokentree.Tokens, end int) (source, int) {
 	for s.relation == field {
 		key, next := m.member(run, end)
 		if next == end {
@@ -172,13 +176,15 @@ func (m *module) readInput(s *Script) {
 			choice = l.tokens[0].Start + 1
 		}
 		for run, i := range l.tokens.Places() {
-			if run[i].Kind == tokentree.Name || run[i].Kind == tokentree.String {
-				s.words = append(s.words, run[i].Text)
+			if run[i].Kind == tokentree.Operator {
+				continue
 			}
+			s.addWord(run[i].Text)
 			s.ReadsInput = s.ReadsInput || m.readsStdin(run, i)
 			m.readEnvironment(s, run, i)
-			from, end := m.chain(run, i, l.in)
-			if _, start := m.head(run, i, l.in); from.relation != field || end == start {
+			from, start := m.head(run, i, l.in)
+			from, end := m.members(from, run, start)
+			if end == start {
 				continue
 			}
 			if run.At(end).Is("=") {
@@ -197,10 +203,10 @@ func (m *module) readInput(s *Script) {
 }
 
 func (m *module) readEnvironment(s *Script, run tokentree.Tokens, i int) {
-	name, next := run.Dotted(i)
-	if name == "" {
+	if !run[i].Is("os", "sys", "environ", "getenv", "process", "Bun", "Deno") {
 		return
 	}
+	name, next := run.Dotted(i)
 	after := run.At(next)
 	key, literal := after.Items.At(0).Literal()
 	v := Variable{Span: Span{run[i].Start, after.End}, Name: key, Optional: true}

@@ -70,8 +70,11 @@ func (d *dialect) readsStdin(run tokentree.Tokens, i int) bool {
 	if t := run[i]; t.Kind == tokentree.String {
 		return t.Text == "/dev/stdin"
 	}
-	if run[i].Is("readFileSync", "open") && run.At(i+1).Items.At(0).Text == "0" {
-		return true
+	if run[i].Is("readFileSync", "open") {
+		return run.At(i+1).Items.At(0).Text == "0"
+	}
+	if !run[i].Is("stdin", "fileinput") && (i+2 >= len(run) || run[i+2].Text != "stdin") {
+		return false // spares most tokens the rest
 	}
 	name, next := run.Dotted(i)
 	return under(name, d.stdin) && !run.At(next).Is("=", ":")

@@ -25,6 +25,7 @@ type (
 		text    string // a tokentree.Gap stands for what is computed
 		objects []Value
 		notJSON bool
+		relayed bool // it passes on a file or another program's output
 	}
 	// A quit ends the script or, if it only returns, the function.
 	quit struct {
@@ -62,6 +63,7 @@ type route struct {
 	Exit           // as it would be here
 	noise    *Span // plain text has surely been printed
 	consumed bool
+	unseen   bool // foreign code has run since the last decision
 	ended    bool
 }
 
@@ -77,12 +79,15 @@ type tracer struct {
 	stack   []string
 	answers map[Span]*Answer
 	budget  int
+	// mayAnswer says that computed text may be an answer, since the source names an answer's fields.
+	mayAnswer bool
 }
 
 // trace follows each route through a program, and reports false if there are too many.
 func trace(s *Script, p program) bool {
 	const mostSteps = 200_000
 	t := tracer{script: s, program: p, answers: map[Span]*Answer{}, budget: mostSteps}
+	t.mayAnswer = s.Includes || s.Mentions("ecision") || s.Mentions("hookSpecificOutput")
 	top := frame{invoke: invoke{stdout: shell.Stdout, stderr: shell.Stderr}, returned: route{ended: true}}
 	if end := join(t.steps(p.main, route{}, &top), top.returned); !end.ended {
 		t.exit(end, Span{}, 0)
@@ -110,7 +115,7 @@ func (t *tracer) steps(steps []step, r route, f *frame) route {
 			}
 			r.consumed = true
 		case foreign:
-			r.Stderr, r.Answered = true, true
+			r.unseen = true
 			t.exit(r, Span{}, Unknown)
 		}
 	}
@@ -119,6 +124,7 @@ func (t *tracer) steps(steps []step, r route, f *frame) route {
 
 func (t *tracer) exit(r route, at Span, code int) {
 	r.Span, r.Code = at, code
+	r.Stderr, r.Answered = r.Stderr || r.unseen, r.Answered || r.unseen
 	t.script.Exits = append(t.script.Exits, r.Exit)
 }
 
@@ -161,6 +167,8 @@ func (t *tracer) say(s say, r route, f *frame) route {
 		r.Answer.Noise = &s.Span
 	case plain && !r.Answered:
 		r.Printed, r.noise = &s.Span, &s.Span
+	case text != "" && s.objects == nil && !s.relayed && !t.mayAnswer:
+		r.Printed = &s.Span
 	case text != "" || s.objects != nil:
 		r.Answered = true
 	}
@@ -190,7 +198,7 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 	after.ended = s.complete
 	for _, a := range s.arms {
 		in := r
-		in.Message, in.Printed, in.Matched = "", nil, a.matched
+		in.Message, in.Printed, in.Matched, in.unseen = "", nil, a.matched, false
 		in.Recovery = r.Recovery || a.recovery
 		out := t.steps(a.body, in, f)
 		decides, matched = decides || out.ended, matched || a.matched
@@ -217,7 +225,7 @@ func join(a, b route) route {
 		return a
 	}
 	a.Stderr, a.Answered = a.Stderr || b.Stderr, a.Answered || b.Answered
-	a.consumed = a.consumed && b.consumed
+	a.consumed, a.unseen = a.consumed && b.consumed, a.unseen || b.unseen
 	if a.Printed == nil {
 		a.Printed = b.Printed
 	}

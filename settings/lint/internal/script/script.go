@@ -8,15 +8,15 @@
 package script
 
 import (
-	"slices"
-	"strings"
+	"bytes"
+	"errors"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
 )
 
-// maxSize is the size past which source is taken to be generated, and not analysed.
-const maxSize = 256 << 10
+// MaxSize is the size past which source is taken to be generated, and not analysed.
+const MaxSize = 256 << 10
 
 // A Span is a range of bytes in the source.
 type Span struct{ Start, End int }
@@ -40,7 +40,7 @@ type Script struct {
 	Includes bool
 
 	sets  map[string]bool // the variables that it assigns
-	words []string        // its names and strings
+	words []byte          // its names and strings, a line each
 }
 
 // Two values of an exit's Code.
@@ -100,8 +100,10 @@ func (s *Script) Sets(name string) bool { return s.sets[name] }
 
 // Mentions reports whether a word occurs outside comments.
 func (s *Script) Mentions(word string) bool {
-	return slices.ContainsFunc(s.words, func(text string) bool { return strings.Contains(text, word) })
+	return bytes.Contains(s.words, []byte(word))
 }
+
+func (s *Script) addWord(word string) { s.words = append(append(s.words, word...), '\n') }
 
 // Analyze returns what source does, or nil where it cannot tell. The error is
 // that of shell source which does not parse. Vars are the variables that it inherits.
@@ -109,13 +111,18 @@ func Analyze(src string, language shell.Language, vars shell.Vars) (*Script, err
 	s := &Script{sets: map[string]bool{}}
 	var p program
 	switch {
+	case len(src) > MaxSize:
+		if _, err := shell.Parse(src[:MaxSize], shell.Bash); language.IsShell() && errors.Is(err, shell.ErrTooDeep) {
+			return nil, err
+		}
+		return nil, nil
 	case language.IsShell():
 		file, err := shell.Parse(src, shell.Bash)
-		if err != nil || len(src) > maxSize {
+		if err != nil {
 			return nil, err
 		}
 		p = lowerShell(s, file, vars)
-	case len(src) <= maxSize && (language == shell.Python || language == shell.JavaScript):
+	case language == shell.Python || language == shell.JavaScript:
 		d := dialectOf(language)
 		statements, ok := tokentree.Parse(src, d.syntax)
 		if !ok {

@@ -138,7 +138,7 @@ func TestGivesUp(t *testing.T) {
 		"open bracket": {language: py, src: "print(("},
 		"open string":  {language: js, src: "a = 'b\nprocess.exit(1)"},
 		"deep":         {language: js, src: strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000)},
-		"generated":    {language: js, src: strings.Repeat("a();", maxSize)},
+		"generated":    {language: js, src: strings.Repeat("a();", MaxSize)},
 		"many routes":  {language: sh, src: "a() { b;b;b;b;b;b;b;b;b; }; b() { c;c;c;c;c;c;c;c;c; }; c() { " + strings.Repeat("echo;", 5000) + " }; a"},
 	} {
 		if s, err := Analyze(tt.src, tt.language, nil); s != nil || err != nil {

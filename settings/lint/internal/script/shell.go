@@ -175,7 +175,23 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 		}
 		return append(left, right...)
 	}
-	return append(left, branch{arms: []arm{l.arm(right, cmd.X)}})
+	a := l.arm(right, cmd.X)
+	if cmd.Op == syntax.OrStmt && testsForText(cmd.X) {
+		a.matched, a.recovery = false, true
+	}
+	return append(left, branch{arms: []arm{a}})
+}
+
+// testsForText reports whether a condition holds where a value is not empty.
+func testsForText(condition *syntax.Stmt) bool {
+	switch cmd := condition.Cmd.(type) {
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 1 && cmd.Args[1].Lit() == "-n"
+	case *syntax.TestClause:
+		test, ok := cmd.X.(*syntax.UnaryTest)
+		return ok && test.Op == syntax.TsNempStr
+	}
+	return false
 }
 
 // onlyPrints reports whether a statement is an echo or a printf, which do not fail.
@@ -190,6 +206,8 @@ func (l *shellLowering) ifClause(clause *syntax.IfClause) []step {
 	for c := clause; c != nil; c = c.Else {
 		if len(c.Cond) > 0 {
 			last = l.arm(nil, c.Cond[len(c.Cond)-1])
+		} else {
+			last.matched = false
 		}
 		last.body = l.list(c.Then)
 		b.arms, b.complete = append(b.arms, last), len(c.Cond) == 0
@@ -216,15 +234,19 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 		case *syntax.BinaryTest:
 			matches = matches || node.Op == syntax.TsReMatch || node.Op == syntax.TsMatch || node.Op == syntax.TsMatchShort
 		case *syntax.UnaryTest:
+			matches = matches || node.Op == syntax.TsNempStr
 			probes = probes || node.Op == syntax.TsEmpStr
+		case *syntax.Stmt:
+			call := l.calls[node]
+			matches = matches || call != nil && call.Origin == shell.Function
 		case *syntax.Lit:
-			matches = matches || node.Value == "grep" || node.Value == "egrep" || node.Value == "="
+			matches = matches || slices.Contains([]string{"grep", "egrep", "=", "==", "-n"}, node.Value)
 			probes = probes || slices.Contains([]string{"-z", "command", "which", "type", "hash", "cd"}, node.Value)
 		case *syntax.SglQuoted:
 			matches = matches || strings.Contains(node.Value, "test(") || strings.Contains(node.Value, "contains(")
 		}
 	}
-	return arm{body: body, recovery: probes && !matches, matched: matches && l.usesInput(condition)}
+	return arm{body: body, recovery: probes && !matches, matched: matches && !probes && l.usesInput(condition)}
 }
 
 func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
@@ -274,6 +296,7 @@ func joined(words []shell.Word) string {
 func printed(call *shell.Call, span Span) say {
 	s := say{Span: span, stream: call.Stdout, text: tokentree.Gap}
 	args := call.Args
+	s.relayed = call.Origin != shell.Builtin
 	switch call.Name() {
 	case "jq":
 		if filter := parseJQ(args).filter; filter != nil {

@@ -37,9 +37,9 @@ func (l *shellLowering) bindings(file *syntax.File) {
 		case *syntax.ParamExp:
 			l.readVariable(node)
 		case *syntax.Lit:
-			l.script.words = append(l.script.words, node.Value)
+			l.script.addWord(node.Value)
 		case *syntax.SglQuoted:
-			l.script.words = append(l.script.words, node.Value)
+			l.script.addWord(node.Value)
 		case *syntax.UnaryTest:
 			l.noteTested(node.Op.String(), node.X)
 		case *syntax.CallExpr:

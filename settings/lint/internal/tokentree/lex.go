@@ -3,7 +3,10 @@
 // functions. It knows no grammar beyond that, and gives up where it loses track.
 package tokentree
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxDepth bounds the nesting of brackets and blocks.
 const maxDepth = 200
@@ -56,6 +59,7 @@ type lexer struct {
 	fresh     bool // no token yet on this line
 	depth     int
 	lost      bool
+	pending   Tokens // of all the groups that are open, which share one buffer
 }
 
 // Lex returns the tokens of source, and false if its brackets or quotes do not pair up.
@@ -69,9 +73,9 @@ func Lex(src string, syntax Syntax) (Tokens, bool) {
 }
 
 // until reads tokens up to and past a closing bracket, or for 0 to the end.
-func (l *lexer) until(closer byte) (tokens Tokens) {
+func (l *lexer) until(closer byte) Tokens {
 	l.depth++
-	defer func() { l.depth-- }()
+	base := len(l.pending)
 	for l.lost = l.lost || l.depth > maxDepth; !l.lost; {
 		l.skipSpace()
 		if l.at >= len(l.src) {
@@ -85,10 +89,12 @@ func (l *lexer) until(closer byte) (tokens Tokens) {
 		}
 		t := Token{Start: l.at, first: l.fresh, column: l.at - l.lineStart}
 		l.fresh = false
-		l.read(&t, tokens.At(len(tokens)-1))
+		l.read(&t, l.pending[base:].At(len(l.pending)-base-1))
 		t.End = min(l.at, len(l.src))
-		tokens = append(tokens, t)
+		l.pending = append(l.pending, t)
 	}
+	tokens := slices.Clone(l.pending[base:])
+	l.pending, l.depth = l.pending[:base], l.depth-1
 	return tokens
 }
 
@@ -158,7 +164,7 @@ func (l *lexer) name(t *Token) {
 
 func operatorAt(src string) string {
 	for _, op := range [...]string{"===", "!==", "...", "==", "!=", "<=", ">=", "=>", "&&", "||", "??", "?.", "+=", "|=", ":=", "->", "**", "//", "++", "--"} {
-		if strings.HasPrefix(src, op) {
+		if src[0] == op[0] && strings.HasPrefix(src, op) {
 			return op
 		}
 	}

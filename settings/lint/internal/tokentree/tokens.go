@@ -14,6 +14,8 @@ func (t Token) Is(texts ...string) bool {
 	return (t.Kind == Name || t.Kind == Operator) && slices.Contains(texts, t.Text)
 }
 
+func (t Token) isDot() bool { return t.Kind == Operator && (t.Text == "." || t.Text == "?.") }
+
 // Opens reports whether the token is a group in this kind of bracket.
 func (t Token) Opens(bracket string) bool { return t.Kind == Group && t.Text == bracket }
 
@@ -58,12 +60,12 @@ func (ts Tokens) Split(separators ...string) (parts []Tokens) {
 // Dotted returns the name such as sys.stdin.read that starts at token i, and the
 // place after it. It is empty where none starts, as in the middle of one.
 func (ts Tokens) Dotted(i int) (name string, next int) {
-	if ts.At(i).Kind != Name || ts.At(i-1).Is(".", "?.") {
+	if i >= len(ts) || ts[i].Kind != Name || i > 0 && ts[i-1].isDot() {
 		return "", i + 1
 	}
 	const mostParts = 6
 	name, next = ts[i].Text, i+1
-	for ; next < i+2*mostParts && ts.At(next).Is(".", "?.") && ts.At(next+1).Kind == Name; next += 2 {
+	for ; next+1 < min(len(ts), i+2*mostParts) && ts[next].isDot() && ts[next+1].Kind == Name; next += 2 {
 		name += "." + ts[next+1].Text
 	}
 	return name, next
