@@ -1,0 +1,78 @@
+//go:build realclient
+
+package differential
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/realclient"
+	"github.com/hookpkg/hookpkg/internal/recording"
+)
+
+var existingFiles = []string{
+	"project/.env", "project/a.ts", "project/src/a.ts", "project/src/.env.local", "project/src/deep/b.ts", "project/src/deep/C.TS",
+	"project/docs/guide.md", "project/docs/my notes.txt", "home/notes.md", "home/src/a.ts", "elsewhere/.env", "elsewhere/src/b.ts",
+}
+
+// The calls really run. With any of the words below added, these end at once,
+// and remove or reach nothing: no file has these names, and there is no remote.
+var simpleCommands = []string{
+	"echo hello", "echo rm -rf", "ls -l src", "ls", "true", "false", "cat .env", "rm -f absent", "rm -r absent.d",
+	"git status --short", "git log -1", "git push --force", "git push origin main", "wc -l a.ts",
+}
+
+// calls returns one call, after the Read that the client demands before a file is changed.
+func (d *draw) calls() []recording.Call {
+	file := "$WORLD/" + pick(d, existingFiles...)
+	read := recording.Call{Tool: "Read", Input: object{"file_path": file}}
+	switch d.IntN(20) {
+	case 0, 1:
+		return []recording.Call{read}
+	case 2, 3:
+		return []recording.Call{read, {Tool: "Edit", Input: object{"file_path": file, "old_string": "END", "new_string": "more END"}}}
+	case 4, 5:
+		d.written++
+		created := fmt.Sprintf("%s/%snew%d%s", path.Dir(file), pick(d, "", "", "gen/", "./"), d.written, path.Ext(file))
+		return []recording.Call{{Tool: "Write", Input: object{"file_path": created, "content": "text\n"}}}
+	case 6:
+		return []recording.Call{{Tool: pick(d, "Grep", "Glob"), Input: object{"pattern": pick(d, "END", "Ends", "src/a.ts")}}}
+	case 7:
+		return []recording.Call{{Tool: "Agent", Input: object{
+			"description": "look around", "prompt": "SUBAGENT look around", "subagent_type": "general-purpose", "run_in_background": false,
+		}}}
+	default:
+		return []recording.Call{realclient.Bash(d.command(2))}
+	}
+}
+
+// command returns a command line nested at most depth levels deep.
+func (d *draw) command(depth int) string {
+	if depth == 0 || d.oneIn(2) {
+		return d.simpleCommand()
+	}
+	form := pick(d,
+		"<A> && <B>", "<A> && <B>", "<A> || <B>", "<A>; <B>", "<A> | <B>", "<A>\n<B>", "<A> & <B>", "cd . && <A>",
+		"( <A> )", "(<A>) && <B>", "{ <A>; }", "! <A>", "if <A>; then <B>; fi", "for f in a b; do <A>; done", "while false; do <A>; done",
+		"case a in a) <A>;; esac", "[ -f a.ts ] && <A>", `echo "got $( <A> )"`, "echo $( <A> )", "V=$( <A> ); <B>", "V=word; <A>", "export V=1 && <A>",
+	)
+	return strings.NewReplacer("<A>", d.command(depth-1), "<B>", d.command(depth-1)).Replace(form)
+}
+
+func (d *draw) simpleCommand() string {
+	command := pick(d, simpleCommands...)
+	if d.oneIn(6) {
+		command = pick(d, "V=1 ", "env ", "timeout 20 ", "command ", "nice ", "echo word | xargs ", "2>/dev/null ") + command
+	}
+	if d.oneIn(3) {
+		command += " " + pick(d,
+			"word", "'two words'", `"two words"`, `w\ord`, `two\ words`, "*.none", "~/absent", "{x,y}", "'{x,y}'", "@{u}", "=x",
+			"$V", `"$V"`, `"a $V"`, "${V}", "$HOME/absent", `"$PWD/absent"`, "$((1+1))", "$(echo word)", `"a $(echo word)"`, "$'x'",
+		)
+	}
+	if d.oneIn(8) {
+		command += " " + pick(d, "> /dev/null", "2>&1", "< /dev/null", ">> out.log", `> "$HOME/out.log"`, "<<< text")
+	}
+	return command
+}
