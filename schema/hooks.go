@@ -160,10 +160,6 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 	h := NewHandler(event.Name, group, n)
 	m.Handlers = append(m.Handlers, h)
 
-	// The client looks deeper for a guard in a handler that it is about to lose.
-	report := func(fault *Fault, kind FaultKind) {
-		m.fault(fault, kind, LosesHandler, n, event.Guard || findStray(n, eventDepth, false) != nil)
-	}
 	if s := handlerByType[h.Type]; s != nil {
 		for _, fault := range s.check(n) {
 			if h.Type == MCPTool && fault.Node == n.Get("onFailure") {
@@ -171,7 +167,7 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 				m.report(fault, FaultHandlerField, LosesValue, fault.Node)
 				continue
 			}
-			report(fault, FaultHandlerField)
+			m.fault(fault, FaultHandlerField, LosesHandler, n, event.Guard)
 		}
 		return
 	}
@@ -185,7 +181,8 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 		} else if fault.Hint == "" && implied != "" {
 			fault.Hint = fmt.Sprintf("did you mean %q?", implied)
 		}
-		report(fault, kind)
+		// The client looks deeper for a guard in a handler of no known type.
+		m.fault(fault, kind, LosesHandler, n, event.Guard || findStray(n, eventDepth, false) != nil)
 	}
 }
 
