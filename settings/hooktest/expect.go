@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
@@ -38,7 +39,7 @@ func (w *world) unmet(step *jsondoc.Node, out *hook.Outcome) []string {
 func crashes(out *hook.Outcome) (problems []string) {
 	for _, r := range out.Results {
 		if r.Failure != "" {
-			problems = append(problems, fmt.Sprintf("the handler %s failed: %s", excerpt(r.Hook.Text()), r.Failure))
+			problems = append(problems, fmt.Sprintf("the handler %s failed: %s", title(r.Hook), r.Failure))
 		}
 	}
 	return problems
@@ -97,6 +98,11 @@ func sameJSON(a, b string) bool {
 	return json.Unmarshal([]byte(a), &x) == nil && json.Unmarshal([]byte(b), &y) == nil && reflect.DeepEqual(x, y)
 }
 
+// title names a handler in a problem.
+func title(h *settings.Hook) string {
+	return fmt.Sprintf("%s (%.60s)", h.ID, secret.Mask("", strings.Join(strings.Fields(h.Text()), " ")))
+}
+
 // names reports whether a test means this handler by a name.
 func names(name string, h *settings.Hook) bool {
 	return h.ID == name || strings.Contains(h.Text(), name)
@@ -114,7 +120,7 @@ func wrongHandlers(want *jsondoc.Node, out *hook.Outcome) (problems []string) {
 		}
 		missing = slices.DeleteFunc(missing, meant)
 		if !slices.ContainsFunc(want.Strings(), meant) {
-			problems = append(problems, fmt.Sprintf("the handler %s fired, and is not expected to", excerpt(r.Hook.Text())))
+			problems = append(problems, fmt.Sprintf("the handler %s fired, and is not expected to", title(r.Hook)))
 		}
 	}
 	for _, name := range missing {

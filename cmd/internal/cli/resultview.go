@@ -81,6 +81,8 @@ func (a *app) printResult(margin string, r *hook.Result, whole bool) {
 		sign = ui.Red("✗")
 	case !r.Ran:
 		sign = ui.Cyan("?")
+	case len(r.Notes) > 0:
+		sign = ui.Yellow("!")
 	}
 	indent := a.printHandler(margin, sign, r.Hook)
 	a.out.Wrap(indent, resultStatus(r))
