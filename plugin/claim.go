@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
@@ -11,12 +12,13 @@ import (
 // when the client saves the file, which sorts a handler's keys and deletes unknown ones.
 func (s Store) Identity(h *schema.Handler) string {
 	same := *h
-	same.Node, same.Group, same.Dropped = nil, nil, nil
+	same.Node, same.Group, same.Dropped, same.Timeout = nil, nil, nil, 0
 	launch, _ := s.Launch(h.Command)
 	if launch.Plain {
 		same.Command = ""
 	}
-	fields := []any{same, launch, h.Node.Get("statusMessage").Str()}
+	// As text, since JSON cannot write the infinity that 1e999 is read as.
+	fields := []any{same, launch, fmt.Sprint(h.Timeout), h.Node.Get("statusMessage").Str()}
 	if h.Type == schema.Command {
 		fields = append(fields, h.Node.Get("rewakeMessage").Str(), h.Node.Get("rewakeSummary").Str())
 	}

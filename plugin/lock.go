@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -48,6 +49,9 @@ type Lock struct {
 	Links       map[string]string `json:"links,omitempty"` // their targets
 	Files       map[string]string `json:"files"`           // their digests
 }
+
+// Revision returns the commit that the bundle's files come from, or else its version.
+func (l *Lock) Revision() string { return cmp.Or(l.Remote.Commit, l.Commit, l.Version) }
 
 // A Pin is a source at one moment. A built-in bundle or a folder has no commit.
 type Pin struct {

@@ -47,3 +47,15 @@ func (c *Config) addBundles() {
 		}
 	}
 }
+
+// Stops returns the reason why a switch would keep a command from running if it
+// were added to a layer, or "".
+func (c *Config) Stops(source Source) string {
+	added := &Hook{Handler: &schema.Handler{Type: schema.Command}, Source: source}
+	for _, s := range c.switches() {
+		if s.stops(added) {
+			return s.reason
+		}
+	}
+	return ""
+}

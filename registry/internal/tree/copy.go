@@ -51,6 +51,12 @@ func (s *Selection) Add(from, to string) error {
 	return s.add(resolved, to, move{resolved, to}, nil)
 }
 
+// Has reports whether a file is selected under this path.
+func (s *Selection) Has(name string) bool {
+	_, ok := s.entries[name]
+	return ok
+}
+
 // A move is one call of Add.
 type move struct{ from, to string }
 
@@ -61,7 +67,7 @@ func (s *Selection) add(from, to string, top move, outer []string) error {
 		entries = []entry{e}
 	}
 	for _, e := range entries {
-		name := path.Join(to, relative(from, e.path))
+		name := path.Join(to, Relative(from, e.path))
 		var err error
 		switch {
 		case s.skip(name) || isLitter(name):
@@ -91,7 +97,7 @@ func (s *Selection) addLink(e entry, name string, top move, outer []string) erro
 	case !ok:
 		s.leaveOut(e, "it is a link to no file of the source, and is not followed")
 	case Within(target, top.from):
-		moved := path.Join(top.to, relative(top.from, target))
+		moved := path.Join(top.to, Relative(top.from, target))
 		if rel, err := filepath.Rel(path.Dir(name), moved); err == nil && !s.skip(moved) {
 			e.target = filepath.ToSlash(rel)
 			return s.take(e, name)

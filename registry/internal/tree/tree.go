@@ -123,7 +123,7 @@ func (t *Tree) List(dir string) []string {
 	}
 	var names []string
 	for _, e := range t.below(resolved) {
-		names = append(names, relative(resolved, e.path))
+		names = append(names, Relative(resolved, e.path))
 	}
 	return names
 }
@@ -144,8 +144,8 @@ func (t *Tree) ReadText(name string) (*textfile.File, error) {
 	return textfile.Decode(name, raw), nil
 }
 
-// relative returns the path from dir of a name inside it.
-func relative(dir, name string) string {
+// Relative returns the path from dir of a name inside it.
+func Relative(dir, name string) string {
 	switch dir {
 	case ".":
 		return name

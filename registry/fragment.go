@@ -1,0 +1,277 @@
+package registry
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// eventsOf returns the event map of a settings file or a fragment, or nil.
+func eventsOf(f *textfile.File) (*jsondoc.Node, error) {
+	doc, err := jsondoc.Parse(f)
+	if err != nil {
+		return nil, err
+	}
+	if hooks := doc.Root.Get("hooks"); hooks.Is(jsondoc.Object) {
+		return hooks, nil
+	}
+	if slices.ContainsFunc(doc.Root.Members(), func(n *jsondoc.Node) bool { return schema.LookupEvent(n.Key) != nil }) {
+		return doc.Root, nil
+	}
+	return nil, nil
+}
+
+// A fragment is a JSON file with hooks that belongs to no plugin, such as a
+// repository's own settings. It becomes a plugin of those hooks and their scripts.
+type fragment struct {
+	*snapshot
+	file string
+	root string // the folder of the tree that becomes the plugin's root
+
+	selection *tree.Selection
+	taken     map[string]bool
+	unread    []string // taken, and not yet searched for what they load
+	rewritten map[string][]byte
+	warnings  []string
+	err       error
+}
+
+// readFragment returns the plugin's files, and what the user should check in them.
+func (s *snapshot) readFragment(file string) (files tree.Files, warnings []string, err error) {
+	text, err := s.ReadText(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	events, err := eventsOf(text)
+	if err != nil {
+		return nil, nil, refuse("%w", err)
+	}
+	f := &fragment{
+		snapshot: s, file: file, root: s.rootOf(file),
+		selection: s.Select(leftBehind), taken: map[string]bool{}, rewritten: map[string][]byte{},
+	}
+	// On their old lines, so that lint's findings fit the source's file.
+	wrapped := strings.Repeat("\n", events.Pos().Line()-1) + `{"hooks":` + events.Raw() + "}\n"
+	hooks, err := f.rehomeHandlers(textfile.Decode(file, []byte(wrapped)))
+	for err == nil && len(f.unread) > 0 {
+		script := f.unread[0]
+		f.unread = f.unread[1:]
+		f.takeWhatItLoads(script)
+	}
+	if err == nil {
+		err = f.err
+	}
+	if err == nil {
+		err = s.addLicence(f.selection, path.Dir(file))
+	}
+	if err == nil {
+		files, err = f.selection.Read()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for name, content := range f.rewritten {
+		if files[name].Mode != tree.Link {
+			files[name] = tree.File{Content: content, Mode: files[name].Mode}
+		}
+	}
+	delete(files, plugin.ManifestFile)
+	files[plugin.HooksFile] = tree.File{Content: hooks, Mode: tree.Plain}
+	return files, append(f.selection.LeftOut, f.warnings...), nil
+}
+
+// rootOf returns the project that a settings file belongs to, or else the whole tree.
+func (s *snapshot) rootOf(file string) string {
+	if dir := path.Dir(file); path.Base(dir) == ".claude" {
+		return path.Dir(dir)
+	}
+	return "."
+}
+
+func (f *fragment) rehomeHandlers(text *textfile.File) ([]byte, error) {
+	var edits []textfile.Edit
+	replace := func(n *jsondoc.Node, value string) {
+		if n.Is(jsondoc.String) && n.Text != value {
+			edits = append(edits, n.Replace(value))
+		}
+	}
+	for _, h := range schema.HooksFormat.Parse(text).Handlers {
+		if h.Type != schema.Command {
+			continue
+		}
+		f.takePluginPaths(h)
+		moved := rehome(h, f.place)
+		replace(h.Node.Get("command"), moved.Command)
+		if items := h.Node.Get("args").Items(); len(items) == len(moved.Args) {
+			for i, arg := range moved.Args {
+				replace(items[i], arg)
+			}
+		}
+		for _, script := range moved.Left {
+			if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) {
+				f.warn("%s is not in the source, so the %s hook works only where that file exists", script, h.Event)
+			}
+		}
+	}
+	return text.Apply(edits...)
+}
+
+// takePluginPaths serves a fragment that was written for a plugin, such as an
+// alternative to its hooks.json. The plugin is the folder that has the scripts.
+func (f *fragment) takePluginPaths(h *schema.Handler) {
+	for _, call := range callsOf(h) {
+		script, _ := call.ScriptPath()
+		rel, ok := strings.CutPrefix(script, pluginMark+"/")
+		if dir := f.above(rel); ok && dir != "" && !f.taken[dir] {
+			f.taken[dir] = true
+			f.fail(f.selection.Add(dir, "."))
+		}
+	}
+}
+
+// above returns the nearest folder around the fragment that holds rel, or "".
+func (f *fragment) above(rel string) string {
+	for dir := f.file; dir != "."; {
+		dir = path.Dir(dir)
+		if name := path.Join(dir, rel); f.IsFile(name) || f.IsDir(name) {
+			return dir
+		}
+	}
+	return ""
+}
+
+// place is the fragment's placeFunc.
+func (f *fragment) place(name string) (string, bool) {
+	file := f.find(name)
+	if file == "" || !tree.Within(file, f.root) || slices.ContainsFunc(strings.Split(file, "/"), holdsDependencies) {
+		return "", false
+	}
+	f.take(file)
+	return f.inBundle(file), true
+}
+
+// find returns the file of the source that a command means. A fragment names
+// the place to which its author copies the script, which is seldom where it lies.
+func (f *fragment) find(name string) string {
+	rel := strings.TrimPrefix(name, "~/")
+	if shell.IsAbs(rel) || strings.HasPrefix(rel, "..") {
+		return ""
+	}
+	inClaude, copied := strings.CutPrefix(rel, ".claude/")
+	if dir := f.above(rel); dir != "" && (copied || rel == name) {
+		return path.Join(dir, rel)
+	}
+	if !copied {
+		return ""
+	}
+	for _, guess := range []string{inClaude, path.Base(rel)} {
+		if dir := f.above(guess); dir != "" {
+			return path.Join(dir, guess)
+		}
+	}
+	namesakes := slices.DeleteFunc(f.List(f.root), func(other string) bool { return path.Base(other) != path.Base(rel) || inStore(other) })
+	if len(namesakes) != 1 {
+		return ""
+	}
+	return path.Join(f.root, namesakes[0])
+}
+
+func (f *fragment) inBundle(file string) string { return tree.Relative(f.root, file) }
+
+// take adds a file or a folder. A script in a folder of hooks brings all of that
+// folder; in a catalogue of fragments, which are alternatives, it comes alone.
+func (f *fragment) take(name string) {
+	if f.taken[name] || f.err != nil {
+		return
+	}
+	f.taken[name] = true
+	if f.IsDir(name) {
+		for _, inside := range f.List(name) {
+			if !slices.ContainsFunc(strings.Split(inside, "/"), holdsDependencies) && !holdsSecrets(path.Base(inside)) {
+				f.take(path.Join(name, inside))
+			}
+		}
+		return
+	}
+	if !f.IsFile(name) {
+		f.warn("%s is left out: it is a link to no file of the source, and is not followed", name)
+		return
+	}
+	f.fail(f.selection.Add(name, f.inBundle(name)))
+	f.unread = append(f.unread, name)
+	if before, _, ok := strings.Cut("/"+name, "/.claude/hooks/"); ok {
+		f.take(path.Join(".", before, ".claude/hooks"))
+	}
+}
+
+// takeWhatItLoads adds the files that a script names, and points a shell script
+// at the bundle's copies of those that it finds through the project.
+func (f *fragment) takeWhatItLoads(script string) {
+	text, err := f.ReadText(script)
+	if err != nil {
+		return // too large to be a script
+	}
+	language := scriptLanguage(script, text.Text)
+	if language == "" {
+		return
+	}
+	if language.IsShell() {
+		moved, _ := rehomeShell(string(text.Text), func(name string) (string, bool) {
+			if !inHooksFolder(name) {
+				return "", false // a script of the project that a hook starts is the project's
+			}
+			return f.place(name)
+		})
+		if moved != string(text.Text) {
+			f.rewritten[f.inBundle(script)] = text.Encoding.Encode([]byte(moved))
+			text = textfile.Decode(script, []byte(moved))
+		}
+	}
+	f.takeMentioned(script, string(text.Text))
+	number := 0
+	for line := range strings.Lines(string(text.Text)) {
+		number++
+		if why := reliesOnOldPlace(line); why != "" && !usesPluginRoot(line) {
+			f.warn("check %s:%d: %s", script, number, why)
+			break
+		}
+	}
+}
+
+func (f *fragment) takeMentioned(script, text string) {
+	dir := path.Dir(script)
+	names, modules, upward := mentions(text)
+	for _, rel := range upward {
+		for _, file := range []string{path.Join(dir, rel), path.Join(dir, rel+path.Ext(script))} {
+			if f.IsFile(file) && shell.ByExtension(file) != "" && tree.Within(file, f.root) {
+				f.take(file)
+			}
+		}
+	}
+	for _, inside := range f.List(dir) {
+		name, _, isFolder := strings.Cut(inside, "/")
+		isScript := shell.ByExtension(name) != ""
+		imported := modules[strings.TrimSuffix(name, path.Ext(name))] && (isScript || isFolder)
+		// At the top of a project, all but scripts is what the hook works on.
+		if (names[name] || imported) && (isScript || dir != f.root) && !holdsDependencies(name) && !holdsSecrets(name) {
+			f.take(path.Join(dir, name))
+		}
+	}
+}
+
+func (f *fragment) warn(format string, args ...any) {
+	f.warnings = appendOnce(f.warnings, format, args...)
+}
+
+func (f *fragment) fail(err error) {
+	if f.err == nil {
+		f.err = err
+	}
+}

@@ -1,0 +1,173 @@
+package registry
+
+import (
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// A HandlerChange is a handler that is added (no Old), removed (no New) or changed.
+// A command is given without the launcher in front.
+type HandlerChange struct {
+	Old, New *schema.Handler
+	Parked   bool // it is disabled, and stays so
+}
+
+// wanted returns a lock's handlers as they should stand in the settings file.
+// A command always goes through the bundle's own launcher, whatever the lock says.
+func wanted(store plugin.Store, lock *plugin.Lock) []*schema.Handler {
+	if lock == nil {
+		return nil
+	}
+	var handlers []*schema.Handler
+	for _, record := range lock.Handlers {
+		h := record.Parse()
+		if launch, _ := store.Launch(h.Command); h.Type == schema.Command {
+			inner := innerCommand(h)
+			if launch.Plain && launch.Bundle == lock.Name {
+				inner = launch.Inner
+			}
+			h = locked(h, withCommand(h, store.Command(lock.Name, inner))).Parse()
+		}
+		handlers = append(handlers, h)
+	}
+	return handlers
+}
+
+// A pairing sets a bundle's handlers in the settings file against those it should have.
+type pairing struct {
+	changes []HandlerChange // Old is of the draft
+	kept    []*schema.Handler
+}
+
+// pair matches equal handlers, then those that are likely the same one changed.
+func pair(store plugin.Store, have, want []*schema.Handler, keep func(old, successor *schema.Handler) bool) pairing {
+	identities := map[*schema.Handler]string{}
+	for _, h := range slices.Concat(have, want) {
+		identities[h] = store.Identity(h)
+	}
+	equal := func(a, b *schema.Handler) bool { return identities[a] == identities[b] }
+	sameText := func(a, b *schema.Handler) bool { return a.Event == b.Event && a.Text() == b.Text() }
+	samePlace := func(a, b *schema.Handler) bool { return a.Event == b.Event && a.Matcher == b.Matcher }
+
+	have = slices.Clone(have)
+	partners := map[*schema.Handler]*schema.Handler{}
+	for _, alike := range []func(a, b *schema.Handler) bool{
+		equal, func(a, b *schema.Handler) bool { return sameText(a, b) && samePlace(a, b) }, sameText, samePlace,
+	} {
+		for _, h := range want {
+			i := slices.IndexFunc(have, func(old *schema.Handler) bool { return partners[h] == nil && alike(old, h) })
+			if i >= 0 {
+				partners[h] = have[i]
+				have = slices.Delete(have, i, i+1)
+			}
+		}
+	}
+	var p pairing
+	for _, h := range want {
+		if old := partners[h]; old != nil && equal(old, h) && keep(old, h) {
+			p.kept = append(p.kept, old)
+		} else {
+			p.changes = append(p.changes, HandlerChange{Old: old, New: h})
+		}
+	}
+	for _, old := range have {
+		p.changes = append(p.changes, HandlerChange{Old: old})
+	}
+	return p
+}
+
+// inPlace is the keep of a pairing with a bundle's present lock. A local store
+// is named by its absolute path, which is wrong once the project has moved.
+func inPlace(target settings.Target) func(a, b *schema.Handler) bool {
+	return func(a, b *schema.Handler) bool { return target.Scope != settings.Local || a.Command == b.Command }
+}
+
+// rewire turns a bundle's handlers in a draft into the wanted ones. A disabled
+// handler's successor is disabled too, and so is all that a disabled bundle gains.
+func rewire(draft *settings.Draft, p pairing) (created []settings.Created, err error) {
+	had := slices.Clone(p.kept)
+	for _, c := range p.changes {
+		if c.Old != nil {
+			had = append(had, c.Old)
+		}
+	}
+	allParked := len(had) > 0 && !slices.ContainsFunc(had, func(h *schema.Handler) bool { return !draft.Parked(h) })
+
+	var added []HandlerChange
+	var removed []*schema.Handler
+	for i := range p.changes {
+		c := &p.changes[i]
+		c.Parked = allParked || c.Old != nil && draft.Parked(c.Old)
+		if c.Old != nil && c.New != nil && c.Old.Matcher == c.New.Matcher {
+			if err := draft.ReplaceHandler(c.Old, c.New.Node); err != nil {
+				return nil, err
+			}
+			continue
+		}
+		if c.New != nil {
+			added = append(added, *c)
+		}
+		if c.Old != nil {
+			removed = append(removed, c.Old)
+		}
+	}
+	if created, err = addGroups(draft, added); err != nil {
+		return nil, err
+	}
+	for _, h := range removed {
+		if err := draft.RemoveHandler(h); err != nil {
+			return nil, err
+		}
+	}
+	return created, nil
+}
+
+// addGroups appends handlers, with neighbours of one event and matcher in one group.
+func addGroups(draft *settings.Draft, added []HandlerChange) (created []settings.Created, err error) {
+	for len(added) > 0 {
+		first := added[0].New
+		var nodes []*jsondoc.Node
+		for _, c := range added {
+			if c.New.Event != first.Event || c.New.Matcher != first.Matcher {
+				break
+			}
+			nodes = append(nodes, c.New.Node)
+		}
+		made, err := draft.AddGroup(first.Event, groupOf(first.Matcher, nodes...))
+		if err != nil {
+			return nil, err
+		}
+		for i, c := range added[:len(nodes)] {
+			if c.Parked {
+				inEvent := slices.DeleteFunc(draft.Handlers(), func(h *schema.Handler) bool { return h.Event != first.Event })
+				draft.SetParked(inEvent[len(inEvent)-len(nodes)+i], true)
+			}
+		}
+		created, added = append(created, made...), added[len(nodes):]
+	}
+	return created, nil
+}
+
+func groupOf(matcher string, handlers ...*jsondoc.Node) jsondoc.Ordered {
+	group := jsondoc.Ordered{{Key: "matcher", Value: matcher}, {Key: "hooks", Value: handlers}}
+	if matcher == "" {
+		return group[1:]
+	}
+	return group
+}
+
+// shown returns a handler with its launcher taken off the command.
+func shown(store plugin.Store, h *schema.Handler) *schema.Handler {
+	if h == nil {
+		return nil
+	}
+	copied := *h
+	if launch, _ := store.Launch(h.Command); launch.Plain {
+		copied.Command = launch.Inner
+	}
+	return &copied
+}

@@ -1,0 +1,188 @@
+package registry
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/lint"
+)
+
+// A Finding is what lint says of a bundle, at a place in the bundle's own files.
+type Finding struct {
+	Severity lint.Severity
+	Rule     string
+	Place    string // file:line:column
+	Text     string
+}
+
+// An inspection is what the user is told of a bundle, beside its handlers.
+type inspection struct {
+	findings []Finding
+	extras   []Extra
+	missing  []string // programs that are not on the PATH
+	warnings []string
+
+	// obstacles refuse an install without --force, and with it are warnings.
+	obstacles []string
+}
+
+// inspect loads and lints a bundle's files in a scratch folder, with the code
+// that does so for every other command, and brings them into their stored form.
+func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
+	if err := r.makeScratch(); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(r.scratch, "bundle")
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err == nil {
+		err = b.files.Write(dir)
+	}
+	if err != nil {
+		return err
+	}
+	p := plugin.Load(nil, dir, offer.entry)
+	for _, fault := range p.Faults {
+		if fault.Kind == schema.FaultLimit {
+			return fmt.Errorf("%s", within(dir, fault.Error()))
+		}
+	}
+	diagnostics, err := lint.Plugin(ctx, dir, offer.entry)
+	if err != nil {
+		return err
+	}
+	b.addFindings(diagnostics, p, offer)
+	b.chooseHandlers(p)
+	b.Options = optionsOf(p.Field("userConfig"))
+	if offer.fragment == "" {
+		b.extras = extrasOf(p, b.files)
+	}
+	b.missing = r.missingPrograms(b)
+	b.warnOfNeeds(p)
+
+	// The client reads neither, so it does not run the hooks a second time through the skills link.
+	delete(b.files, realName(dir, plugin.HooksFile))
+	b.manifest = realName(dir, plugin.ManifestFile)
+	b.files[b.manifest], err = storedManifest(p, b.Name)
+	return err
+}
+
+// within makes the paths in a text start at dir.
+func within(dir, text string) string {
+	return strings.ReplaceAll(text, dir+string(filepath.Separator), "")
+}
+
+// realName returns a file's path from dir, past the links to folders on the way.
+func realName(dir, name string) string {
+	parent, err := filepath.EvalSymlinks(filepath.Join(dir, path.Dir(name)))
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(within(dir, filepath.Join(parent, path.Base(name))))
+}
+
+func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, offer *Offer) {
+	errs := 0
+	for _, d := range diagnostics {
+		file := filepath.ToSlash(within(p.Root, d.Pos.Path()))
+		place := fmt.Sprintf("%s:%d:%d", file, d.Pos.Line(), d.Pos.Column())
+		if offer.fragment != "" && file == plugin.HooksFile {
+			place = fmt.Sprintf("%s:%d", offer.fragment, d.Pos.Line()) // its commands were rewritten
+		}
+		b.findings = append(b.findings, Finding{d.Severity, d.Rule.Name, place, within(p.Root, d.Text())})
+		if d.Severity == lint.Error && concernsHooks(d, p) {
+			errs++
+		}
+	}
+	if errs > 0 {
+		b.obstacles = append(b.obstacles, fmt.Sprintf("lint finds %s in its hooks", count(errs, "error")))
+	}
+}
+
+// concernsHooks is false for a fault of the manifest that costs only its own field.
+func concernsHooks(d *lint.Diagnostic, p *plugin.Plugin) bool {
+	if p.Manifest == nil || p.Dropped != nil || d.Pos.Path() != p.Manifest.Path {
+		return true
+	}
+	hooks := p.Manifest.Root.Get("hooks")
+	return hooks != nil && hooks.KeyStart <= d.Pos.Offset && d.Pos.Offset < hooks.End
+}
+
+// chooseHandlers keeps those that a settings file can hold. That includes the
+// ones which the client drops only for a neighbour's fault, and those of an
+// event that may just be newer than hookpkg.
+func (b *Bundle) chooseHandlers(p *plugin.Plugin) {
+	runnable := slices.ContainsFunc(p.Parts(nil), func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
+	for _, h := range p.Handlers {
+		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !standsAlone(h)) {
+			continue
+		}
+		if err := immovable(h); err != nil {
+			b.obstacles = appendOnce(b.obstacles, "a handler of %s cannot be installed: %v", h.Event, err)
+			continue
+		}
+		b.handlers = append(b.handlers, h)
+		runnable = runnable || schema.LookupEvent(h.Event) != nil
+	}
+	if !runnable && len(b.obstacles) == 0 {
+		b.obstacles = append(b.obstacles, "it has no hook that the client would run")
+	}
+}
+
+// standsAlone reports whether a handler has no fault of its own.
+func standsAlone(h *schema.Handler) bool {
+	if matcher := h.Group.Get("matcher"); h.Group == h.Node || matcher != nil && !matcher.Is(jsondoc.String) {
+		return false
+	}
+	alone := map[string]any{"hooks": map[string]any{h.Event: []any{groupOf(h.Matcher, h.Node)}}}
+	file := schema.SettingsFormat.Parse(textfile.Decode("", jsondoc.Format(alone)))
+	return !slices.ContainsFunc(file.Faults, func(f *schema.Fault) bool {
+		return f.Kind != schema.FaultUnknownEvent || f.Meant != "" || f.Reach >= schema.LosesHooks
+	})
+}
+
+// warnOfNeeds names what copying the files does not provide.
+func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
+	var plugins []string
+	for _, needed := range p.Field("dependencies").Items() {
+		plugins = append(plugins, needed.Str()+needed.Get("name").Str())
+	}
+	if len(plugins) > 0 {
+		b.warnings = appendOnce(b.warnings, "it depends on other plugins, which are not installed with it: %s", strings.Join(plugins, ", "))
+	}
+	for name, file := range b.files {
+		if path.Base(name) != "package.json" || strings.Count(name, "/") > 2 || strings.Contains(name, "node_modules/") {
+			continue
+		}
+		root, err := jsondoc.ParseStrict(textfile.Decode(name, file.Content))
+		if err == nil && len(root.Get("dependencies").Members()) > 0 {
+			b.warnings = appendOnce(b.warnings, "it has a package.json with dependencies, which are not installed with it")
+		}
+	}
+}
+
+// appendOnce adds a message to a list that lacks it.
+func appendOnce(list []string, format string, args ...any) []string {
+	if message := fmt.Sprintf(format, args...); !slices.Contains(list, message) {
+		return append(list, message)
+	}
+	return list
+}
+
+// count returns a number with its noun: "1 error", "2 errors".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

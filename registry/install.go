@@ -1,0 +1,172 @@
+package registry
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/source"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// Install asks for a bundle in a scope. Over an earlier version it is an update,
+// which keeps the options that were set and the handlers that were disabled.
+type Install struct {
+	Bundle    *Bundle
+	Scope     settings.Source // by default the project's
+	As        string          // another name than the bundle's own
+	Options   map[string]string
+	HooksOnly bool // no skills link
+	Force     bool // go past lint's errors, edits to the earlier version, and a namesake
+}
+
+func (i Install) scope() settings.Source { return cmp.Or(i.Scope, settings.Project) }
+
+func (i Install) plan(p *planner) error {
+	b, name := i.Bundle, cmp.Or(i.As, i.Bundle.Name)
+	if err := plugin.CheckName(name); err != nil && i.As == "" {
+		return refuse("%w; give it another with --as NAME", err)
+	}
+	h, err := p.examine(i.scope(), name)
+	if err != nil || h.site.planned(name) {
+		return err
+	}
+	to, stock, err := b.lock(h.Target, name)
+	if err != nil {
+		return err
+	}
+	earlier, err := i.admit(h, stock)
+	if err != nil {
+		return err
+	}
+	secrets, err := setOptions(to, b.Options, earlier, i.Options)
+	if err != nil {
+		return err
+	}
+	i.chooseLink(p, h.site, to)
+
+	action := Installs
+	if h.Lock != nil {
+		action = Updates
+	}
+	c, err := p.configure(h, action, to, stock, secrets, b.Options)
+	if c == nil || err != nil {
+		return err
+	}
+	c.Extras, c.Missing, c.Findings = b.extras, b.missing, b.findings
+	for _, warning := range b.warnings {
+		p.warn("%s: %s", name, warning)
+	}
+	i.weighObstacles(p, to)
+	return nil
+}
+
+// lock returns the lock and the files of the bundle under a name, as far as they
+// follow from its source.
+func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.Files, error) {
+	src := b.source.From(target.Project)
+	lock := &plugin.Lock{
+		LockVersion: plugin.LockVersion, Name: name, Version: b.Version, Description: b.Description,
+		Pin:    plugin.Pin{Source: src.Location(), Ref: src.Ref, Commit: b.commit},
+		Bundle: b.Name, Remote: b.remote, Handlers: []plugin.LockedHandler{},
+	}
+	for _, h := range b.handlers {
+		lock.Handlers = append(lock.Handlers, relocate(h, target.Store, name))
+	}
+	declareOptions(lock, b.Options)
+	files := maps.Clone(b.files)
+	manifest, err := renamed(files[b.manifest], name)
+	files[b.manifest] = manifest
+	recordFiles(lock, files)
+	return lock, files, err
+}
+
+// admit checks that nothing of value stands in the bundle's way, and returns
+// the options of its earlier version.
+func (i Install) admit(h *holding, stock tree.Files) (earlier map[string]string, err error) {
+	for _, other := range h.site.readable() {
+		if other.Name != h.Name && strings.EqualFold(other.Name, h.Name) {
+			return nil, refuse("%s is installed, and on macOS and Windows %s would be the same folder; use --as NAME", other.Name, h.Name)
+		}
+	}
+	if h.Lock != nil && i.Bundle.succeeds(h.Installed) {
+		earlier = h.Lock.Options
+	} else if h.Lock != nil && !i.Force {
+		return nil, refuse("%s is already installed, from %s; install this one beside it with --as NAME, or over it with --force",
+			h.Name, h.Lock.Source)
+	}
+	if i.Force {
+		return earlier, nil
+	}
+	return earlier, h.checkUnedited(func(name string) bool {
+		_, overwritten := stock[strings.TrimPrefix(name, stockPrefix)]
+		return !overwritten
+	})
+}
+
+// succeeds reports whether the bundle is a version of the installed one.
+func (b *Bundle) succeeds(installed *Installed) bool {
+	was, err := source.Locate(installed.Lock.Source, "", installed.Target.Project)
+	place := func(s source.Source) string {
+		address := strings.TrimPrefix(s.Builtin+s.Folder+s.URL, "file://")
+		return strings.TrimSuffix(strings.TrimRight(address, "/"), ".git")
+	}
+	return err == nil && place(was) == place(b.source) && installed.Lock.Bundle == b.Name
+}
+
+func (i Install) chooseLink(p *planner, s *site, lock *plugin.Lock) {
+	lock.HooksOnly, lock.Linked = i.HooksOnly, !i.HooksOnly && len(i.Bundle.extras) > 0
+	if lock.Linked && s.linkState(lock.Name) == linkTaken {
+		lock.Linked = false
+		p.warn("%s: %s exists, so only the hooks are installed; --as NAME brings the other parts too", lock.Name, s.linkPath(lock.Name))
+	}
+}
+
+func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
+	obstacles := strings.Join(i.Bundle.obstacles, "; ")
+	hasFrontmatter := slices.ContainsFunc(i.Bundle.extras, func(e Extra) bool { return e.Kind == frontmatterHook })
+	switch {
+	case p.plan.Refusal != nil:
+	case obstacles != "" && !i.Force:
+		p.plan.Refusal = refuse("%s is refused: %s; --force installs what can be installed", lock.Name, oneLine(obstacles))
+	case len(lock.Handlers) == 0 && (!hasFrontmatter || !lock.Linked):
+		p.plan.Refusal = refuse("%s is refused: it has no hook that can be installed this way", lock.Name)
+	case obstacles != "":
+		p.warn("%s: %s", lock.Name, obstacles)
+	}
+}
+
+// configure is a transition to a lock, together with its sensitive values.
+func (p *planner) configure(h *holding, action Action, to *plugin.Lock, stock tree.Files,
+	secrets map[string]string, options []Option,
+) (*Change, error) {
+	changed, unset, err := p.keepSecrets(h.site, to, secrets)
+	if err != nil {
+		return nil, err
+	}
+	for _, o := range options {
+		if !slices.Contains(unset, o.Key) {
+			continue
+		}
+		// A teammate's lock arrives without the value, and must not stop an update.
+		if err := o.Check(""); err != nil && h.Lock == nil {
+			return nil, errOption(to.Name, o, err)
+		}
+		p.warn("%s: the option %s has no value on this machine; hookpkg update %[1]s --set %[2]s=VALUE gives it one", to.Name, o.Key)
+	}
+	c, err := p.transition(h, action, to, stock)
+	if err != nil {
+		return nil, err
+	}
+	if c == nil && len(changed) > 0 {
+		c = &Change{Action: action, Name: h.Name, Target: h.Target, From: h.Lock, To: to}
+		p.plan.Changes = append(p.plan.Changes, c)
+	}
+	if c != nil {
+		c.Secrets = changed
+	}
+	return c, nil
+}

@@ -1,0 +1,135 @@
+package registry
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
+)
+
+// An Option is one key of a manifest's userConfig. Its values are text, as a
+// hook gets them; a list's items are joined by commas.
+type Option struct {
+	Key, Title, Description string
+	Type                    string // string, number, boolean, directory or file
+	Default                 string
+	HasDefault              bool
+	Required, Sensitive     bool
+
+	multiple bool
+	min, max *jsondoc.Node
+}
+
+func optionsOf(userConfig *jsondoc.Node) []Option {
+	var options []Option
+	for _, n := range userConfig.Members() {
+		preset := n.Get("default").Value()
+		if preset == nil {
+			preset = ""
+		}
+		options = append(options, Option{
+			Key: n.Key, Title: n.Get("title").Str(), Description: n.Get("description").Str(), Type: n.Get("type").Str(),
+			Default: plugin.OptionText(preset), HasDefault: n.Get("default").Value() != nil,
+			Required: n.Get("required").True(), Sensitive: n.Get("sensitive").True(),
+			multiple: n.Get("multiple").True(), min: n.Get("min"), max: n.Get("max"),
+		})
+	}
+	return options
+}
+
+// Check says why the option cannot have a value, without repeating the value.
+func (o Option) Check(value string) error {
+	switch {
+	case value == "" && o.Required && !o.HasDefault:
+		return errors.New("a value is required")
+	case strings.Contains(value, "\x00"):
+		return errors.New("it cannot hold a NUL character")
+	case value == "" || o.multiple:
+		return nil
+	case o.Type == "boolean" && value != "true" && value != "false":
+		return errors.New("it must be true or false")
+	case o.Type != "number":
+		return nil
+	}
+	switch number, err := strconv.ParseFloat(value, 64); {
+	case err != nil || math.IsNaN(number) || math.IsInf(number, 0):
+		return errors.New("it must be a number")
+	case o.min.Is(jsondoc.Number) && number < o.min.Float():
+		return fmt.Errorf("it must be at least %s", o.min.Text)
+	case o.max.Is(jsondoc.Number) && number > o.max.Float():
+		return fmt.Errorf("it must be at most %s", o.max.Text)
+	}
+	return nil
+}
+
+// declareOptions records in a lock what the bundle says of its options.
+func declareOptions(lock *plugin.Lock, options []Option) {
+	lock.Defaults, lock.Secrets = map[string]string{}, nil
+	for _, o := range options {
+		if o.HasDefault {
+			lock.Defaults[o.Key] = o.Default
+		}
+		if o.Sensitive {
+			lock.Secrets = append(lock.Secrets, o.Key)
+		}
+	}
+	slices.Sort(lock.Secrets)
+}
+
+// setOptions records the given values over the earlier ones, and returns the
+// sensitive values, which it keeps out of the lock. An empty value is one only
+// for a string; for any other type it means the default again.
+func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]string) (secrets map[string]string, err error) {
+	if err := checkKeys(lock.Name, options, given); err != nil {
+		return nil, err
+	}
+	lock.Options, secrets = map[string]string{}, map[string]string{}
+	for _, o := range options {
+		value, isSet := given[o.Key]
+		if !isSet {
+			value, isSet = earlier[o.Key]
+		}
+		if o.Sensitive && !isSet {
+			continue // it may be on this machine already
+		}
+		if err := o.Check(value); err != nil {
+			return nil, errOption(lock.Name, o, err)
+		}
+		switch {
+		case o.Sensitive:
+			secrets[o.Key] = value
+		case value != "" || isSet && o.Type == "string":
+			lock.Options[o.Key] = value
+		}
+	}
+	return secrets, nil
+}
+
+func checkKeys(name string, options []Option, given map[string]string) error {
+	var keys []string
+	for _, o := range options {
+		keys = append(keys, o.Key)
+	}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if len(keys) == 0 {
+			return misuse("%s has no options", name)
+		}
+		if !slices.Contains(keys, key) {
+			hint := cmp.Or(suggest.DidYouMean(key, keys), "; it has "+strings.Join(keys, ", "))
+			return misuse("%s has no option %q%s", name, key, hint)
+		}
+	}
+	return nil
+}
+
+func errOption(name string, o Option, cause error) error {
+	return misuse("the option %s of %s: %w; pass --set %[1]s=VALUE", o.Key, name, cause)
+}

@@ -1,0 +1,149 @@
+package registry
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/txn"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// An intent is the note that a transaction leaves. It names no path and no
+// bytes to write, only locks: so finishing it keeps what was saved since, and
+// one that arrives with a clone can do no more than a lock that does.
+type intent struct {
+	Settings string         `json:"settings"` // the digest of the settings file and parked.json before
+	Bundles  []intendedLock `json:"bundles"`
+}
+
+type intendedLock struct {
+	Name string          `json:"name"`
+	From json.RawMessage `json:"from,omitempty"`
+	To   json.RawMessage `json:"to,omitempty"`
+}
+
+func (s *site) intent(settingsFile, parked []byte) intent {
+	raw := func(lock *plugin.Lock) json.RawMessage {
+		if lock == nil {
+			return nil
+		}
+		return json.RawMessage(jsondoc.Compact(lock))
+	}
+	in := intent{Settings: digest(slices.Concat(settingsFile, parked))}
+	for _, st := range s.steps {
+		in.Bundles = append(in.Bundles, intendedLock{st.name, raw(st.from), raw(st.to)})
+	}
+	return in
+}
+
+func (r *Registry) area(target settings.Target) txn.Area {
+	return txn.Area{Store: target.Store.Dir, Label: string(target.Scope), Probe: r.probe}
+}
+
+// Recover finishes the changes that were interrupted in any scope, and returns
+// the names of their bundles. Planning does so too, for the scopes that it touches.
+func (r *Registry) Recover(ctx context.Context) ([]string, error) {
+	targets, err := r.targets("")
+	if err != nil {
+		return nil, err
+	}
+	targets = slices.DeleteFunc(targets, func(target settings.Target) bool { return !r.area(target).Used() })
+	names, unlock, err := r.acquire(ctx, targets)
+	if err == nil {
+		unlock()
+	}
+	return names, err
+}
+
+// acquire waits for the other writers of these targets and files, and finishes
+// what one of them was killed in.
+func (r *Registry) acquire(ctx context.Context, targets []settings.Target, paths ...string) (finished []string, unlock func(), err error) {
+	for _, target := range targets {
+		// The store counts too: the settings file may be a link to somewhere else.
+		paths = append(paths, target.File, target.Store.Dir)
+	}
+	if unlock, err = safefile.Lock(ctx, paths...); err != nil || r.config.ReadOnly {
+		return nil, unlock, err
+	}
+	for _, target := range targets {
+		names, err := r.finish(context.WithoutCancel(ctx), target)
+		if err != nil {
+			unlock()
+			return nil, nil, fmt.Errorf("cannot finish an interrupted change: %w", err)
+		}
+		finished = append(finished, names...)
+	}
+	return finished, unlock, nil
+}
+
+func (r *Registry) finish(ctx context.Context, target settings.Target) (names []string, err error) {
+	note, err := r.area(target).Note()
+	if err != nil {
+		return nil, err
+	} else if note == nil {
+		return nil, r.area(target).Sweep()
+	}
+	s := &site{Target: target}
+	before, err := s.readIntent(note)
+	if err != nil {
+		return nil, fmt.Errorf("%w; delete the folder %s, and run hookpkg install", err, filepath.Dir(note.Path))
+	}
+	p := r.newPlanner(ctx)
+	settingsFile, _ := p.read(s.File) // an error shows when the handlers are read
+	parked, _ := p.read(parkedPath(target))
+	saved := digest(slices.Concat(settingsFile, parked)) != before
+
+	s.readable()
+	for _, st := range s.steps {
+		if s.locks[st.name] = st.from; saved {
+			s.locks[st.name] = st.to
+		}
+	}
+	for _, st := range s.steps {
+		h := &holding{Installed: &Installed{Name: st.name, Target: target, Lock: s.locks[st.name]}, site: s}
+		if err := p.readHandlers(h); err != nil {
+			return nil, err
+		}
+		if err := p.settle(h, st, &Change{}); err != nil {
+			return nil, err
+		}
+		if st.to == nil {
+			if err := p.dropSecrets(s, st.from); err != nil {
+				return nil, err
+			}
+		}
+		s.locks[st.name], names = st.to, append(names, st.name)
+	}
+	p.sites = []*site{s}
+	return names, p.execute()
+}
+
+// readIntent sets the site's steps, and returns the digest of its settings before them.
+func (s *site) readIntent(note *textfile.File) (string, error) {
+	var in intent
+	if err := json.Unmarshal(note.Text, &in); err != nil || len(in.Bundles) == 0 {
+		return "", fmt.Errorf("%s is damaged", note.Path)
+	}
+	for _, bundle := range in.Bundles {
+		st := &step{name: bundle.Name}
+		err := plugin.CheckName(bundle.Name)
+		if err == nil && bundle.From != nil {
+			st.from, err = plugin.ParseLock(textfile.Decode(note.Path, bundle.From), bundle.Name)
+		}
+		if err == nil && bundle.To != nil {
+			st.to, err = plugin.ParseLock(textfile.Decode(note.Path, bundle.To), bundle.Name)
+		}
+		if err != nil {
+			return "", err
+		}
+		s.steps = append(s.steps, st)
+	}
+	return in.Settings, nil
+}

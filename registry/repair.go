@@ -1,0 +1,90 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// Repairs returns the requests that make the files and settings of a scope, or
+// of all three if it is empty, agree with the locks. It fetches the locked
+// commits of those bundles alone that lack a file.
+func (r *Registry) Repairs(ctx context.Context, scope settings.Source) ([]Request, error) {
+	all, err := r.Installed(scope)
+	if err != nil {
+		return nil, err
+	}
+	var requests []Request
+	for _, installed := range all {
+		request := repair{Installed: installed}
+		disk, _, err := tree.Scan(installed.path("."))
+		if err != nil {
+			return nil, err
+		}
+		if _, whole := stockOnDisk(installed.Lock, disk); !whole {
+			if request.bundle, err = r.locked(ctx, installed); err != nil {
+				return nil, err
+			}
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}
+
+type repair struct {
+	*Installed
+	bundle *Bundle // nil if the folder had every file's content
+}
+
+func (r repair) scope() settings.Source { return r.Target.Scope }
+
+func (r repair) plan(p *planner) error {
+	h, err := p.examine(r.Target.Scope, r.Name)
+	switch {
+	case err != nil:
+		return err
+	case errors.Is(h.Err, fs.ErrNotExist) && len(h.disk) == 0:
+		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p) // only its handlers are left
+	case h.Err != nil:
+		return refuse("%w; restore it from git, or run hookpkg remove %s --force", h.Err, r.Name)
+	}
+	stock, whole := stockOnDisk(h.Lock, h.disk)
+	if !whole {
+		if stock, err = r.fetchedStock(h); err != nil {
+			return err
+		}
+	}
+	to := *h.Lock
+	to.Handlers = to.Handlers[:0:0]
+	for _, handler := range wanted(h.Target.Store, h.Lock) {
+		to.Handlers = append(to.Handlers, locked(handler, handler.Node))
+	}
+	_, err = p.configure(h, Repairs, &to, stock, nil, h.options())
+	return err
+}
+
+// fetchedStock returns the source's files, if they are the ones that the lock vouches for.
+func (r repair) fetchedStock(h *holding) (tree.Files, error) {
+	if r.bundle == nil {
+		return nil, errMeanwhile
+	}
+	fetched, stock, err := r.bundle.lock(h.Target, h.Name)
+	if err != nil {
+		return nil, err
+	}
+	switch differing := differingFiles(h.Lock, fetched); {
+	case len(differing) == 0:
+		return stock, nil
+	case h.Lock.Commit == "":
+		return nil, refuse("%s has changed since %s was installed, so the locked files cannot be restored; "+
+			"hookpkg update %[2]s installs the present ones", h.Lock.Source, h.Name)
+	default:
+		return nil, refuse("%s is refused: %s of commit %.12s does not match the digest in %s; "+
+			"restore the lock from git, or run hookpkg update %[1]s --force",
+			h.Name, differing[0], h.Lock.Commit, h.path(plugin.LockFile))
+	}
+}

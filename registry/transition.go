@@ -1,0 +1,211 @@
+package registry
+
+import (
+	"bytes"
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// transition plans to make a holding what a lock says, with these files of its
+// plugin; or, for a nil lock, nothing. It completes the lock's record of what
+// was created. The result is nil if all is that way already.
+func (p *planner) transition(h *holding, action Action, to *plugin.Lock, stock tree.Files) (*Change, error) {
+	st := &step{name: h.Name, from: h.Lock, to: to}
+	c := &Change{Action: action, Name: h.Name, Target: h.Target, From: h.Lock, To: to}
+	if err := p.settle(h, st, c); err != nil {
+		return nil, err
+	}
+	if to != nil {
+		p.recordFolders(h.site, to)
+		st.restock(h.disk, stock)
+	}
+	if action == Repairs {
+		st.obsolete = unknownFiles(h)
+	}
+	c.Files = st.fileChanges(h.disk)
+
+	h.site.locks[h.Name] = to
+	if to != nil && len(c.Handlers)+len(st.put)+len(st.obsolete) == 0 && c.Link == "" {
+		return nil, nil
+	}
+	h.site.steps, p.plan.Changes = append(h.site.steps, st), append(p.plan.Changes, c)
+	return c, nil
+}
+
+// settle plans all of a step but for the files that it stages. That is also all
+// that is left to plan for a step that was interrupted.
+func (p *planner) settle(h *holding, st *step, c *Change) error {
+	if err := p.rewrite(h, st, c); err != nil {
+		return err
+	}
+	if st.to != nil {
+		still := fingerprints(st.to)
+		for _, name := range slices.Sorted(maps.Keys(fingerprints(st.from))) {
+			if _, stays := still[name]; !stays {
+				st.obsolete = append(st.obsolete, name)
+			}
+		}
+		st.obsolete = withoutParentsOf(st.obsolete, still)
+	}
+	switch state, linked := h.site.linkState(h.Name), st.to != nil && st.to.Linked; {
+	case linked && state == linkTaken:
+		p.warn("%s is not the link of %s, so that bundle's skills, commands and servers do not load", h.site.linkPath(h.Name), h.Name)
+	case linked != (state == linkOurs):
+		st.link, st.unlink, c.Link = linked, !linked, h.site.linkPath(h.Name)
+	}
+	return nil
+}
+
+// withoutParentsOf spares the paths at which a file gives way to a folder.
+func withoutParentsOf(names []string, files map[string]fingerprint) []string {
+	folders := map[string]bool{}
+	for name := range files {
+		for end := strings.LastIndexByte(name, '/'); end > 0 && !folders[name[:end]]; end = strings.LastIndexByte(name[:end], '/') {
+			folders[name[:end]] = true
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return folders[name] })
+}
+
+func unknownFiles(h *holding) (names []string) {
+	for name, flaw := range compareFiles(h.Lock, h.disk) {
+		if flaw == fileUnknown {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return withoutParentsOf(names, fingerprints(h.Lock))
+}
+
+// rewrite plans the settings file and parked.json.
+func (p *planner) rewrite(h *holding, st *step, c *Change) error {
+	store := h.Target.Store
+	// A handler whose new version differs only in fields unknown to hookpkg is still written again.
+	written := map[string]bool{}
+	for _, handler := range wanted(store, h.Lock) {
+		written[jsondoc.Compact(handler.Node.Value())] = true
+	}
+	paired := pair(store, h.owned, wanted(store, st.to), func(old, successor *schema.Handler) bool {
+		return inPlace(h.Target)(old, successor) && written[jsondoc.Compact(successor.Node.Value())]
+	})
+	made, err := rewire(h.draft, paired)
+	if err != nil {
+		return err
+	}
+	left, err := h.draft.Prune(containersOf(h, st))
+	if err != nil {
+		return err
+	}
+	if st.to != nil {
+		st.to.Created.Containers = inherit(h.site, st.to, append(made, left...))
+	}
+	for _, change := range paired.changes {
+		c.Handlers = append(c.Handlers, HandlerChange{shown(store, change.Old), shown(store, change.New), change.Parked})
+	}
+	saved, err := h.draft.Result()
+	if err != nil {
+		return err
+	}
+	return cmp.Or(p.write(h.Target.File, saved.Settings), p.write(parkedPath(h.Target), saved.Parked))
+}
+
+// containersOf returns what a step may prune from the settings file. Without a
+// lock, that is no more than the events that it empties.
+func containersOf(h *holding, st *step) (created []settings.Created) {
+	if st.from != nil {
+		for _, c := range st.from.Created.Containers {
+			created = append(created, settings.Created(c))
+		}
+	} else if st.to == nil {
+		for _, handler := range h.owned {
+			created = append(created, settings.Created{Path: []string{"hooks", handler.Event}})
+		}
+	}
+	return created
+}
+
+// inherit returns the created containers that hold a lock's handlers, whichever
+// bundle made them. So the last bundle to leave one removes it, in any order.
+func inherit(s *site, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
+	for _, other := range s.readable() {
+		for _, c := range other.Created.Containers {
+			created = append(created, settings.Created(c))
+		}
+	}
+	for _, c := range created {
+		holds := slices.ContainsFunc(lock.Handlers, func(h plugin.LockedHandler) bool { return c.Holds(h.Event) })
+		listed := slices.ContainsFunc(containers, func(other plugin.Container) bool { return slices.Equal(other.Path, c.Path) })
+		if holds && !listed {
+			containers = append(containers, plugin.Container(c))
+		}
+	}
+	slices.SortFunc(containers, func(a, b plugin.Container) int { return slices.Compare(a.Path, b.Path) })
+	return containers
+}
+
+// recordFolders is inherit for what is created outside the settings file. The
+// project's and the local bundles share their folders.
+func (p *planner) recordFolders(s *site, lock *plugin.Lock) {
+	created := &lock.Created
+	created.Folder, created.Skills = absent(s.folder()), absent(s.skills())
+	created.Excluded = s.Scope == settings.Local && absent(s.File) && len(p.ignored(s.File)) == 0
+	neighbours := s.readable()
+	for _, other := range neighbours {
+		created.Excluded = created.Excluded || other.Created.Excluded
+	}
+	targets, _ := p.targets("") // fails only for a scope that is named
+	for _, target := range targets {
+		if other := (&site{Target: target}); other.folder() == s.folder() && other.Scope != s.Scope {
+			neighbours = append(neighbours, other.readable()...)
+		}
+	}
+	for _, other := range neighbours {
+		created.Folder = created.Folder || other.Created.Folder
+		created.Skills = created.Skills || other.Created.Skills
+	}
+	created.Skills = created.Skills && lock.Linked
+}
+
+// restock stages the files that the bundle's folder lacks.
+func (st *step) restock(disk, stock tree.Files) {
+	st.put = generated(st.to)
+	for name, file := range stock {
+		st.put[stockPrefix+name] = file
+	}
+	maps.DeleteFunc(st.put, func(name string, want tree.File) bool {
+		have, exists := disk[name]
+		return exists && sameFile(have, want)
+	})
+	if lock := jsondoc.Format(st.to); st.from == nil || !bytes.Equal(lock, jsondoc.Format(st.from)) {
+		st.put[plugin.LockFile] = tree.File{Content: lock, Mode: tree.Plain}
+	}
+}
+
+func (st *step) fileChanges(disk tree.Files) (changes []FileChange) {
+	names := slices.Concat(slices.Collect(maps.Keys(st.put)), st.obsolete)
+	if st.to == nil {
+		names = slices.Collect(maps.Keys(disk))
+	}
+	slices.Sort(names)
+	content := func(files tree.Files, name string) []byte {
+		if file, exists := files[name]; exists && file.Content == nil {
+			return []byte{}
+		}
+		return files[name].Content
+	}
+	for _, name := range names {
+		change := FileChange{name, content(disk, name), content(st.put, name), disk[name].Mode, st.put[name].Mode}
+		if name != plugin.LockFile && (change.Old != nil || change.New != nil) {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}

@@ -1,0 +1,148 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// Verify compares a bundle's files, launcher, link and handlers with its lock. It fetches nothing.
+func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, error) {
+	target := installed.Target
+	if note, err := r.area(target).Note(); err != nil {
+		return nil, err
+	} else if note != nil {
+		return []Drift{installed.drift(note.Path, "a change was interrupted")}, nil
+	}
+	if errors.Is(installed.Err, fs.ErrNotExist) {
+		return []Drift{installed.drift(target.File, "it has handlers of this bundle, which has no lock")}, nil
+	} else if installed.Err != nil {
+		lock := installed.path(plugin.LockFile)
+		return []Drift{installed.drift(lock, "the lock is damaged: %s", withoutPath(installed.Err, lock))}, nil
+	}
+
+	h := &holding{Installed: installed, site: &site{Target: target}}
+	if err := h.readFolder(); err != nil {
+		return nil, err
+	}
+	drift := append(h.fileDrift(), h.committedLitter(ctx)...)
+	if state := h.site.linkState(h.Name); h.Lock.Linked && state != linkOurs {
+		drift = append(drift, h.drift(h.site.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
+	}
+	if file := schema.SettingsFormat.Read(nil, target.File); file != nil && file.Dropped() != nil {
+		fault := file.Dropped()
+		return append(drift, h.drift(target.File, "the client ignores this file, for line %d: %s", fault.Pos.Line(), fault.Message)), nil
+	}
+	if err := r.newPlanner(ctx).readHandlers(h); errors.Is(err, settings.ErrRefused) {
+		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File))), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return append(drift, h.handlerDrift()...), nil
+}
+
+func withoutPath(err error, path string) string {
+	return strings.TrimLeft(strings.TrimPrefix(err.Error(), path), ": ")
+}
+
+// committedLitter finds bytecode that came through git. Python would run it in
+// place of the script that the lock vouches for.
+func (h *holding) committedLitter(ctx context.Context) (drift []Drift) {
+	var files []string
+	for _, name := range h.litter {
+		if strings.HasSuffix(name, ".pyc") {
+			files = append(files, h.path(name))
+		}
+	}
+	if root := git.Root(h.path(".")); root != "" && len(files) > 0 {
+		states, _ := git.States(ctx, root, files) // where git cannot say, nothing came through it
+		for _, file := range files {
+			if states[file].Tracked() {
+				drift = append(drift, h.drift(file, "the file is committed and is not in the lock; delete it with git rm"))
+			}
+		}
+	}
+	return drift
+}
+
+// VerifySource fetches a bundle's locked commit and compares the lock with it.
+// That catches what [Registry.Verify] cannot: an edit made together with its digest.
+func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Drift, error) {
+	lock, file := installed.Lock, installed.path(plugin.LockFile)
+	if lock == nil {
+		return nil, nil
+	}
+	b, err := r.locked(ctx, installed)
+	if errors.Is(err, settings.ErrRefused) || errors.Is(err, ErrUsage) || errors.Is(err, git.ErrNoObject) {
+		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err)}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	fetched, _, err := b.lock(installed.Target, installed.Name)
+	if err != nil {
+		return nil, err
+	}
+	against := "the locked commit"
+	if lock.Commit == "" {
+		against = "the source as it is now (if that has moved on, run hookpkg update)"
+	}
+	var drift []Drift
+	for _, name := range differingFiles(lock, fetched) {
+		drift = append(drift, installed.drift(installed.path(stockPrefix+name), "the file's entry in the lock differs from %s", against))
+	}
+	for _, part := range differingParts(installed.Target.Store, lock, fetched) {
+		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against))
+	}
+	return drift, nil
+}
+
+// differingFiles returns the plugin's files on which two locks disagree.
+func differingFiles(a, b *plugin.Lock) []string {
+	differing := map[string]bool{}
+	first, second := fingerprints(a), fingerprints(b)
+	for _, prints := range []map[string]fingerprint{first, second} {
+		for name := range prints {
+			if inPlugin, ok := strings.CutPrefix(name, stockPrefix); ok && first[name] != second[name] {
+				differing[inPlugin] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(differing))
+}
+
+// differingParts names what else two locks disagree on, of all that a source decides.
+func differingParts(store plugin.Store, a, b *plugin.Lock) (parts []string) {
+	same := func(x, y *schema.Handler) bool {
+		return x.Event == y.Event && x.Matcher == y.Matcher && jsondoc.Compact(x.Node.Value()) == jsondoc.Compact(y.Node.Value())
+	}
+	if !slices.EqualFunc(wanted(store, a), wanted(store, b), same) {
+		parts = append(parts, "handlers")
+	}
+	if !maps.Equal(a.Defaults, b.Defaults) || !slices.Equal(a.Secrets, b.Secrets) {
+		parts = append(parts, "options' defaults")
+	}
+	if a.Remote != b.Remote {
+		parts = append(parts, "repository and commit of the files")
+	}
+	return parts
+}
+
+// Outdated reports whether a bundle from [Registry.Newest] differs from the
+// installed one, and returns the two commits, or else the two versions.
+func (i *Installed) Outdated(newest *Bundle) (from, to string, outdated bool, err error) {
+	lock, _, err := newest.lock(i.Target, i.Name)
+	if err != nil {
+		return "", "", false, err
+	}
+	from, to = i.Lock.Revision(), lock.Revision()
+	return from, to, from != to || len(differingFiles(i.Lock, lock))+len(differingParts(i.Target.Store, i.Lock, lock)) > 0, nil
+}

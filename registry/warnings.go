@@ -1,0 +1,133 @@
+package registry
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/registry/internal/source"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+// warnOfSurroundings says what, outside the bundles, would keep them from
+// working as the user expects.
+func (p *planner) warnOfSurroundings() {
+	var config *settings.Config
+	for _, c := range p.plan.Changes {
+		if c.Target.Scope == settings.Project && c.To != nil {
+			p.warnOfSharedOptions(c)
+		}
+		if c.Action != Installs && c.Action != Updates {
+			continue
+		}
+		if c.Target.Scope == settings.Project {
+			p.warnOfTeammates(c)
+		}
+		p.warnOfDotfiles(c.Target)
+		if config == nil {
+			paths := p.config.Paths
+			paths.Start = cmp.Or(c.Target.Project, paths.Start)
+			config, _ = settings.Load(paths, settings.Options{}) // another layer's fault must not stop this change
+		}
+		if config != nil {
+			p.warnOfDoubles(c, config)
+			p.warnOfSwitches(c, config)
+		}
+	}
+}
+
+func (p *planner) warnOfSharedOptions(c *Change) {
+	for _, key := range slices.Sorted(maps.Keys(c.To.Options)) {
+		if found := secret.FindIn(key, c.To.Options[key]); len(found) > 0 {
+			p.warn("%s: the option %s looks like %s, but the bundle does not mark it as sensitive, so it goes into shared files",
+				c.Name, key, found[0].Kind)
+		}
+	}
+}
+
+func (p *planner) warnOfTeammates(c *Change) {
+	if src, err := source.Locate(c.To.Source, "", c.Target.Project); err == nil && src.Local() && c.Action == Installs {
+		p.warn("%s: its source is on this machine, so teammates get its hooks but cannot update or repair it", c.Name)
+	}
+	if runtime.GOOS == "windows" {
+		p.warn("%s: git records no execute bits on Windows; for teammates on other systems, add its launcher and scripts with git add --chmod=+x", c.Name)
+	}
+	s := &site{Target: c.Target}
+	paths := []string{s.File}
+	if c.To.Linked {
+		paths = append(paths, s.linkPath(c.Name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(fingerprints(c.To))) {
+		paths = append(paths, filepath.Join(s.Store.Dir, c.Name, name))
+	}
+	if ignored := p.ignored(paths...); len(ignored) > 0 {
+		more := ""
+		if len(ignored) > 1 {
+			more = " and " + count(len(ignored)-1, "more file")
+		}
+		p.warn("%s: git ignores %s%s, so teammates will not get the whole bundle; end the project's .gitignore with %s",
+			c.Name, ignored[0], more, unignoring(s, ignored))
+	}
+}
+
+// unignoring returns the lines of a .gitignore that let a project's bundles through.
+func unignoring(s *site, ignored []string) string {
+	if slices.Contains(ignored, s.File) {
+		return "the lines !.claude/, !.claude/settings.json, !.claude/hookpkg/ and !.claude/hookpkg/**"
+	}
+	return "the lines !.claude/hookpkg/ and !.claude/hookpkg/**"
+}
+
+// ignored returns those of a repository's paths that git would not add. They need not exist.
+func (p *planner) ignored(paths ...string) []string {
+	root := git.Root(filepath.Dir(paths[0]))
+	if root == "" {
+		return nil
+	}
+	cmd := p.runner().Command(p.ctx, root, "git", "check-ignore", "--stdin", "-z")
+	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
+	out, _ := git.Run(p.ctx, cmd) // it also fails to say that none is
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
+
+func (p *planner) warnOfDotfiles(target settings.Target) {
+	file, fileErr := safefile.RealPath(target.File)
+	folder, folderErr := safefile.RealPath(filepath.Dir(target.File))
+	store, storeErr := safefile.RealPath(target.Store.Dir)
+	if cmp.Or(fileErr, folderErr, storeErr) != nil || filepath.Dir(file) == folder || filepath.Dir(store) != folder {
+		return
+	}
+	if root := git.Root(filepath.Dir(file)); root == "" || root != git.Root(folder) {
+		p.warn("%s is a link to %s, and the store %s does not travel with it: on another machine, these hooks fail until the bundle is installed there",
+			target.File, file, target.Store.Dir)
+	}
+}
+
+func (p *planner) warnOfDoubles(c *Change, config *settings.Config) {
+	all, _ := p.Installed("") // a store that cannot be listed holds no double
+	for _, other := range all {
+		same := other.Lock != nil && other.Lock.Bundle == c.To.Bundle
+		if same && (other.Name != c.Name || other.Target.Scope != c.Target.Scope) {
+			p.warn("%s is already installed at %s scope, as %s, so its hooks would run twice", c.To.Bundle, other.Target.Scope, other.Name)
+		}
+	}
+	for _, enabled := range config.Plugins {
+		name, _, _ := strings.Cut(enabled.ID, "@")
+		// A bundle's own link is a plugin too, but one without hooks.
+		if enabled.Plugin != nil && len(enabled.Handlers) > 0 && (name == c.To.Bundle || enabled.Name == c.To.Bundle) {
+			p.warn("the plugin %s is already enabled in the client, so its hooks would run twice", enabled.ID)
+		}
+	}
+}
+
+func (p *planner) warnOfSwitches(c *Change, config *settings.Config) {
+	if reason := config.Stops(c.Target.Scope); reason != "" {
+		p.warn("%s: its hooks will not run here: %s", c.Name, reason)
+	}
+}
