@@ -1,5 +1,170 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
 
-func newBundlesCmd(*app) *cobra.Command { return &cobra.Command{Use: "bundles", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+type bundlesOptions struct {
+	source  string
+	scope   settings.Source
+	timeout time.Duration
+}
+
+func newBundlesCmd(a *app) *cobra.Command {
+	var opts bundlesOptions
+	cmd := &cobra.Command{
+		Use:   "bundles [SOURCE]",
+		Short: "List the installed and built-in bundles, or a source's",
+		Long: `List the bundles that are installed and those that are built in. With a SOURCE,
+as 'hookpkg install' takes it, list the bundles with hooks that it offers.`,
+		Example: `  hookpkg bundles
+  hookpkg bundles acme/hooks`,
+		SuggestFor:        []string{"plugins", "search", "installed"},
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSource,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return runBundles(cmd.Context(), a, opts)
+			}
+			opts.source = args[0]
+			return runOffers(cmd.Context(), a, opts)
+		},
+	}
+	addScopeFlag(cmd, &opts.scope, "where to look")
+	addTimeoutFlag(cmd, &opts.timeout)
+	return cmd
+}
+
+// bundleJSON has no scope for a bundle that is not installed.
+type bundleJSON struct {
+	Name        string          `json:"name"`
+	Version     string          `json:"version"`
+	Description string          `json:"description"`
+	Scope       settings.Source `json:"scope"`
+	Source      string          `json:"source"`
+	Commit      string          `json:"commit"`
+}
+
+func newBundleJSON(name string, scope settings.Source, lock *plugin.Lock) bundleJSON {
+	lock = cmp.Or(lock, &plugin.Lock{})
+	return bundleJSON{name, lock.Version, lock.Description, scope, lock.Source, cmp.Or(lock.Remote.Commit, lock.Commit)}
+}
+
+func offerJSON(offer *registry.Offer, source, commit string) bundleJSON {
+	if offer.Elsewhere != "" {
+		commit = "" // the marketplace's says nothing of the bundle's files
+	}
+	return bundleJSON{Name: offer.Name, Version: offer.Version, Description: offer.Description, Source: source, Commit: commit}
+}
+
+func runBundles(ctx context.Context, a *app, opts bundlesOptions) error {
+	r := a.newRegistry(true)
+	defer r.Close()
+	all, err := r.Installed(opts.scope)
+	if err != nil {
+		return err
+	}
+	views, heading := []bundleJSON{}, "Installed"
+	for _, installed := range all {
+		if installed.Err != nil {
+			a.warn("%s: %v", installed.Name, installed.Err)
+			continue
+		}
+		if len(views) == 0 {
+			a.out.Println(ui.Bold(heading))
+		}
+		a.printInstalled(installed)
+		views = append(views, newBundleJSON(installed.Name, installed.Target.Scope, installed.Lock))
+	}
+
+	var builtin []*registry.Offer
+	if heading = "Built in"; len(views) > 0 {
+		a.out.Println()
+		heading = "Also built in"
+	}
+	for _, name := range templates.Bundles() {
+		if slices.ContainsFunc(views, func(b bundleJSON) bool { return b.Source == name && b.Name == name }) {
+			continue
+		}
+		offers, _, err := r.Offers(ctx, name)
+		if err != nil {
+			return err
+		}
+		builtin, views = append(builtin, offers[0]), append(views, offerJSON(offers[0], name, ""))
+	}
+	if len(builtin) > 0 {
+		a.out.Println(ui.Bold(heading))
+		printOffers(a.out, builtin)
+		a.out.Printf("\n'hookpkg install NAME' adds one.\n")
+	}
+	if a.json {
+		return a.printJSON(map[string]any{"bundles": views})
+	}
+	return nil
+}
+
+func (a *app) printInstalled(installed *registry.Installed) {
+	lock := installed.Lock
+	a.out.Printf("  %s %s\n", strings.TrimSpace(installed.Name+" "+lock.Version), ui.Dim("("+string(installed.Target.Scope)+")"))
+	if lock.Description != "" {
+		a.out.Printf("    %s\n", ui.Truncate(lock.Description, a.out.Width-4))
+	}
+	a.out.Wrap("    ", ui.Dim(strings.TrimSpace(addressOf(lock.Pin)+"  "+shortCommit(cmp.Or(lock.Remote.Commit, lock.Commit)))))
+}
+
+func runOffers(ctx context.Context, a *app, opts bundlesOptions) error {
+	r := a.newRegistryWithin(opts.timeout, true)
+	defer r.Close()
+	offers, commit, err := r.Offers(ctx, opts.source)
+	if err != nil {
+		return err
+	}
+	if a.json {
+		views := make([]bundleJSON, len(offers))
+		for i, offer := range offers {
+			views[i] = offerJSON(offer, opts.source, commit)
+		}
+		return a.printJSON(map[string]any{"bundles": views})
+	}
+	printOffers(a.out, offers)
+	command := "hookpkg install SOURCE"
+	if len(offers) > 1 {
+		command += " --bundle NAME"
+	}
+	a.out.Printf("\n%s. '%s' adds one.\n", ui.Count(len(offers), "bundle"), command)
+	return nil
+}
+
+func printOffers(out *ui.Printer, offers []*registry.Offer) {
+	width, elsewhere := 0, false
+	for _, offer := range offers {
+		width = min(max(width, ui.Width(offer.Name)+2), out.Width/2)
+	}
+	for _, offer := range offers {
+		name := offer.Name
+		if offer.Elsewhere != "" {
+			name, elsewhere = name+"*", true
+		}
+		if offer.Description == "" {
+			out.Printf("  %s\n", name)
+			continue
+		}
+		name = ui.Pad(name+" ", width)
+		out.Printf("  %s%s\n", name, ui.Dim(ui.Truncate(offer.Description, out.Width-2-ui.Width(name))))
+	}
+	if elsewhere {
+		out.Println(ui.Dim("  * in another repository, and so not yet known to have hooks"))
+	}
+}

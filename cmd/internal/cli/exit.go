@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -41,6 +42,8 @@ func exitCode(err error) int {
 		return exitInterrupted
 	case hasCode:
 		return exit.code
+	case errors.Is(err, registry.ErrUsage):
+		return exitUsage
 	case errors.Is(err, settings.ErrRefused):
 		return exitFinding
 	default:

@@ -1,5 +1,157 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
 
-func newInstallCmd(*app) *cobra.Command { return &cobra.Command{Use: "install", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+type installOptions struct {
+	writeFlags
+	source, bundle, as string
+	scope              settings.Source
+	set                []string
+	hooksOnly, force   bool
+	timeout            time.Duration
+}
+
+func newInstallCmd(a *app) *cobra.Command {
+	var opts installOptions
+	cmd := &cobra.Command{
+		Use:   "install [SOURCE]",
+		Short: "Install a bundle of hooks, or restore the locked ones",
+		Long: `Fetch a bundle, check it, show what will run, ask, and install it. Its files go
+into .claude/hookpkg and its hooks into the settings file, so they run for
+everyone who clones the project, with or without hookpkg.
+
+SOURCE is one of:
+  NAME                     a built-in bundle; 'hookpkg bundles' lists them
+  OWNER/REPO               a repository on GitHub
+  URL                      any git URL, or a GitHub address from the browser
+  ./FOLDER                 a folder on this machine
+//PATH may follow, for a subfolder or a JSON file, and then @REF, for a branch,
+a tag, a commit or a range of versions such as ^1.2.
+
+Without SOURCE, make the files and the settings agree with the locks.`,
+		Example: `  hookpkg install block-dangerous
+  hookpkg install acme/hooks --bundle guard --set level=strict
+  hookpkg install 'git@example.com:acme/hooks.git//plugins/guard@^1.2'
+  hookpkg install`,
+		SuggestFor:        []string{"add", "get", "sync", "repair"},
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeSource,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				opts.source = args[0]
+				return runInstall(cmd.Context(), a, opts)
+			}
+			for _, name := range []string{"bundle", "as", "set", "hooks-only"} {
+				if cmd.Flags().Changed(name) {
+					return usagef("--%s needs a SOURCE", name)
+				}
+			}
+			return runRepair(cmd.Context(), a, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.bundle, "bundle", "", "pick the bundle `NAME` from a source with several")
+	flags.StringVar(&opts.as, "as", "", "install it under another `NAME`")
+	flags.StringArrayVar(&opts.set, "set", nil, "give an option, as `KEY=VALUE` (repeatable)")
+	flags.BoolVar(&opts.hooksOnly, "hooks-only", false, "do not load its skills, commands and servers")
+	flags.BoolVar(&opts.force, "force", false, "go past lint errors, and edits to an earlier copy")
+	addScopeFlag(cmd, &opts.scope, "where to install")
+	addTimeoutFlag(cmd, &opts.timeout)
+	addWriteFlags(cmd, &opts.writeFlags)
+	return cmd
+}
+
+// completeSource offers the built-in bundles, or folders once a path is begun.
+func completeSource(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	switch {
+	case len(args) > 0:
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	case typed != "" && (typed[0] == '.' || typed[0] == '/'):
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	}
+	return templates.Bundles(), cobra.ShellCompDirectiveNoFileComp
+}
+
+func runInstall(ctx context.Context, a *app, opts installOptions) error {
+	scope := cmp.Or(opts.scope, settings.Project)
+	if _, err := a.paths.Target(scope); err != nil {
+		return err // before a fetch that would be in vain
+	}
+	values, err := a.parseOptions(opts.set)
+	if err != nil {
+		return err
+	}
+	r := a.newRegistryWithin(opts.timeout, opts.dryRun)
+	defer r.Close()
+	if _, err := a.finishInterrupted(ctx, r); err != nil {
+		return err
+	}
+	bundle, err := a.fetchOne(ctx, r, opts)
+	if err != nil {
+		return err
+	}
+	name := cmp.Or(opts.as, bundle.Name)
+	if _, err := r.Find(scope, name); err != nil && a.prompter != nil && !opts.yes && !opts.dryRun {
+		if err := a.askOptions(bundle.Options, values); err != nil {
+			return err
+		}
+	}
+	request := registry.Install{Bundle: bundle, Scope: scope, As: opts.as, Options: values, HooksOnly: opts.hooksOnly, Force: opts.force}
+	return a.changeBundles(ctx, r, []registry.Request{request}, opts.writeFlags, name+" is already installed; nothing changes.")
+}
+
+// fetchOne fetches the source's bundle, and has the user choose where it has several.
+func (a *app) fetchOne(ctx context.Context, r *registry.Registry, opts installOptions) (*registry.Bundle, error) {
+	bundle, err := r.Fetch(ctx, opts.source, opts.bundle)
+	several, mustChoose := errors.AsType[*registry.ChoiceError](err)
+	if !mustChoose {
+		return bundle, err
+	}
+	if a.prompter == nil || opts.yes {
+		printOffers(a.out, several.Offers)
+		a.out.Println()
+		return nil, err
+	}
+	choices := make([]prompt.Choice, len(several.Offers))
+	for i, offer := range several.Offers {
+		choices[i] = prompt.Choice{Name: offer.Name, About: ui.Truncate(offer.Description, a.errOut.Width-ui.Width(offer.Name)-6)}
+	}
+	chosen, err := a.prompter.Select("Which bundle?", choices)
+	if err != nil {
+		return nil, err
+	}
+	return r.Fetch(ctx, opts.source, several.Offers[chosen].Name)
+}
+
+func runRepair(ctx context.Context, a *app, opts installOptions) error {
+	r := a.newRegistryWithin(opts.timeout, opts.dryRun)
+	defer r.Close()
+	if _, err := a.finishInterrupted(ctx, r); err != nil {
+		return err
+	}
+	requests, err := r.Repairs(ctx, opts.scope)
+	if err != nil {
+		return err
+	}
+	unchanged := fmt.Sprintf("Nothing to repair in %s.", ui.Count(len(requests), "bundle"))
+	if len(requests) == 0 {
+		unchanged = noBundles
+	}
+	return a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged)
+}
+
+const noBundles = "No bundles are installed. 'hookpkg bundles' lists the built-in ones."

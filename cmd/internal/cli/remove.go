@@ -1,5 +1,63 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"slices"
 
-func newRemoveCmd(*app) *cobra.Command { return &cobra.Command{Use: "remove", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+type removeOptions struct {
+	writeFlags
+	names []string
+	scope settings.Source
+	force bool
+}
+
+func newRemoveCmd(a *app) *cobra.Command {
+	var opts removeOptions
+	cmd := &cobra.Command{
+		Use:   "remove NAME...",
+		Short: "Undo the install of a bundle",
+		Long: `Take a bundle's hooks out of the settings file and delete its files. Everything
+else stays byte for byte. If its files or hooks have been edited, nothing is
+touched without --force.`,
+		Example: `  hookpkg remove block-dangerous
+  hookpkg remove guard --scope user --yes`,
+		SuggestFor:        []string{"uninstall", "rm", "delete"},
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: a.completeEach(a.installedNames),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.names = args
+			return runRemove(cmd.Context(), a, opts)
+		},
+	}
+	cmd.Flags().BoolVar(&opts.force, "force", false, "discard edits to the bundle's files and hooks")
+	addScopeFlag(cmd, &opts.scope, "where to look")
+	addWriteFlags(cmd, &opts.writeFlags)
+	return cmd
+}
+
+func runRemove(ctx context.Context, a *app, opts removeOptions) error {
+	r := a.newRegistry(opts.dryRun)
+	defer r.Close()
+	finished, err := a.finishInterrupted(ctx, r)
+	if err != nil {
+		return err
+	}
+	var requests []registry.Request
+	for _, name := range opts.names {
+		installed, err := r.Find(opts.scope, name)
+		if errors.Is(err, registry.ErrNotInstalled) && slices.Contains(finished, name) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		requests = append(requests, registry.Remove{Scope: installed.Target.Scope, Name: name, Force: opts.force})
+	}
+	return a.changeBundles(ctx, r, requests, opts.writeFlags, "Nothing is left to remove.")
+}
