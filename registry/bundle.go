@@ -107,7 +107,7 @@ func (r *Registry) pick(ctx context.Context, s *snapshot, name, remoteCommit str
 	switch {
 	case err != nil:
 		return nil, err
-	case len(offers) > 1 && offers[0].fragment == "":
+	case len(offers) > 1:
 		return nil, &ChoiceError{Source: s.source.Location(), Offers: offers}
 	}
 	offer := offers[0]

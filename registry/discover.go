@@ -36,11 +36,9 @@ func (s *snapshot) reader() textfile.Reader {
 // are tried in turn: a repository that publishes a plugin does not mean to offer
 // the hooks with which that plugin is developed.
 func (s *snapshot) offers(name string) ([]*Offer, error) {
-	tiers := [][]*Offer{s.plugins(), s.fragments(".claude/settings.json", plugin.HooksFile)}
+	tiers := [][]*Offer{s.plugins(), s.fragment(".claude/settings.json"), s.fragment(plugin.HooksFile), s.fragment("settings.json")}
 	if s.IsFile(s.at) {
 		tiers = [][]*Offer{s.inFile()}
-	} else if path.Base(s.at) == ".claude" {
-		tiers = append(tiers, s.fragments("settings.json"))
 	}
 	var names []string
 	for _, tier := range tiers {
@@ -61,9 +59,10 @@ func (s *snapshot) offers(name string) ([]*Offer, error) {
 	case s.IsFile(s.at):
 		return nil, refuse(`%s holds no hooks: it has no "hooks" object, and no event at its top`, where)
 	default:
-		return nil, refuse("%s holds no hooks. Looked for: a plugin with hooks (%s, %s) here or in a subfolder, "+
-			"the entries of %s, and hooks in .claude/settings.json. Name any other JSON file as SOURCE//PATH",
-			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile)
+		return nil, refuse("found no hooks in %s. Looked for:\n"+
+			"- a plugin, here or in a subfolder: %s, %s\n- the entries of %s\n- .claude/settings.json\n"+
+			"Any other JSON file with hooks can be named as SOURCE//PATH.%s",
+			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.strayFragments())
 	}
 }
 
@@ -84,7 +83,7 @@ func (s *snapshot) inFile() []*Offer {
 			return []*Offer{s.plugin(root, nil)}
 		}
 	}
-	return s.fragments(".")
+	return s.fragment(".")
 }
 
 // plugins returns the entries of the marketplaces, and the plugins that none lists.
@@ -198,15 +197,31 @@ func (s *snapshot) plugin(dir string, entry *plugin.Entry) *Offer {
 	return offer
 }
 
-// fragments returns an offer for each of these files that exists.
-func (s *snapshot) fragments(names ...string) []*Offer {
-	var offers []*Offer
-	for _, name := range names {
-		if file := path.Join(s.at, name); s.IsFile(file) {
-			offers = append(offers, &Offer{Name: s.nameOf(file), fragment: file})
-		}
+// fragment returns the offer of a JSON file, if it exists.
+func (s *snapshot) fragment(name string) []*Offer {
+	if file := path.Join(s.at, name); s.IsFile(file) {
+		return []*Offer{{Name: s.nameOf(file), fragment: file}}
 	}
-	return offers
+	return nil
+}
+
+// strayFragments names a few settings files with hooks that lie in no usual place.
+func (s *snapshot) strayFragments() (hint string) {
+	const most = 8
+	for _, name := range s.List(s.at) {
+		file := path.Join(s.at, name)
+		if path.Ext(name) != ".json" || !strings.Contains(name, "settings") && !strings.Contains(name, "hook") || isSample(name) {
+			continue
+		}
+		if f, err := s.ReadText(file); err != nil || len(schema.SettingsFormat.Parse(f).Handlers) == 0 {
+			continue
+		}
+		if strings.Count(hint, "\n") == most {
+			return hint + "\n..."
+		}
+		hint += "\n" + oneLine(s.source.Base+"//"+path.Join(s.source.Sub, name))
+	}
+	return hint
 }
 
 // nameOf names a bundle after the last part of its path that says anything.

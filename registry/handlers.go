@@ -52,11 +52,12 @@ func pair(store plugin.Store, have, want []*schema.Handler, keep func(old, succe
 	equal := func(a, b *schema.Handler) bool { return identities[a] == identities[b] }
 	sameText := func(a, b *schema.Handler) bool { return a.Event == b.Event && a.Text() == b.Text() }
 	samePlace := func(a, b *schema.Handler) bool { return a.Event == b.Event && a.Matcher == b.Matcher }
+	sameKind := func(a, b *schema.Handler) bool { return a.Event == b.Event && a.Type == b.Type }
 
 	have = slices.Clone(have)
 	partners := map[*schema.Handler]*schema.Handler{}
 	for _, alike := range []func(a, b *schema.Handler) bool{
-		equal, func(a, b *schema.Handler) bool { return sameText(a, b) && samePlace(a, b) }, sameText, samePlace,
+		equal, func(a, b *schema.Handler) bool { return sameText(a, b) && samePlace(a, b) }, sameText, samePlace, sameKind,
 	} {
 		for _, h := range want {
 			i := slices.IndexFunc(have, func(old *schema.Handler) bool { return partners[h] == nil && alike(old, h) })

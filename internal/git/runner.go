@@ -74,7 +74,7 @@ func Run(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 func gist(stderr string) string {
 	var lines []string
 	for line := range strings.Lines(stderr) {
-		line = strings.TrimSpace(line)
+		line = strings.Trim(line, " \t\r\n\x00")
 		if line == "" && len(lines) > 0 || len(lines) == 4 {
 			break
 		}

@@ -177,10 +177,12 @@ func (t *Txn) Commit() error {
 // Delete removes a file or a whole folder of the store, in one step.
 func (t *Txn) Delete(name string) {
 	path := filepath.Join(t.area.Store, name)
-	if _, err := os.Lstat(path); err != nil || throughLink(t.area.Store, name) {
+	if throughLink(t.area.Store, name) {
 		return
 	}
-	t.step(func() error { return os.Rename(path, t.spare()) })
+	if _, err := os.Lstat(path); err == nil {
+		t.step(func() error { return os.Rename(path, t.spare()) })
+	}
 	for dir := filepath.Dir(name); filepath.Dir(dir) != "."; dir = filepath.Dir(dir) {
 		t.Prune(filepath.Join(t.area.Store, dir))
 	}
@@ -229,10 +231,10 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// throughLink reports whether the way from root to name leads through anything but folders.
+// throughLink reports whether the way from root to name leads through a link.
 func throughLink(root, name string) bool {
 	for dir := filepath.Dir(name); dir != "."; dir = filepath.Dir(dir) {
-		if !isFolder(filepath.Join(root, dir)) {
+		if _, err := os.Readlink(filepath.Join(root, dir)); err == nil {
 			return true
 		}
 	}
