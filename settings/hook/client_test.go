@@ -136,13 +136,13 @@ func goesOn(out *hook.Outcome) bool { return out.Decision == hook.None }
 
 func (c *client) prompt(text string) {
 	command, argument, _ := strings.Cut(text, " ")
-	switch name, typed := strings.CutPrefix(command, "/"); {
-	case command == "/clear":
+	switch name, typed := strings.CutPrefix(command, "/"); command {
+	case "/clear":
 		c.fire("SessionEnd(clear)", nil, nil)
 		c.fire("SessionStart(clear)", nil, nil)
-	case command == "/compact":
+	case "/compact":
 		c.compact()
-	case command == "/model":
+	case "/model":
 		if goesOn(c.fire("PreModelSwitch("+argument+")", nil, nil)) {
 			c.fire("PostModelSwitch("+argument+")", nil, nil)
 		}

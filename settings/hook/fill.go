@@ -140,6 +140,9 @@ func checkToolName(name string) error {
 	if schema.LookupTool(name) != nil {
 		return nil
 	}
+	if schema.LookupEvent(name) != nil {
+		return fmt.Errorf("%s is an event, not a call", name)
+	}
 	if !isName(name, "-") {
 		return fmt.Errorf("%q is not a call; write one as Tool(content), such as 'Bash(git push)'", name)
 	}

@@ -72,10 +72,10 @@ func translateJS(pattern string) (string, error) {
 				return "", fmt.Errorf("JavaScript has no group that starts with %.4s", rest)
 			}
 			text = token
-		case !repeatable && strings.Contains("*+?", token):
+		case !repeatable && strings.ContainsAny(token, "*+?"):
 			return "", fmt.Errorf("%s has nothing to repeat", token)
 		}
-		repeatable = !strings.Contains("(|^$", token[:1]) && token != `\b` && token != `\B`
+		repeatable = !strings.ContainsAny(token[:1], "(|^$") && token != `\b` && token != `\B`
 		out.WriteString(text)
 		rest = rest[len(token):]
 	}

@@ -135,11 +135,12 @@ func TestOccur(t *testing.T) {
 func TestOccurRefusesSlips(t *testing.T) {
 	_, session := load(t, "Stop", `"hooks": []`)
 	for want, spec := range map[string]hook.Spec{
-		`did you mean "Stop"?`:               {Event: "Stpo"},
+		`did you mean "Stop"?`:               {Event: "Stopp"},
 		`did you mean "Bash"?`:               {Call: "bash(ls)"},
 		`did you mean "Edit"?`:               {Call: "MultiEdit(a)"},
 		`did you mean "compact"?`:            {Event: "SessionStart(compcat)"},
 		`did you mean "tool_input.content"?`: {Call: "Write(a)", Set: []hook.Field{field("content", "x")}},
+		"is an event, not a call":            {Call: "Stop"},
 		"is not a call":                      {Call: "Bash(ls"},
 		"takes none":                         {Event: "Stop", Call: "Bash(ls)"},
 		"without parentheses":                {Event: "Stop(a)"},

@@ -12,13 +12,13 @@ import (
 func (r reading) simulate(verdict string) {
 	r.Stdout, r.Ran = verdict, verdict != ""
 	read := r.verdict
-	if r.Hook.Type == schema.MCPTool {
-		r.Sent = jsondoc.Compact(r.o.interpolate(r.Hook.Input))
-		read = func() { r.output(0) }
-	} else if strings.Contains(r.Hook.Prompt, "$ARGUMENTS") {
-		r.Sent = strings.ReplaceAll(r.Hook.Prompt, "$ARGUMENTS", r.o.Input())
-	} else {
-		r.Sent = r.Hook.Prompt + "\n\nARGUMENTS: " + r.o.Input()
+	switch prompt := r.Hook.Prompt; {
+	case r.Hook.Type == schema.MCPTool:
+		r.Sent, read = jsondoc.Compact(r.o.interpolate(r.Hook.Input)), func() { r.output(0) }
+	case strings.Contains(prompt, "$ARGUMENTS"):
+		r.Sent = strings.ReplaceAll(prompt, "$ARGUMENTS", r.o.Input())
+	default:
+		r.Sent = prompt + "\n\nARGUMENTS: " + r.o.Input()
 	}
 	if r.Ran {
 		read()

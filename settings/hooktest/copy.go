@@ -8,11 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/plugin"
-	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -83,125 +80,6 @@ func (w *world) copy(from, to string) error {
 		return err
 	}
 	return w.writeFile(to, content, info.Mode().Perm())
-}
-
-// needs returns the files that the subject's hooks are likely to need, and the
-// folders to link: the hooks' own folder, each file that a command names, and
-// the folder around each script, which holds what it imports.
-func (s subject) needs(ctx context.Context, config *settings.Config) []string {
-	var scripts, paths []string
-	for _, h := range config.Hooks {
-		run, named := s.filesNamedBy(h)
-		scripts, paths = append(scripts, run...), append(paths, named...)
-	}
-	if s.bundle == "" {
-		own, _ := listTree(filepath.Join(s.root, map[subjectKind]string{project: claudeDir, personal: "hooks"}[s.kind]))
-		paths = append(paths, own...) // if it is too large, the scripts' own folders must do
-	}
-	slices.Sort(scripts)
-	scripts = slices.Compact(scripts)
-	for _, script := range scripts {
-		paths = append(paths, s.around(script)...)
-	}
-	// What git ignores is state and secrets, unless it lies with a script that git ignores too.
-	ignored := ignoredAmong(ctx, s.root, slices.Concat(scripts, paths))
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		return ignored[path] && !slices.Contains(dependencies, filepath.Base(path)) &&
-			!slices.ContainsFunc(scripts, func(script string) bool { return ignored[script] && isBelow(filepath.Dir(script), path) })
-	})
-	// Nothing is copied to below a link.
-	folders := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isFolder(path) })
-	return slices.DeleteFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(folders, func(dir string) bool { return dir != path && isBelow(dir, path) })
-	})
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// filesNamedBy returns the subject's files that a handler runs, and the others that it names.
-func (s subject) filesNamedBy(h *settings.Hook) (scripts, others []string) {
-	if h.Type != schema.Command {
-		return nil, nil
-	}
-	vars := shell.Vars{"CLAUDE_PROJECT_DIR": s.root, "PWD": s.root}
-	if s.kind == personal {
-		vars = shell.Vars{"CLAUDE_CONFIG_DIR": s.root, "HOME": filepath.Dir(s.root)}
-	}
-	calls, _ := shell.Calls(h.Command, vars) // one that does not parse fails when it runs
-	if h.Args != nil {
-		calls = shell.ExecCalls(append([]string{h.Command}, h.Args...), vars, vars)
-	}
-	for _, call := range calls {
-		if call.Script != nil {
-			scripts = append(scripts, s.file(call.Dir, call.Script.Value)...)
-		}
-		for _, arg := range call.Args {
-			others = append(others, s.file(call.Dir, arg.Value)...)
-		}
-	}
-	return scripts, others
-}
-
-// file returns the subject's file that a word names in a folder, if there is one.
-func (s subject) file(dir, word string) []string {
-	// What is unknown at the start of a path, such as $(git rev-parse --show-toplevel), is most likely the root.
-	path := s.root
-	for _, part := range []string{dir, word} {
-		if rest, unknown := strings.CutPrefix(part, shell.Hole); unknown {
-			path = filepath.Join(s.root, rest)
-		} else if filepath.IsAbs(part) {
-			path = filepath.Clean(part)
-		} else {
-			path = filepath.Join(path, part)
-		}
-	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes || !isBelow(s.root, path) {
-		return nil
-	}
-	return []string{path}
-}
-
-// around returns a script with what it may import.
-func (s subject) around(script string) []string {
-	rel, _ := filepath.Rel(s.root, script)
-	top, _, nested := strings.Cut(filepath.ToSlash(rel), "/")
-	dir := filepath.Dir(script)
-	if slices.Contains(dependencies, top) {
-		return []string{filepath.Join(s.root, top)}
-	}
-	paths := []string{script}
-	if modules := filepath.Join(s.root, "node_modules"); isJavaScript(script) && exists(modules) {
-		paths = append(paths, modules)
-	}
-	if isJavaScript(script) {
-		paths = append(paths, s.file("", "package.json")...) // it says which kind of module a .js file is
-	}
-	if !nested {
-		entries, _ := os.ReadDir(dir)
-		for _, entry := range entries {
-			if ext := filepath.Ext(script); ext != "" && filepath.Ext(entry.Name()) == ext {
-				paths = append(paths, s.file("", entry.Name())...)
-			}
-		}
-		return paths
-	}
-	folders := []string{filepath.Join(s.root, top), dir}
-	if top == claudeDir || s.kind == personal {
-		folders = folders[1:]
-	}
-	for _, folder := range folders {
-		if tree, err := listTree(folder); err == nil {
-			return append(paths, tree...)
-		}
-	}
-	return paths
-}
-
-func isJavaScript(script string) bool {
-	return slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts"}, filepath.Ext(script))
 }
 
 // listTree returns the files at or below a path, and the folders there that are to be linked.

@@ -13,10 +13,10 @@ import (
 
 const projectSettings = `{"env": {"MODE": "settings"}, "hooks": {
   "PreToolUse": [
-    {"matcher": "Bash", "hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/tools/hooks/guard.sh"}]},
+    {"matcher": "Bash", "hooks": [{"type": "command", "command": "\"$(git rev-parse --show-toplevel)\"/tools/hooks/guard.sh"}]},
     {"matcher": "Read", "hooks": [{"type": "command", "command": "exit 1"}]},
     {"matcher": "Glob", "hooks": [{"type": "command", "command": "echo '{\"hookSpecificOutput\": {\"hookEventName\": \"PreToolUse\", \"updatedInput\": {\"pattern\": \"a\", \"n\": 1.0}}}'"}]}],
-  "SessionStart": [{"hooks": [{"type": "command", "command": "echo $MODE $GIT_INDEX_FILE $(ls -A . .claude) end; echo a | tee -a tools/log ~/log"}]}],
+  "SessionStart": [{"hooks": [{"type": "command", "command": "echo $MODE $GIT_INDEX_FILE $(LC_ALL=C ls -A . .claude) end; echo a | tee -a tools/log ~/log"}]}],
   "Stop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}]}}`
 
 func newProject(t *testing.T) (root string, paths settings.Paths) {
@@ -27,7 +27,8 @@ func newProject(t *testing.T) (root string, paths settings.Paths) {
 		"project/.claude/state":         "left by a real session",
 		"project/.gitignore":            "state\n",
 		"project/tools/hooks/guard.sh":  "#!/bin/sh\n. \"${0%/*}/../lib.sh\"\ngrep -v agent_type | grep -q force && refuse\nexit 0\n",
-		"project/tools/lib.sh":          "refuse() { echo no force >&2; exit 2; }\n",
+		"project/tools/lib.sh":          "refuse() { cat \"$CLAUDE_PROJECT_DIR/lib/message\" >&2; exit 2; }\n",
+		"project/lib/message":           "no force",
 		"project/tools/log":             "",
 		"project/src/a.go":              "",
 	})
@@ -58,14 +59,14 @@ func problems(t *testing.T, root string, paths settings.Paths, targets ...string
 func TestProject(t *testing.T) {
 	root, paths := newProject(t)
 	for keys, want := range map[string]string{
-		"call: Bash(force), expect: deny, reason: no force, fired: [guard.sh], printed: no force":               "",
-		"call: Bash(force), agent: Explore, expect: none":                                                       "",
-		"call: Bash(ls), set: {tool_input: {description: force}}, expect: deny":                                 "",
-		"call: Glob, updatedInput: {n: 1}":                                                                      "",
-		"event: Stop, verdict: {ok: false, reason: more}, expect: block, reason: more":                          "",
-		"event: SessionStart, context: 'settings .: .claude tools .claude: settings.json end'":                  "",
-		"event: SessionStart, env: {MODE: test}, copy: [src], setup: touch b, context: 'test .: .claude b src'": "",
-		`steps: [{event: SessionStart}, {event: SessionStart, contains: {tools/log: "a\na", ~/log: "a\na"}}]`:   "",
+		"call: Bash(force), expect: deny, reason: no force, fired: [guard.sh], printed: no force":                        "",
+		"call: Bash(force), agent: Explore, expect: none":                                                                "",
+		"call: Bash(ls), set: {tool_input: {description: force}}, expect: deny":                                          "",
+		"call: Glob, updatedInput: {n: 1}":                                                                               "",
+		"event: Stop, verdict: {ok: false, reason: more}, expect: block, reason: more":                                   "",
+		"event: SessionStart, context: 'settings .: .claude .git lib tools .claude: settings.json end'":                  "",
+		"event: SessionStart, env: {MODE: test}, copy: [src], setup: touch b, context: 'test .: .claude .git b lib src'": "",
+		`steps: [{event: SessionStart}, {event: SessionStart, contains: {tools/log: "a\na", ~/log: "a\na"}}]`:            "",
 
 		"call: Bash(ls), expect: deny":              "expected deny, got none",
 		"call: Write(a), expect: deny":              "no handler fires",
@@ -134,7 +135,7 @@ func TestFaults(t *testing.T) {
 		"- name: a\n  expect: none\n  steps:\n    - call: Bash":   `:2:3: "expect" stands beside "steps"`,
 		"- name: a\n  steps: []":                                  ":2:3: this test has no step",
 		"- name: a\n  expect: none":                               `:1:3: this step has neither`,
-		"- name: a\n  event: Stpo":                                `did you mean "Stop"?`,
+		"- name: a\n  event: Stopp":                               `did you mean "Stop"?`,
 		"- name: a\n  event: Stop\n  files: {../a: b}":            "is not inside the scratch project",
 		"- name: a\n  event: Stop\n  copy: [/a]":                  "is not inside the project",
 		"- call: Bash":                                            `has no "name"`,

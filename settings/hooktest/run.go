@@ -89,6 +89,9 @@ func (r *Runner) furnish(ctx context.Context, w *world, t *Test) error {
 	if err := r.copyScripts(ctx, w, t, config); err != nil {
 		return fmt.Errorf("copying the hooks' files: %w", err)
 	}
+	if err := w.initRepository(t.subject); err != nil {
+		return err
+	}
 	if err := w.adopt(t, config); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
@@ -88,6 +89,20 @@ func (w *world) environ() []string {
 	return append(environ,
 		"HOME="+w.paths.Home, "USERPROFILE="+w.paths.Home, "CLAUDE_CONFIG_DIR="+w.paths.Config, "HOOKPKG_MANAGED_DIR="+w.paths.Managed,
 		"TMPDIR="+tmp, "TEMP="+tmp, "TMP="+tmp, "GIT_CEILING_DIRECTORIES="+w.root.Name(), "PYTHONDONTWRITEBYTECODE=1",
+	)
+}
+
+// initRepository makes the scratch project an empty repository if the real one
+// lies in a repository, since many hooks find their script through git.
+func (w *world) initRepository(s subject) error {
+	if s.kind != project || s.bundle != "" || git.Root(s.root) == "" {
+		return nil
+	}
+	dir := filepath.Join(w.paths.Start, ".git")
+	return errors.Join(
+		w.writeFile(filepath.Join(dir, "HEAD"), []byte("ref: refs/heads/main\n"), 0o644),
+		w.root.Mkdir(w.rel(filepath.Join(dir, "objects")), 0o755),
+		w.root.Mkdir(w.rel(filepath.Join(dir, "refs")), 0o755),
 	)
 }
 

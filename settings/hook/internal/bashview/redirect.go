@@ -30,7 +30,7 @@ func hasMixedRedirects(stmt *syntax.Stmt) bool {
 }
 
 // isWellPlaced reports whether redirect i stands at either end of a simple
-// command. A here-string counts as an argument, so no redirect may precede it.
+// command. A here-string counts as an argument, so only leading redirects may precede it.
 func isWellPlaced(stmt *syntax.Stmt, i int) bool {
 	redirect := stmt.Redirs[i]
 	switch cmd := stmt.Cmd.(type) {
@@ -41,7 +41,7 @@ func isWellPlaced(stmt *syntax.Stmt, i int) bool {
 		case isBracketTest(cmd):
 			return false
 		case redirect.Op == syntax.WordHdoc:
-			return i == 0
+			return i == 0 || len(cmd.Args) > 0 && cmd.Args[0].Pos().After(stmt.Redirs[i-1].Pos())
 		case !cmd.End().After(at):
 			return true
 		case len(cmd.Assigns) > 0 && cmd.Assigns[len(cmd.Assigns)-1].Pos().After(at):
