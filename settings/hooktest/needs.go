@@ -102,7 +102,9 @@ func (s subject) filesMentionedIn(script string) (files []string) {
 }
 
 func isScript(path string) bool {
-	return isJavaScript(path) || slices.Contains([]string{".sh", ".bash", ".py", ".rb", ".pl", ""}, filepath.Ext(path))
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&0o100 != 0 ||
+		isJavaScript(path) || slices.Contains([]string{".sh", ".bash", ".py", ".rb", ".pl"}, filepath.Ext(path))
 }
 
 // file returns the subject's file that a word names in a folder, if there is one.
@@ -118,7 +120,10 @@ func (s subject) file(dir, word string) []string {
 			path = filepath.Join(path, part)
 		}
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes || !isBelow(s.root, path) {
+	if !isBelow(s.root, path) || isBelow(filepath.Join(s.root, ".git"), path) {
+		return nil
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
 		return nil
 	}
 	return []string{path}
