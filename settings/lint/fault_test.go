@@ -14,6 +14,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		user     = "../home/.claude/settings.json"
 		managed  = "../managed/managed-settings.json"
 		manifest = plugin.ManifestFile
+		mcp      = `{"type": "mcp_tool", "server": "s", "tool": "t"}`
 	)
 	type files = map[string]string
 	for _, tt := range []struct {
@@ -38,6 +39,9 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		{files{projectSettings: `{"permission": {}}`}, "warning misspelt-key", `did you mean "permissions"?`},
 		{files{projectSettings: `{"deny": ["Read"]}`}, "warning misplaced-key", ""},
 		{files{projectSettings: `{"effortLevel": 3}`}, "warning invalid-setting", "ignores it"},
+		{files{projectSettings: `{"hooks": {"SessionStart": [{"matcher": "startup", "hooks": [` + mcp + `]}]}}`}, "error type-not-run", "at startup"},
+		{files{projectSettings: `{"hooks": {"SessionStart": [{"matcher": "compact", "hooks": [` + mcp + `]}]}}`}, "", ""},
+		{files{projectSettings: `{"hooks": {"PermissionRequest": [{"hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`}, "warning event-cannot-block", ""},
 		{files{managed: `{"a": 1,}`}, "error trailing-comma", "refuses to start"},
 		{
 			files{manifest: `{"name": "a", "version": 1, "hooks": {"Stop": [@GA]}}`, plugin.HooksFile: `{"hooks": {"Stop": [@GB]}}`},

@@ -10,6 +10,9 @@ import (
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
+// mostMatchers bounds the compiled matchers that a pass holds.
+const mostMatchers = 64
+
 // A groupMatcher is a matcher under examination.
 type groupMatcher struct {
 	*hook.Matcher
@@ -45,6 +48,10 @@ func checkMatchers(p *pass) {
 func (p *pass) matcher(h *handler) *hook.Matcher {
 	key := [2]string{h.Event, h.Matcher}
 	if p.matchers[key] == nil {
+		// A compiled expression is large, and the handlers that share one stand together.
+		if len(p.matchers) == mostMatchers {
+			clear(p.matchers)
+		}
 		p.matchers[key] = hook.ParseMatcher(h.event, h.Matcher)
 	}
 	return p.matchers[key]

@@ -79,7 +79,7 @@ func judgeName(event *schema.Event, t term) (miss, bool) {
 		return miss{}, false
 	case !event.Tool && event.MatchOpen:
 		// Users name agents, commands and servers as they like, but hardly after a tool.
-		return miss{term: t, rule: matcherUnknown}, whole && schema.LookupTool(name) != nil || whole && isModelAlias(event, name)
+		return miss{term: t, rule: matcherUnknown}, whole && (schema.LookupTool(name) != nil || event.Undated && !isModelName(name))
 	case sameName(name, values) != "":
 		return miss{t, matcherCase, sameName(name, values), whole || !event.Tool}, true
 	case !whole:
@@ -103,9 +103,10 @@ func judgeName(event *schema.Event, t term) (miss, bool) {
 	return miss{t, matcherUnknown, suggest.Closest(name, values), !event.Tool && isOthersValue(name)}, true
 }
 
-// isModelAlias recognises "haiku" where the client compares "claude-haiku-4-5".
-func isModelAlias(event *schema.Event, name string) bool {
-	return event.MatchField == "to_model" && slices.Contains([]string{"haiku", "sonnet", "opus"}, strings.ToLower(name))
+// isModelName tells "claude-haiku-4-5" from an alias, and from a name with its date.
+func isModelName(name string) bool {
+	digits := len(name) - len(strings.TrimRight(name, "0123456789"))
+	return strings.Contains(name, "-") && digits != len("20060102")
 }
 
 // isOthersValue reports whether some event's matcher does see this value.
@@ -172,6 +173,8 @@ func valuesHint(event *schema.Event) string {
 	switch {
 	case event.Tool:
 		return "the tools of MCP servers are called mcp__SERVER__TOOL"
+	case event.Undated:
+		return "it is a model's full name without the date, such as claude-haiku-4-5"
 	case event.MatchOpen:
 		return "the matcher sees the input's " + event.MatchField + ", whole"
 	}

@@ -64,6 +64,8 @@ func TestMatchers(t *testing.T) {
 		{"SubagentStop", "my-reviewer", "", ""},
 		{"SubagentStop", "Task", "warning matcher-unknown", ""},
 		{"PreModelSwitch", "haiku", "warning matcher-unknown", ""},
+		{"PreModelSwitch", "claude-haiku-4-5", "", ""},
+		{"PreModelSwitch", "claude-haiku-4-5-20251001", "warning matcher-unknown", ""},
 		{"UserPromptExpansion", "/deploy", "warning matcher-unknown", ""},
 		{"FileChanged", ".env|.envrc", "", ""},
 		{"FileChanged", "src/a.txt", "warning matcher-unknown", ""},

@@ -29,11 +29,12 @@ type pass struct {
 	searchPath string            // the PATH that hooks get; "" if it is unknown
 	env        map[string]string // the merged `env` setting
 
-	config  *settings.Config    // nil but for a project
-	paths   settings.Paths      // that config was loaded from
-	atStart bool                // the client is to start in the project, with the user's own files
-	market  *plugin.Marketplace // nil but for a marketplace in its place
-	plugins []*plugin.Plugin
+	config   *settings.Config    // nil but for a project
+	paths    settings.Paths      // that config was loaded from
+	atStart  bool                // the client is to start in the project, with the user's own files
+	narrowed bool                // only some of the files were asked about, by name
+	market   *plugin.Marketplace // nil but for a marketplace in its place
+	plugins  []*plugin.Plugin
 
 	files []*file
 	// hooks holds every handler that is written, dropped ones too: the rest of a

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,6 +18,7 @@ const maxRounds = 100
 
 // A Plan is what it takes to mend every fixable finding.
 type Plan struct {
+	Found   *Report       // the findings as things stand
 	Changes []*Change     // sorted by path
 	Fixed   []*Diagnostic // each placed in its file as the fixes before it had left that
 	Left    *Report       // the findings once the plan is applied; none is fixable
@@ -38,6 +40,7 @@ func Repair(ctx context.Context, req Request) (*Plan, error) {
 		if plan.Left, err = run(ctx, req, files); err != nil {
 			return nil, err
 		}
+		plan.Found = cmp.Or(plan.Found, plan.Left)
 		mended, err := files.mend(plan.Left.Diagnostics)
 		switch {
 		case err != nil:

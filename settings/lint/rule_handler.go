@@ -33,7 +33,7 @@ var typeNotRun = &Rule{
 	Severity: Error,
 	Summary:  "a type of handler that its event does not run",
 	Explanation: "Every event runs commands, but only some run `http`, `mcp_tool`, `prompt` or `agent` handlers. " +
-		"The others load and are listed, and never run.\n\n" +
+		"The others load and are listed, and never run. Nor does an `mcp_tool` handler at start-up, before its server is connected.\n\n" +
 		"A prompt handler asks a model for a verdict. It does not add its text to the conversation: for that, print the text from a command.",
 	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"SessionStart": [
   {"hooks": [{"type": "prompt", "prompt": "Use pnpm, not npm."}]}
@@ -46,14 +46,24 @@ var typeNotRun = &Rule{
 }
 
 func checkType(p *pass, h *handler) {
-	if h.event == nil || h.Type.Fields() == nil || h.event.Runs(h.Type) {
-		return
+	switch n := h.Node.Get("type"); {
+	case h.event == nil || h.Type.Fields() == nil:
+	case !h.event.Runs(h.Type):
+		hint := "use the type " + either(h.event.Types)
+		if h.Type == schema.Prompt && h.event.Text {
+			hint = "to tell the model something, use a command that prints it"
+		}
+		p.reportValue(typeNotRun, n, "%s does not run %s handlers, so this one never runs", h.Event, h.Type).withHint(hint)
+	case (h.Type == schema.Prompt || h.Type == schema.Agent) && h.event.Block == "":
+		p.reportValue(eventCannotBlock, n, "on %s a model's verdict neither refuses nor approves anything", h.Event).
+			withHint("to refuse a call, move the handler to PreToolUse")
+	case h.Type == schema.MCPTool && h.event.NoServersAt != "" && p.matcher(h).Match(h.event.NoServersAt):
+		d := p.reportValue(typeNotRun, n, "no MCP server is connected at %s, so this handler does not run then", h.event.NoServersAt).
+			withHint("use a command, or match only the other values")
+		if len(fits(h.event, p.matcher(h))) > 1 {
+			d.as(Warning)
+		}
 	}
-	hint := "use the type " + either(h.event.Types)
-	if h.Type == schema.Prompt && h.event.Text {
-		hint = "to tell the model something, use a command that prints it"
-	}
-	p.reportValue(typeNotRun, h.Node.Get("type"), "%s does not run %s handlers, so this one never runs", h.Event, h.Type).withHint(hint)
 }
 
 var emptyHandler = &Rule{

@@ -69,7 +69,7 @@ var instructionsMisread = &Rule{
 const nearestEntries = 1000
 
 func checkInstructions(p *pass) {
-	if p.config == nil {
+	if p.config == nil || p.narrowed {
 		return
 	}
 	folders, _ := instructions.Folders(p.config.Paths.Start, nearestEntries)

@@ -85,12 +85,13 @@ func (p *pass) strays() []stray {
 	return strays
 }
 
-func (p *pass) strayPaths() []string {
-	var paths []string
-	for _, s := range p.strays() {
-		paths = append(paths, s.path)
+// isStray reports whether path is one of those places.
+func (p *pass) isStray(path string) bool {
+	if !slices.ContainsFunc(p.strays(), func(s stray) bool { return s.path == path }) {
+		return false
 	}
-	return paths
+	// At a project's root, such a file is as likely a template, and is checked as one.
+	return filepath.Dir(path) != p.dir
 }
 
 func checkStrays(p *pass) {

@@ -37,6 +37,8 @@ func TestTargets(t *testing.T) {
 		"template.json":                brokenJSON,
 		"p/.claude-plugin/plugin.json": `{"name": "p"}`,
 	}
+	files[".claude/hooks.json"], files["docs/.claude/hooks.json"] = stopHook, stopHook
+	files[".gitignore"] += "/.claude/hooks.json\n/docs\n"
 	for _, name := range []string{
 		"../home/.claude/settings.json", "../managed/managed-settings.json", projectSettings, localSettings, "p/hooks/hooks.json",
 		"web/.claude/settings.json", "new/deep/.claude/settings.json", "build/.claude/settings.json", "build/kept/.claude/settings.json",
@@ -65,6 +67,7 @@ func TestTargets(t *testing.T) {
 		".claude/hooks/a":               projectSettings,
 		"package.json tsconfig.json":    projectSettings,
 		"template.json":                 "template.json",
+		".claude/hooks.json":            ".claude/hooks.json",
 		"../home/.claude/settings.json": "../home/.claude/settings.json",
 		"web/.claude/settings.json p":   "p/hooks/hooks.json web/.claude/settings.json",
 	} {

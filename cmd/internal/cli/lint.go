@@ -65,35 +65,37 @@ func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error 
 	if o.format != "text" {
 		text.Out = a.errOut
 	}
-	found, err := lint.Run(ctx, o.Request)
+	if !o.fix && !o.diff {
+		found, err := lint.Run(ctx, o.Request)
+		if err != nil {
+			return err
+		}
+		return a.printLint(o, text, found, nil)
+	}
+
+	plan, err := lint.Repair(ctx, o.Request)
 	if err != nil {
 		return err
 	}
-	var fixed []*lint.Diagnostic
-	if o.fix || o.diff {
-		plan, err := lint.Repair(ctx, o.Request)
-		switch {
-		case err != nil:
-			return err
-		case o.diff || o.dryRun:
-			text.Changes(plan.Changes)
-			a.errOut.Printf("--fix would repair %s in %s, and leave %d.\n",
-				ui.Count(len(plan.Fixed), "finding"), ui.Count(len(plan.Changes), "file"), len(plan.Left.Diagnostics))
-			if o.format == "text" {
-				return lintResult(o, found)
-			}
-		default:
-			if err := plan.Apply(ctx); err != nil {
-				return err
-			}
-			found, fixed = plan.Left, plan.Fixed
-			printFixed(text, fixed)
-		}
+	if o.diff || o.dryRun {
+		return a.previewFixes(o, text, plan)
 	}
-	if err := a.printLint(o, text, found, fixed); err != nil {
+	if err := plan.Apply(ctx); err != nil {
 		return err
 	}
-	return lintResult(o, found)
+	printFixed(text, plan.Fixed)
+	return a.printLint(o, text, plan.Left, plan.Fixed)
+}
+
+// previewFixes prints the diff. As text it stands alone on standard output, for patch to read.
+func (a *app) previewFixes(o *lintOptions, text report.Text, plan *lint.Plan) error {
+	text.Changes(plan.Changes)
+	a.errOut.Printf("--fix would repair %s in %s, and leave %d.\n",
+		ui.Count(len(plan.Fixed), "finding"), ui.Count(len(plan.Changes), "file"), len(plan.Left.Diagnostics))
+	if o.format == "text" {
+		return lintResult(o, plan.Found)
+	}
+	return a.printLint(o, text, plan.Found, nil)
 }
 
 // completeLintOptions checks the flags, and fills in the request.
@@ -121,7 +123,8 @@ func (a *app) completeLintOptions(o *lintOptions, args []string) error {
 	return nil
 }
 
-func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fixed []*lint.Diagnostic) error {
+// printLint prints a report in the format asked for, and returns how lint ends.
+func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fixed []*lint.Diagnostic) (err error) {
 	root := cmp.Or(git.Root(a.paths.Start), a.paths.Start)
 	switch o.format {
 	case "json":
@@ -129,23 +132,33 @@ func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fi
 		if o.fix {
 			result["fixed"] = report.Findings(fixed)
 		}
-		return a.printJSON(result)
+		err = a.printJSON(result)
 	case "sarif":
-		return a.printJSON(report.SARIF(found.Diagnostics, root, a.version))
+		err = a.printJSON(report.SARIF(found.Diagnostics, root, a.version))
 	case "github":
-		_, err := a.stdout.Write(report.GitHub(found.Diagnostics, root, o.all))
-		return err
+		_, err = a.stdout.Write(report.GitHub(found.Diagnostics, root, o.all))
+	default:
+		text.Print(found.Diagnostics)
+		a.printLintSummary(found)
 	}
+	return cmp.Or(err, lintResult(o, found))
+}
+
+func (a *app) printLintSummary(found *lint.Report) {
 	if found.Files == 0 && len(found.Diagnostics) == 0 {
 		a.out.Println("Nothing to check: found no settings, plugin or marketplace.")
-		return nil
+		return
 	}
-	text.Print(found.Diagnostics)
 	a.out.Println(report.Summary(found))
-	if fixable := slices.DeleteFunc(slices.Clone(found.Diagnostics), func(d *lint.Diagnostic) bool { return !d.Fixable() }); len(fixable) > 0 {
-		a.out.Printf("%s repairs %d of them; %s shows how.\n", ui.Cyan("--fix"), len(fixable), ui.Cyan("--diff"))
+	fixable := 0
+	for _, d := range found.Diagnostics {
+		if d.Fixable() {
+			fixable++
+		}
 	}
-	return nil
+	if fixable > 0 {
+		a.out.Printf("%s repairs %d of them; %s shows how.\n", ui.Cyan("--fix"), fixable, ui.Cyan("--diff"))
+	}
 }
 
 // printFixed prints a line for each rule and file that fixes were made for.
