@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/cli"
+	_ "github.com/hookpkg/hookpkg/cmd/internal/latecollect"
 )
 
 // version is set when a release is linked.
