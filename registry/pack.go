@@ -43,6 +43,7 @@ type Packing struct {
 	Name, Version string
 	Hooks         []*settings.Hook // that it holds
 	Files         []string         // the slash-separated paths to write, sorted; none that is up to date
+	HasTests      bool
 	Notes         []PackNote
 
 	dir   string
@@ -73,7 +74,7 @@ func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*P
 		}
 	}
 	c.takeNeighbours(ctx)
-	c.takeTests(filepath.Dir(options.From.File), all)
+	p.HasTests = c.takeTests(filepath.Dir(options.From.File), all)
 	if c.err != nil {
 		return nil, c.err
 	}

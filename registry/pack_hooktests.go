@@ -12,12 +12,14 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-const hookTestSuffix = ".hooktest.yaml"
+func isHookTest(file string) bool {
+	return strings.HasSuffix(file, ".hooktest.yaml") || strings.HasSuffix(file, ".hooktest.yml")
+}
 
 // takeTests takes the hook tests in a layer's folder and beside the scripts. A
 // test belongs to the script of its name. One that is named after no script may
 // be about any hook, so it goes along only when they all do.
-func (c *cargo) takeTests(layerDir string, allHooks bool) {
+func (c *cargo) takeTests(layerDir string, allHooks bool) (took bool) {
 	tests := testsIn(layerDir, "{,hooks/**/,tests/**/}")
 	packed := map[string]bool{} // by a script's stem
 	for script := range c.others {
@@ -42,17 +44,19 @@ func (c *cargo) takeTests(layerDir string, allHooks bool) {
 		switch goes, named := packed[stem(test)]; {
 		case goes || !named && allHooks:
 			c.take(test)
+			took = true
 		case !named && !c.decided[test]:
 			c.leave(test, "it may test a hook that stays behind")
 		}
 	}
+	return took
 }
 
 // testsIn lists the tests in those folders below dir that match a pattern.
 func testsIn(dir, folders string) (tests []string) {
-	names, _ := doublestar.Glob(os.DirFS(dir), folders+"*"+hookTestSuffix, doublestar.WithNoFollow()) // the pattern is well formed
+	names, _ := doublestar.Glob(os.DirFS(dir), folders+"*", doublestar.WithNoFollow()) // the pattern is well formed
 	for _, name := range names {
-		if !slices.ContainsFunc(strings.Split(name, "/"), holdsDependencies) {
+		if isHookTest(name) && !slices.ContainsFunc(strings.Split(name, "/"), holdsDependencies) {
 			tests = append(tests, filepath.Join(dir, name))
 		}
 	}

@@ -20,9 +20,7 @@ import (
 var ErrPackName = errors.New("is no name for a plugin")
 
 const (
-	packedManifest    = ".claude-plugin/plugin.json"
-	packedMarketplace = ".claude-plugin/marketplace.json"
-	packedReadme      = "README.md"
+	packedReadme = "README.md"
 
 	readmeNotice = "<!-- Written by hookpkg pack. Delete this line, or packing again overwrites your edits. -->"
 )
@@ -30,7 +28,7 @@ const (
 // describe adds the files that make the packed ones a plugin. What the user has
 // added to an earlier packing in the same folder stays.
 func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
-	manifest, err := p.existing(packedManifest)
+	manifest, err := p.existing(plugin.ManifestFile)
 	if err != nil {
 		return err
 	}
@@ -60,16 +58,16 @@ func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
 			fields = append(fields, jsondoc.Member{Key: member.Key, Value: member})
 		}
 	}
-	p.add(packedManifest, jsondoc.Format(fields))
-	p.add("hooks/hooks.json", jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: declare(hooks)}}))
+	p.add(plugin.ManifestFile, jsondoc.Format(fields))
+	p.add(plugin.HooksFile, jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: declare(hooks)}}))
 
-	marketplace, err := p.existing(packedMarketplace)
+	marketplace, err := p.existing(plugin.MarketplaceFile)
 	if err != nil {
 		return err
 	}
 	if options.Marketplace && marketplace == nil {
 		entry := jsondoc.Ordered{{Key: "name", Value: p.Name}, {Key: "source", Value: "./"}}
-		p.add(packedMarketplace, jsondoc.Format(jsondoc.Ordered{
+		p.add(plugin.MarketplaceFile, jsondoc.Format(jsondoc.Ordered{
 			{Key: "name", Value: p.Name}, {Key: "description", Value: description},
 			{Key: "owner", Value: author}, {Key: "plugins", Value: []any{entry}},
 		}))

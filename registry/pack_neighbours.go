@@ -30,7 +30,7 @@ func (c *cargo) takeNeighbours(ctx context.Context) {
 		}
 		if folder != "" && !slices.Contains(folders, folder) {
 			folders = append(folders, folder)
-			c.takeFolder(ctx, folder, file, func(file string) bool { return !c.others[file] && !strings.HasSuffix(file, hookTestSuffix) })
+			c.takeFolder(ctx, folder, file, func(file string) bool { return !c.others[file] && !isHookTest(file) })
 		}
 	}
 }

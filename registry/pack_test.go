@@ -13,6 +13,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -208,7 +209,7 @@ func TestPackCarries(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := slices.Sorted(slices.Values(append(tt.want, packedManifest, packedReadme, "hooks/hooks.json")))
+			want := slices.Sorted(slices.Values(append(tt.want, plugin.ManifestFile, packedReadme, plugin.HooksFile)))
 			if diff := cmp.Diff(want, p.Files); diff != "" {
 				t.Errorf("files (-want +got):\n%s", diff)
 			}

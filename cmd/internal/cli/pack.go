@@ -163,8 +163,12 @@ func printPacking(a *app, p *registry.Packing, dir string, opts packOptions) {
 		a.out.Printf("  %s %s\n", ui.Green("+"), name)
 	}
 	printPackNotes(a, p.Notes)
-	if !opts.dryRun && len(p.Files) > 0 {
-		a.out.Printf("Before you publish it:\n  %s\n  %s\n", ui.Cyan("hookpkg lint "+shell.Quote(dir)), ui.Cyan("hookpkg test "+shell.Quote(dir)))
+	if opts.dryRun || len(p.Files) == 0 {
+		return
+	}
+	a.out.Printf("Before you publish it:\n  %s\n", ui.Cyan("hookpkg lint "+shell.Quote(dir)))
+	if p.HasTests {
+		a.out.Printf("  %s\n", ui.Cyan("hookpkg test "+shell.Quote(dir)))
 	}
 }
 
