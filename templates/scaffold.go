@@ -11,18 +11,19 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
 // ErrUnsupported is the cause of the error for a handler type that has no effect on its event.
-var ErrUnsupported = errors.New("the hook would have no effect")
+var ErrUnsupported = errors.New("it would do nothing")
 
 // A Hook describes a hook to scaffold. Only Event and Folder are always needed.
 type Hook struct {
 	Event    *schema.Event
-	Name     string             // of its files; by default the event's, in kebab-case
+	Name     string             // of its files; by default such as "stop" or "stop-prompt"
 	Type     schema.HandlerType // by default command
-	Language string             // of a command's script; by default the first of Languages
+	Language string             // of a command's script; by default that of Name's extension, or the first of Languages
 	Matcher  string             // by default the usual one for the event
 	If       string
 
@@ -37,10 +38,9 @@ type Hook struct {
 
 // A Scaffold is what there is to write for a hook.
 type Scaffold struct {
-	Script File     // zero unless the handler is a command
-	Test   File     // a hook test
-	Group  any      // the JSON value to append to the event's groups
-	Needs  []string // the programs that the script calls
+	Script File // zero unless the handler is a command
+	Test   File // a hook test
+	Group  any  // the JSON value to append to the event's groups
 }
 
 // A File is a file to write, by its slash-separated path from a folder that the caller picks.
@@ -61,9 +61,14 @@ func asksModel(t schema.HandlerType) bool { return t == schema.Prompt || t == sc
 
 // WithDefaults returns the hook with its name, type, language and matcher filled in.
 func (h Hook) WithDefaults() Hook {
-	h.Name = cmp.Or(h.Name, kebabCase(h.Event.Name))
 	h.Type = cmp.Or(h.Type, schema.Command)
+	h.Name = cmp.Or(h.Name, strings.TrimSuffix(kebabCase(h.Event.Name)+"-"+string(h.Type), "-command"))
 	if h.Type == schema.Command {
+		for _, l := range languages {
+			if stem, ok := strings.CutSuffix(h.Name, l.extension); ok && cmp.Or(h.Language, l.name) == l.name {
+				h.Name, h.Language = stem, l.name
+			}
+		}
 		h.Language = cmp.Or(h.Language, languages[0].name)
 	}
 	h.Matcher = cmp.Or(h.Matcher, defaultMatcher(h))
@@ -89,7 +94,6 @@ func (h Hook) Scaffold() (*Scaffold, error) {
 		s.Group = jsondoc.Ordered{{Key: "hooks", Value: []any{handler}}}
 	}
 	if h.Type == schema.Command {
-		s.Needs = lookupLanguage(h.Language).needs
 		if s.Script, err = writeScript(h, shown); err != nil {
 			return nil, err
 		}
@@ -157,23 +161,13 @@ var shadowed = []string{
 	"pathlib", "re", "select", "signal", "subprocess", "threading", "types", "typing", "warnings",
 }
 
-func (h Hook) checkName() error {
-	if err := checkName(h.Name); err != nil {
-		return err
-	}
-	if h.Language == "python" && slices.Contains(shadowed, h.Name) {
-		return fmt.Errorf("%s.py would hide Python's own module %s; choose another name", h.Name, h.Name)
-	}
-	return nil
-}
-
 // checkName admits the names that need no quoting in a path, a command or a script.
-func checkName(name string) error {
-	odd := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_.", r)
-	}
-	if name == "" || len(name) > 64 || strings.ContainsFunc(name, odd) || strings.ContainsAny(name[:1], "-.") {
-		return fmt.Errorf("%q cannot be a name: use up to 64 letters, digits, - and _", name)
+func (h Hook) checkName() error {
+	switch {
+	case plugin.CheckName(h.Name) != nil:
+		return fmt.Errorf(`%q is no name for a hook: use letters, digits, "-", "_" and "."`, h.Name)
+	case h.Language == "python" && slices.Contains(shadowed, h.Name):
+		return fmt.Errorf("a script named %s would hide Python's own module; choose another name", h.scriptName())
 	}
 	return nil
 }

@@ -49,6 +49,14 @@ func Languages() []string {
 	return names
 }
 
+// Needs returns the programs that a script scaffolded in this language calls.
+func Needs(language string) []string {
+	if l := lookupLanguage(language); l != nil {
+		return slices.Clone(l.needs)
+	}
+	return nil
+}
+
 func lookupLanguage(name string) *language {
 	if i := slices.IndexFunc(languages, func(l language) bool { return l.name == name }); i >= 0 {
 		return &languages[i]
@@ -56,10 +64,7 @@ func lookupLanguage(name string) *language {
 	return nil
 }
 
-func (h Hook) scriptName() string {
-	extension := lookupLanguage(h.Language).extension
-	return strings.TrimSuffix(h.Name, extension) + extension
-}
+func (h Hook) scriptName() string { return h.Name + lookupLanguage(h.Language).extension }
 
 // A script is the data of a language's template.
 type script struct {
