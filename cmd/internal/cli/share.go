@@ -96,9 +96,18 @@ func (a *app) installedNames() (words []string) {
 // confirmAndApply shows a plan, asks once, and applies it. It reports whether it did.
 func (a *app) confirmAndApply(ctx context.Context, plan *registry.Plan, flags writeFlags) (applied bool, err error) {
 	a.showPlan(plan)
-	switch {
-	case plan.Refusal != nil || plan.Empty():
+	if plan.Refusal != nil || plan.Empty() {
 		return false, plan.Refusal
+	}
+	if agreed, err := a.agree(flags); !agreed {
+		return false, err
+	}
+	return true, plan.Apply(ctx)
+}
+
+// agree reports whether to make the change that has just been shown, and asks unless a flag says.
+func (a *app) agree(flags writeFlags) (bool, error) {
+	switch {
 	case flags.dryRun:
 		a.out.Println("Dry run: nothing was written.")
 		return false, nil
@@ -114,7 +123,7 @@ func (a *app) confirmAndApply(ctx context.Context, plan *registry.Plan, flags wr
 			return false, errReported
 		}
 	}
-	return true, plan.Apply(ctx)
+	return true, nil
 }
 
 // changeBundles plans and makes a change, and says how it ended. Unchanged is

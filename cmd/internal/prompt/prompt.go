@@ -10,6 +10,7 @@ import (
 	"github.com/AlecAivazis/survey/v2"
 	"github.com/AlecAivazis/survey/v2/core"
 	"github.com/AlecAivazis/survey/v2/terminal"
+	"golang.org/x/term"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 )
@@ -64,7 +65,7 @@ func (s surveyor) Password(question string) (string, error) {
 }
 
 func (s surveyor) Select(question string, choices []Choice) (int, error) {
-	names, presets, about := spread(choices)
+	names, presets, about := s.spread(choices, len("> "))
 	menu := &survey.Select{Message: ui.Safe(question), Options: names, Description: about}
 	if len(presets) > 0 {
 		menu.Default = presets[0]
@@ -73,17 +74,23 @@ func (s surveyor) Select(question string, choices []Choice) (int, error) {
 }
 
 func (s surveyor) MultiSelect(question string, choices []Choice) ([]int, error) {
-	names, presets, about := spread(choices)
+	names, presets, about := s.spread(choices, len("> [x]  "))
 	return ask[[]int](s, &survey.MultiSelect{Message: ui.Safe(question), Options: names, Default: presets, Description: about})
 }
 
-// spread lays choices out as survey takes them.
-func spread(choices []Choice) (names []string, presets []int, about func(string, int) string) {
+// spread lays choices out as survey takes them, each on one line after a margin.
+func (s surveyor) spread(choices []Choice, margin int) (names []string, presets []int, about func(string, int) string) {
 	for i, choice := range choices {
 		names = append(names, ui.Safe(choice.Name))
 		if choice.Preset {
 			presets = append(presets, i)
 		}
 	}
-	return names, presets, func(_ string, i int) string { return ui.Safe(choices[i].About) }
+	width, _, err := term.GetSize(int(s.out.Fd()))
+	if err != nil || width == 0 {
+		width = 80
+	}
+	return names, presets, func(name string, i int) string {
+		return ui.Truncate(ui.Safe(choices[i].About), max(width-margin-ui.Width(name+" - ")-1, 1))
+	}
 }

@@ -1,0 +1,221 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
+	"github.com/hookpkg/hookpkg/cmd/internal/report"
+	"github.com/hookpkg/hookpkg/cmd/internal/setup"
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+// A wizard is one run of init.
+type wizard struct {
+	*app
+	*initOptions
+	registry *registry.Registry
+	project  string
+
+	installed map[string][]settings.Source // the scopes of each bundle
+	repairs   *lint.Plan
+	unfixed   int        // findings whose repair was declined
+	draft     *hookDraft // nil unless a hook is scaffolded
+}
+
+// survey shows what is configured already, and what is wrong with it.
+func (w *wizard) survey(ctx context.Context) error {
+	config, err := settings.Load(w.paths, settings.Options{})
+	if err != nil {
+		return err
+	}
+	w.installed = map[string][]settings.Source{}
+	bundles, err := w.registry.Installed("")
+	if err != nil {
+		return err
+	}
+	for _, b := range bundles {
+		if b.Lock != nil {
+			w.installed[b.Name] = append(w.installed[b.Name], b.Target.Scope)
+		}
+	}
+	w.printConfigured(config)
+
+	request := lint.Request{Paths: w.paths, SearchPath: w.getenv("PATH")}
+	found, err := lint.Run(ctx, request)
+	if err != nil {
+		return err
+	}
+	w.printFindings(found)
+	w.repairs, err = lint.Repair(ctx, request)
+	return err
+}
+
+func (w *wizard) printConfigured(config *settings.Config) {
+	if len(config.Hooks) == 0 {
+		w.out.Printf("No hooks are configured here yet.\n\n")
+		return
+	}
+	var files []string
+	counts, dropped := map[string]int{}, map[string]int{}
+	for _, h := range config.Hooks {
+		file := w.short(h.Pos().Path())
+		if h.Plugin != nil {
+			file = "the plugin " + h.Plugin.Name
+		}
+		if counts[file]++; counts[file] == 1 {
+			files = append(files, file)
+		}
+		if h.Status == settings.Dropped {
+			dropped[file]++
+		}
+	}
+	w.out.Println(ui.Bold("Configured here:"))
+	for _, file := range files {
+		text := ui.Count(counts[file], "hook") + " in " + file
+		if dropped[file] > 0 {
+			text += fmt.Sprintf(", of which the client drops %d", dropped[file])
+		}
+		w.out.Wrap("  ", text)
+	}
+	w.out.Println()
+}
+
+// printFindings shows the gravest few, so that the first question stays on the screen with them.
+func (w *wizard) printFindings(found *lint.Report) {
+	const most = 3
+	findings := slices.DeleteFunc(slices.Clone(found.Diagnostics), func(d *lint.Diagnostic) bool { return d.Severity == lint.Note })
+	slices.SortStableFunc(findings, func(a, b *lint.Diagnostic) int { return int(b.Severity - a.Severity) })
+	report.Text{Out: w.out, Name: w.short}.Print(findings[:min(most, len(findings))])
+	if len(findings) > most {
+		w.out.Printf("%s shows %d more.\n\n", ui.Cyan("hookpkg lint"), len(findings)-most)
+	}
+}
+
+// ask asks each question that no flag has answered.
+func (w *wizard) ask(ctx context.Context) error {
+	steps := []func(context.Context) error{
+		w.askFix, func(context.Context) error { return w.askScope(&w.scope) },
+		w.askBundles, w.askOwnHook, w.askPreCommit, w.askGitignore,
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	w.out.Println()
+	return nil
+}
+
+func (w *wizard) askFix(context.Context) (err error) {
+	if n := len(w.repairs.Fixed); n > 0 && !w.given("fix") {
+		w.fix, err = w.prompter.Confirm(fmt.Sprintf("Repair the %s with one right answer?", ui.Count(n, "finding")), true)
+	}
+	return err
+}
+
+func (w *wizard) askBundles(ctx context.Context) error {
+	if w.given("bundle") {
+		return nil
+	}
+	project := os.DirFS(w.project)
+	suited := setup.Suited(project)
+	var choices []prompt.Choice
+	for _, name := range templates.Bundles() {
+		if slices.Contains(w.installed[name], w.scope) {
+			continue
+		}
+		b, err := w.registry.Fetch(ctx, name, "")
+		if err != nil {
+			return err
+		}
+		choice := prompt.Choice{Name: name, About: b.Description, Preset: slices.Contains(suited, name)}
+		if scopes := w.installed[name]; scopes != nil {
+			choice.About, choice.Preset = fmt.Sprintf("Installed already, at %s scope", scopes[0]), false
+		} else if formatters := setup.Formatters(project); name == "auto-format" && formatters != nil {
+			choice.About = "Runs " + strings.Join(formatters, ", ") + " after each edit"
+		}
+		choices = append(choices, choice)
+	}
+	if len(choices) == 0 {
+		return nil
+	}
+	picked, err := w.prompter.MultiSelect("Which bundles?", choices)
+	for _, i := range picked {
+		w.bundles = append(w.bundles, choices[i].Name)
+	}
+	return err
+}
+
+func (w *wizard) askOwnHook(context.Context) error {
+	if !w.wantsHook() {
+		const no, bundle = "no", "a bundle"
+		answer, err := w.choose("Write something of your own?", []prompt.Choice{
+			{Name: no},
+			{Name: "a hook", About: "a script or a prompt, with its test"},
+			{Name: bundle, About: "a hook in a folder that you can publish"},
+		})
+		if err != nil || answer == no {
+			return err
+		}
+		if answer == bundle {
+			if err := w.askText(&w.hook.into, "Its folder:", "my-hooks", w.checkBundleFolder); err != nil {
+				return err
+			}
+		}
+	}
+	return w.askHook(&w.hook, w.scope)
+}
+
+func (w *wizard) checkBundleFolder(dir string) error {
+	if info, err := os.Stat(w.abs(dir)); err == nil && !info.IsDir() {
+		return errors.New("that is a file")
+	}
+	return plugin.CheckName(bundleName(w.abs(dir)))
+}
+
+// preCommitFile lies at the repository's root, which may be above the project.
+func (w *wizard) preCommitFile() string {
+	dir := git.Root(w.project)
+	if dir == "" {
+		dir = w.project
+	}
+	return filepath.Join(dir, ".pre-commit-config.yaml")
+}
+
+// inRepository reports whether the wizard is setting up a project that git tracks.
+func (w *wizard) inRepository() bool { return w.scope != settings.User && git.Root(w.project) != "" }
+
+func (w *wizard) askPreCommit(context.Context) (err error) {
+	if w.given("pre-commit") || !w.inRepository() {
+		return nil
+	}
+	raw, unread := textfile.ReadBytes(w.preCommitFile())
+	if !setup.HasPreCommitEntry(w.preCommitFile(), raw) {
+		w.preCommit, err = w.prompter.Confirm("Check the hooks before each commit, with pre-commit?", unread == nil)
+	}
+	return err
+}
+
+func (w *wizard) askGitignore(ctx context.Context) (err error) {
+	if w.given("gitignore") || !w.inRepository() {
+		return nil
+	}
+	local := filepath.Join(w.project, setup.IgnoreLine)
+	if ignored, _ := git.Excluded(ctx, git.Root(w.project), []string{local}); !ignored[local] {
+		w.gitignore, err = w.prompter.Confirm("Add "+setup.IgnoreLine+" to .gitignore?", true)
+	}
+	return err
+}

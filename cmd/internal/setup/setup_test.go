@@ -1,0 +1,59 @@
+package setup
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/hookpkg/hookpkg/settings"
+)
+
+func TestFormatters(t *testing.T) {
+	project := fstest.MapFS{"go.mod": {}, "web/.prettierrc.json": {}, ".cache/Cargo.toml": {}, "a/b/pubspec.yaml": {}}
+	if got, want := Formatters(project), []string{"prettier", "gofmt"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !slices.Contains(Suited(project), "auto-format") || slices.Contains(Suited(fstest.MapFS{}), "auto-format") {
+		t.Error("auto-format must suit just the project that has a formatter")
+	}
+}
+
+func TestAddIgnoreLine(t *testing.T) {
+	for old, want := range map[string]string{
+		"":                        IgnoreLine + "\n",
+		"dist":                    "dist\n" + IgnoreLine + "\n",
+		"\ufeffdist\r\n":          "\ufeffdist\r\n" + IgnoreLine + "\r\n",
+		"**/" + IgnoreLine + "\n": "**/" + IgnoreLine + "\n",
+		"# " + IgnoreLine + "\n":  "# " + IgnoreLine + "\n" + IgnoreLine + "\n",
+	} {
+		if got, err := AddIgnoreLine(".gitignore", []byte(old)); err != nil || string(got) != want {
+			t.Errorf("%q: got %q, %v; want %q", old, got, err, want)
+		}
+	}
+}
+
+func TestAddPreCommitEntry(t *testing.T) {
+	const other = "- repo: meta\n  hooks: [{id: identity}]\n"
+	entry := indent(preCommitEntry, "  ")
+	crlf := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+	for old, want := range map[string]string{
+		"":                                     "repos:\n" + entry,
+		"fail_fast: true":                      "fail_fast: true\nrepos:\n" + entry,
+		"repos: [] # none\n":                   "repos: # none\n" + entry,
+		"repos:\n" + other + "ci: {}\n":        "repos:\n" + preCommitEntry + other + "ci: {}\n",
+		"repos:\n\n# a\n" + indent(other, " "): "repos:\n" + indent(preCommitEntry, " ") + "\n# a\n" + indent(other, " "),
+		crlf("repos: # all\n" + other):         crlf("repos: # all\n" + preCommitEntry + other),
+		"repos:\n" + entry:                     "repos:\n" + entry,
+	} {
+		if got, err := AddPreCommitEntry("c.yaml", []byte(old)); err != nil || string(got) != want {
+			t.Errorf("%q: got %q, %v; want %q", old, got, err, want)
+		}
+	}
+	for _, old := range []string{"repos: [{repo: meta}]\n", "repos: [\n", "- a\n"} {
+		if _, err := AddPreCommitEntry("c.yaml", []byte(old)); !errors.Is(err, settings.ErrRefused) || !strings.Contains(err.Error(), "c.yaml") {
+			t.Errorf("%q: got %v, want a refusal that names the file", old, err)
+		}
+	}
+}
