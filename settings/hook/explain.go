@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,10 +102,8 @@ func (c chooser) matcher(text string) (fits bool, why string) {
 		return true, "it has no matcher"
 	case fits:
 		return true, fmt.Sprintf("matcher %q fits %q", text, value)
-	case m.Err() != nil:
-		return false, matcherError(text, m)
 	}
-	return false, fmt.Sprintf("matcher %q does not fit %q", text, value)
+	return false, cmp.Or(matcherFlaw(text, m), fmt.Sprintf("matcher %q does not fit %q", text, value))
 }
 
 func (c chooser) condition(text string) (holds bool, why string) {

@@ -61,3 +61,10 @@ func TestExplainSaysWhy(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkExplain(b *testing.B) {
+	_, session := load(b, "PreToolUse", group("Bash|mcp__.*", "Bash(git push *)"))
+	for b.Loop() {
+		session.Explain(occur(b, session, hook.Spec{Call: "Bash(cd app && git push --force)"}))
+	}
+}

@@ -38,8 +38,10 @@ func matcherFlaw(text string, m *Matcher) string {
 	fitsNone := closed && !slices.ContainsFunc(event.MatchValues, m.Match)
 	couldBeTool := func(name string) bool { return toolNameFlaw(name) == "" }
 	switch {
+	case errors.Is(m.Err(), ErrSlowMatcher):
+		return fmt.Sprintf("matcher %q is given up on: %v", text, m.Err())
 	case m.Err() != nil:
-		return matcherError(text, m)
+		return fmt.Sprintf("matcher %q is an invalid regular expression: %v", text, m.Err())
 	case fitsNone:
 		return fmt.Sprintf("matcher %q fits no known %s of %s", text, event.MatchField, event.Name)
 	case m.Kind == MatcherList && len(m.Names) == 0:
@@ -57,13 +59,6 @@ func isRuleSyntax(text string, m *Matcher) bool {
 	name, content := splitCall(text)
 	return content != "" && schema.LookupTool(name) != nil && !strings.Contains(text, mcpPrefix) &&
 		!slices.ContainsFunc(schema.ToolNames(), m.Match)
-}
-
-func matcherError(text string, m *Matcher) string {
-	if errors.Is(m.Err(), ErrSlowMatcher) {
-		return fmt.Sprintf("matcher %q is given up on: %v", text, m.Err())
-	}
-	return fmt.Sprintf("matcher %q is an invalid regular expression: %v", text, m.Err())
 }
 
 func ifFlaw(event *schema.Event, text string) string {

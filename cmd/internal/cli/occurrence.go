@@ -27,7 +27,7 @@ type occurrenceOptions struct {
 
 func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
 	flags := cmd.Flags()
-	flags.StringVar(&opts.payload, "payload", "", "take the input from the client's JSON in `FILE`, or -")
+	flags.StringVar(&opts.payload, "payload", "", "read the input from `FILE`; - is standard input")
 	flags.StringArrayVar(&opts.set, "set", nil, "change one field of the input, as `PATH=VALUE`")
 	flags.StringVar(&opts.agent, "agent", "", "act as a subagent of this `TYPE`")
 	addLayerFlags(cmd, &opts.load)

@@ -40,8 +40,8 @@ call itself never does. The exit code is 0 whatever the hooks decide.
 		},
 	}
 	a.addOccurrenceFlags(cmd, &opts.occurrenceOptions)
-	cmd.Flags().StringVar(&opts.replies.Verdict, "verdict", "", "the `JSON` that prompt, agent and mcp_tool hooks answer")
-	cmd.Flags().StringVar(&opts.replies.Answer, "answer", "", "the `JSON` that http and mcp_tool hooks answer, uncalled")
+	cmd.Flags().StringVar(&opts.replies.Verdict, "verdict", "", "the `JSON` that prompt and agent hooks answer")
+	cmd.Flags().StringVar(&opts.replies.Answer, "answer", "", "the `JSON` that http and mcp_tool hooks answer")
 	cmd.Flags().BoolVar(&opts.full, "full", false, "show the input, and long output whole")
 	completeFlag(cmd, "verdict", `{"ok":true}`, `{"ok":false,"reason":"no"}`)
 	return cmd
