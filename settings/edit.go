@@ -178,7 +178,10 @@ func (d *Draft) container(path []string, kind jsondoc.Kind) (*jsondoc.Node, []Cr
 			was = wasBlank
 		}
 	case n.Is(jsondoc.Null):
-		edit, was = n.Replace(empty), wasNull
+		// Elsewhere a null is a fault, which no undo should bring back.
+		if edit = n.Replace(empty); path[0] == "hooks" || schema.LookupSetting(path).Allows(jsondoc.Null) {
+			was = wasNull
+		}
 	case n != nil:
 		return nil, nil, refuse("%s: %s is %s, not %s", n.Pos(), Key(path), n.Kind, kind)
 	default:

@@ -43,14 +43,14 @@ func snapshot(t *testing.T, root string) map[string]string {
 }
 
 func TestSetThenUnsetLeavesNoTrace(t *testing.T) {
-	for _, before := range []string{"missing", "", "{}\n", `{"env": {}}`, `{"env": null}`} {
+	for _, before := range []string{"missing", "", "{}\n", `{"env": {}}`, `{"novel": null}`} {
 		files := map[string]string{".claude/settings.local.json": before}
 		if before == "missing" {
 			files = nil
 		}
 		e, root := localEditor(t, files)
 		first := snapshot(t, root)
-		keys := []Key{{"env", "A"}, {"env", "B"}, {"model"}}
+		keys := []Key{{"env", "A"}, {"env", "B"}, {"model"}, {"novel", "x"}}
 		for _, key := range keys {
 			if _, err := e.EditValue(t.Context(), key, func(d *Draft) ([]Created, error) { return d.Set(key, "x") }); err != nil {
 				t.Fatal(err)
@@ -70,6 +70,16 @@ func TestSetThenUnsetLeavesNoTrace(t *testing.T) {
 		if _, err := os.Stat(e.Cache); err == nil {
 			t.Errorf("from %q: a note is left", before)
 		}
+	}
+}
+
+func TestUnsetDoesNotBringBackANullThatDropsTheFile(t *testing.T) {
+	e, _ := localEditor(t, map[string]string{".claude/settings.local.json": `{"env": null}`})
+	key := Key{"env", "A"}
+	_, setErr := e.EditValue(t.Context(), key, func(d *Draft) ([]Created, error) { return d.Set(key, "x") })
+	change, err := e.EditValue(t.Context(), key, func(d *Draft) ([]Created, error) { return nil, d.Unset(key) })
+	if err := errors.Join(setErr, err); err != nil || string(change.After.Settings) != "{}" {
+		t.Errorf("got %q, %v; want {}", change.After.Settings, err)
 	}
 }
 
