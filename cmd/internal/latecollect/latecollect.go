@@ -1,6 +1,6 @@
-// Package latecollect, once imported, puts the first garbage collection off
-// until the heap is 16 MB, which most runs of hookpkg never reach. After that
-// the collector works as usual.
+// Package latecollect puts the first garbage collection off until the heap is
+// 16 MB, which most runs of hookpkg never reach. After that the collector works
+// as usual. Import it for that effect.
 //
 // It is a package of its own so that it starts before the libraries do: their
 // initialisers alone allocate enough for a collection.
