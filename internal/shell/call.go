@@ -107,7 +107,7 @@ func IsAbs(p string) bool {
 
 func inFolder(dir, p string) string {
 	switch {
-	case strings.Contains(p, Hole), strings.Contains(dir, Hole) && !IsAbs(p):
+	case strings.Contains(p, Hole), (strings.Contains(dir, Hole) || len(dir) > maxValue) && !IsAbs(p):
 		return Hole
 	case IsAbs(p):
 		return path.Clean(p)

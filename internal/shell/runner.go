@@ -164,7 +164,8 @@ const builtins = `: . [ [[ alias bg break builtin caller cd command continue dec
 
 // unwrap returns the call that words make, then each that it starts in turn. They share the context of base.
 func unwrap(base Call, words []Word) (calls []*Call) {
-	for provided := false; len(words) > 0; {
+	const mostWrappers = 16
+	for provided := false; len(words) > 0 && len(calls) <= mostWrappers; {
 		call := base
 		call.Program, call.Args = words[0], words[1:]
 		call.Origin = originOf(call.Program, provided, base.Stmt != nil && len(calls) == 0)

@@ -8,8 +8,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxValue bounds what is remembered of a variable, which assignments can double line by line.
-const maxValue = 1 << 14
+// maxValue bounds what is remembered of a variable or a folder, which can grow with every line.
+const maxValue = 4096
 
 // Scan returns the calls of parsed text, each after those in its arguments.
 // Unlike Calls, it does not look into inline code.

@@ -204,7 +204,12 @@ func keepsValue(op syntax.ParExpOperator) bool {
 
 // substitution gives the few commands with which scripts name a folder their value.
 func (e *expander) substitution(c *syntax.CmdSubst, q quoting) {
-	words := simpleWords(c.Stmts, e.vars)
+	// Each is expanded again for every one around it, so only short ones are.
+	const longest = 256
+	var words []string
+	if End(c)-Start(c) <= longest {
+		words = simpleWords(c.Stmts, e.vars)
+	}
 	as := Expansion{Start: Start(c), End: End(c), Unquoted: q == bare}
 	switch text := strings.Join(words, " "); {
 	case text == "pwd":

@@ -351,7 +351,7 @@ var outputUnseen = &Rule{
 }
 
 func checkUnseen(p *pass, u use) {
-	if u.Step != nil || len(u.Runs) != 1 || len(u.Exits) != 1 || u.Exits[0].Printed == nil || u.event.Text || !u.event.Context {
+	if u.Step != nil || len(u.hook.Steps) != 1 || len(u.Exits) != 1 || u.Exits[0].Printed == nil || u.event.Text || !u.event.Context {
 		return
 	}
 	p.reportText(outputUnseen, u.Text, *u.Exits[0].Printed, "on %s plain output does not reach the model", u.event.Name).

@@ -178,7 +178,7 @@ func probed(step *command.Step) bool {
 // checkProgram looks for a step's program. Found remembers the search for each name.
 func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]bool) {
 	name := step.Program.Value
-	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") && step.Stmt == nil {
+	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") {
 		return
 	}
 	// A script has many paths and may define more than is in sight, so only what it cannot do without counts.

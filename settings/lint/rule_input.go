@@ -119,7 +119,8 @@ func checkInputFields(p *pass, u use, toolsByScript map[*script.Script][]*schema
 		return
 	}
 	tools, reported := toolsByScript[u.Script], map[string]bool{}
-	for _, field := range u.Fields {
+	const mostFields = 500 // each is compared with all the others
+	for _, field := range u.Fields[:min(len(u.Fields), mostFields)] {
 		wrong, meant := judgeField(u, field.Path, tools)
 		name := "." + strings.Join(wrong, ".")
 		if wrong == nil || reported[name] || u.readsInstead(field, meant, tools) {

@@ -10,8 +10,13 @@ import (
 )
 
 // lowerCode turns Python or JavaScript into steps.
-func lowerCode(s *Script, d *dialect, statements []tokentree.Statement) program {
+func lowerCode(s *Script, d *dialect, src string) (program, bool) {
+	statements, ok := tokentree.Parse(src, d.syntax)
+	if !ok {
+		return program{}, false
+	}
 	m, top := newModule(d, statements)
+	m.budget = 10_000 + 20*len(src)
 	m.readInput(s)
 	p := program{main: m.block(statements, top), functions: map[string][]step{}}
 	for name, f := range m.functions {
@@ -19,7 +24,7 @@ func lowerCode(s *Script, d *dialect, statements []tokentree.Statement) program 
 			p.functions[name] = m.block(f.Body, m.scopes[f])
 		}
 	}
-	return p
+	return p, m.budget > 0
 }
 
 func (m *module) block(block []tokentree.Statement, in *scope) (steps []step) {
@@ -124,6 +129,9 @@ func (m *module) isForeign(name string, in *scope) bool {
 }
 
 func (m *module) expression(ts tokentree.Tokens, in *scope) (steps []step) {
+	if !m.afford(ts) {
+		return nil
+	}
 	if values, condition := alternatives(ts); condition != nil {
 		b := branch{complete: true}
 		for i, value := range values {
@@ -203,6 +211,9 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 
 // quit returns the steps of an exit or a return with a status.
 func (m *module) quit(status tokentree.Tokens, in *scope, q quit) []step {
+	if !m.afford(status) {
+		return nil
+	}
 	if values, condition := alternatives(status); condition != nil {
 		b := branch{complete: true}
 		for i, value := range values {

@@ -59,9 +59,9 @@ func (m *module) symbolSource(sym *symbol) source {
 func (m *module) definitionSource(d definition) source {
 	s := m.sourceOf(d.expr, d.in)
 	switch {
-	case s.relation == field && !d.derived:
+	case s.relation == field && !d.derived && len(s.path) < maxPath:
 		s.path = slices.Concat(s.path, d.keys)
-	case s.fromInput() && (d.derived || d.keys != nil):
+	case s.relation == field, s.fromInput() && (d.derived || d.keys != nil):
 		s = source{relation: derived}
 	case d.derived:
 		s = source{}
@@ -71,6 +71,9 @@ func (m *module) definitionSource(d definition) source {
 
 // sourceOf returns how an expression's value comes from the input.
 func (m *module) sourceOf(expr tokentree.Tokens, in *scope) source {
+	if !m.afford(expr) {
+		return source{}
+	}
 	values, _ := alternatives(expr)
 	all := source{relation: blank}
 	for _, value := range values {
@@ -95,6 +98,9 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 	}
 	found := unrelated
 	for run, i := range expr.Places() {
+		if !m.afford(nil) {
+			break
+		}
 		if m.readsStdin(run, i) {
 			found = raw
 		} else if run[i].Kind == tokentree.Name {
@@ -134,7 +140,7 @@ func (m *module) head(run tokentree.Tokens, i int, in *scope) (source, int) {
 
 // members follows the members that the tokens from end on pick from a field, and returns the place after them.
 func (m *module) members(s source, run tokentree.Tokens, end int) (source, int) {
-	for s.relation == field {
+	for s.relation == field && len(s.path) < maxPath {
 		key, next := m.member(run, end)
 		if next == end {
 			break

@@ -71,7 +71,7 @@ func (r *jqReader) pipeline(tokens tokentree.Tokens, dot []string) ([]string, bo
 			return nil, false
 		}
 		keys, end := jqPath(choices[0], 0)
-		if end < len(choices[0]) {
+		if end < len(choices[0]) || len(dot) > maxPath {
 			return nil, false
 		}
 		dot = slices.Concat(dot, keys)

@@ -48,6 +48,14 @@ type module struct {
 	scopes    map[*tokentree.Function]*scope
 	functions map[string]*tokentree.Function // nil for a name that several have
 	patterns  []pattern
+	budget    int
+}
+
+// afford charges the reading of an expression to the budget. Nested ones are
+// read again for each around them, which contrived source makes explode.
+func (m *module) afford(expr tokentree.Tokens) bool {
+	m.budget -= len(expr) + 1
+	return m.budget > 0
 }
 
 // A pattern is one key that a destructuring assignment reads.

@@ -12,7 +12,6 @@ import (
 	"errors"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
 )
 
 // MaxSize is the size past which source is taken to be generated, and not analysed.
@@ -74,6 +73,9 @@ type Answer struct {
 	Noise *Span
 }
 
+// maxPath is how many keys deep a field is followed.
+const maxPath = 8
+
 // A Field is a read of a field of the event's JSON.
 type Field struct {
 	Span
@@ -89,7 +91,7 @@ type Variable struct {
 	Optional bool // the script provides for its being unset
 }
 
-// A Run is a call that shell source makes.
+// A Run is a call that shell source makes, other than of a builtin that runs nothing. It has no Stmt.
 type Run struct {
 	*shell.Call
 	GetsInput bool // the event's JSON is its standard input
@@ -110,6 +112,7 @@ func (s *Script) addWord(word string) { s.words = append(append(s.words, word...
 func Analyze(src string, language shell.Language, vars shell.Vars) (*Script, error) {
 	s := &Script{sets: map[string]bool{}}
 	var p program
+	var ok bool
 	switch {
 	case len(src) > MaxSize:
 		if _, err := shell.Parse(src[:MaxSize], shell.Bash); language.IsShell() && errors.Is(err, shell.ErrTooDeep) {
@@ -121,18 +124,11 @@ func Analyze(src string, language shell.Language, vars shell.Vars) (*Script, err
 		if err != nil {
 			return nil, err
 		}
-		p = lowerShell(s, file, vars)
+		p, ok = lowerShell(s, file, vars)
 	case language == shell.Python || language == shell.JavaScript:
-		d := dialectOf(language)
-		statements, ok := tokentree.Parse(src, d.syntax)
-		if !ok {
-			return nil, nil
-		}
-		p = lowerCode(s, d, statements)
-	default:
-		return nil, nil
+		p, ok = lowerCode(s, dialectOf(language), src)
 	}
-	if !trace(s, p) {
+	if !ok || !trace(s, p) {
 		return nil, nil
 	}
 	return s, nil

@@ -32,13 +32,17 @@ type shellLowering struct {
 
 func spanOf(node syntax.Node) Span { return Span{shell.Start(node), shell.End(node)} }
 
-func lowerShell(s *Script, file *syntax.File, vars shell.Vars) program {
+func lowerShell(s *Script, file *syntax.File, vars shell.Vars) (program, bool) {
 	l := shellLowering{
 		script: s, program: program{functions: map[string][]step{}},
 		calls: map[*syntax.Stmt]*shell.Call{}, inputs: map[string]binding{}, tainted: map[string]bool{},
 		tested: map[string]bool{}, prints: map[*shell.Call][]string{}, gets: map[*syntax.Stmt]bool{},
 	}
+	const mostCalls = 5000
 	calls := shell.Scan(file, vars)
+	if len(calls) > mostCalls {
+		return program{}, false
+	}
 	redirected := map[string]bool{}
 	for _, call := range calls {
 		l.calls[call.Stmt] = call
@@ -57,9 +61,6 @@ func lowerShell(s *Script, file *syntax.File, vars shell.Vars) program {
 	}
 	l.bindings(file)
 	s.Bashisms = bashisms(file)
-	for _, call := range calls {
-		s.Runs = append(s.Runs, Run{Call: call, GetsInput: l.gets[call.Stmt]})
-	}
 	l.program.main = l.list(file.Stmts)
 	if n := len(l.program.main); n > 0 {
 		if last, ok := l.program.main[n-1].(invoke); ok {
@@ -67,7 +68,13 @@ func lowerShell(s *Script, file *syntax.File, vars shell.Vars) program {
 			l.program.main[n-1] = last
 		}
 	}
-	return l.program
+	for _, call := range calls {
+		if call.Origin != shell.Builtin || call.Language != "" {
+			s.Runs = append(s.Runs, Run{Call: call, GetsInput: l.gets[call.Stmt]})
+		}
+		call.Stmt = nil // or every script's tree would stay in memory
+	}
+	return l.program, true
 }
 
 func (l *shellLowering) inFunction(offset int) bool {
@@ -175,8 +182,12 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 		}
 		return append(left, right...)
 	}
-	a := l.arm(right, cmd.X)
-	if cmd.Op == syntax.OrStmt && testsForText(cmd.X) {
+	condition := cmd.X
+	if inner, ok := condition.Cmd.(*syntax.BinaryCmd); ok && inner.Op != syntax.Pipe {
+		condition = inner.Y // the last test of a chain says most
+	}
+	a := l.arm(right, condition)
+	if cmd.Op == syntax.OrStmt && testsForText(condition) {
 		a.matched, a.recovery = false, true
 	}
 	return append(left, branch{arms: []arm{a}})
