@@ -33,7 +33,7 @@ func (p *pass) commandHooks() []commandHook {
 }
 
 func (p *pass) site(h *handler) command.Site {
-	site := command.Site{Project: p.project, Home: p.home, PluginRoot: h.pluginRoot, Env: p.env, Launched: h.Bundle != nil}
+	site := command.Site{Project: p.project, Home: p.home, Config: p.paths.Config, PluginRoot: h.pluginRoot, Env: p.env, Launched: h.Bundle != nil}
 	if p.project != "" {
 		site.GitRoot = p.git.root(p.project)
 	}

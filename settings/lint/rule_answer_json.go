@@ -29,7 +29,7 @@ func checkAnswers(p *pass, u use) {
 			checkOwnWords(p, u, a)
 			continue
 		}
-		for _, check := range []func(*pass, use, *script.Answer) *Diagnostic{checkRead, checkLevels, checkEventName, checkValues, checkHeeded} {
+		for _, check := range []func(*pass, use, *script.Answer) *Diagnostic{checkRead, checkLevels, checkEventName, checkValues, checkHeeded, checkUpdatedInput} {
 			if check(p, u, a) != nil || a.Stream != shell.Stdout {
 				break
 			}
@@ -272,4 +272,39 @@ func checkHeeded(p *pass, u use, a *script.Answer) *Diagnostic {
 		}
 	}
 	return nil
+}
+
+var partialUpdatedInput = &Rule{
+	Name:     "partial-updated-input",
+	Severity: Warning,
+	Summary:  "an updatedInput without the tool's other fields",
+	Explanation: "`updatedInput` is not merged into the call: it replaces the whole input. " +
+		"Without a field that the tool requires, the call fails.",
+	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: `#!/bin/sh
+jq '{hookSpecificOutput: {hookEventName: "PreToolUse",
+  updatedInput: {timeout: 60000}}}'
+`}},
+	Right: Example{{Path: exampleGuardPath, Content: `#!/bin/sh
+jq '{hookSpecificOutput: {hookEventName: "PreToolUse",
+  updatedInput: (.tool_input + {timeout: 60000})}}'
+`}},
+}
+
+func checkUpdatedInput(p *pass, u use, a *script.Answer) *Diagnostic {
+	input := a.Object(outputKey).Object("updatedInput")
+	if input.Kind != script.Object || input.Open {
+		return nil
+	}
+	var lacks []string
+	for _, tool := range toolsOf(p, u.hook.handler) {
+		lacks = slices.DeleteFunc(slices.Clone(tool.Input[:tool.Required]), func(name string) bool { return input.Get(name) != nil })
+		if len(lacks) == 0 {
+			break
+		}
+	}
+	if len(lacks) == 0 {
+		return nil
+	}
+	return p.reportText(partialUpdatedInput, u.Text, input.Span, "updatedInput replaces the whole input and lacks %s, so the call fails", all(lacks)).
+		withHint("start from a copy of tool_input")
 }

@@ -17,7 +17,7 @@ var commandFamily = Family{
 		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell,
 	},
 	check: func(p *pass) {
-		programs := map[string]bool{}
+		programs := programSearch{found: map[string]bool{}, reported: map[[2]string]bool{}}
 		for _, c := range p.commandHooks() {
 			if checkRefusedPlaceholder(p, c) {
 				continue

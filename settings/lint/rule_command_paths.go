@@ -38,7 +38,7 @@ func checkRelativePath(p *pass, c commandHook, step *command.Step) {
 	if !step.Relative || garbled(step) || !own && step.File != nil && !step.File.Exists() {
 		return
 	}
-	if !own && (c.pluginRoot != "" && p.project == "" && probed(step)) {
+	if !own && c.Plugin != nil && probed(step) {
 		return // an optional script of whichever project the plugin is used in
 	}
 	anchored := step
@@ -64,8 +64,8 @@ func checkRelativePath(p *pass, c commandHook, step *command.Step) {
 		prefix = "${" + variable + "}"
 	}
 	d.withHint("start it with " + prefix)
-	// Outside a project's own files, the script of whatever folder is current may be what is meant.
-	if own || step.File.Exists() && c.Source != settings.Plugin && (c.shared || c.Source == settings.Local) {
+	// A plugin cannot know the project, so it may mean the script of whatever folder is current.
+	if own || step.File.Exists() && c.Plugin == nil {
 		d.withEdits(step.Text.File, anchorEdits(c, anchored, w, prefix)...)
 	}
 }
@@ -128,8 +128,8 @@ func (p *pass) isPersonal(path string) bool {
 }
 
 // personal reports whether a word of a shared handler's line spells out a personal path.
-func (p *pass) personal(c commandHook, w shell.Word) bool {
-	spelt := len(w.Expansions) == 0 || w.Expansions[0].Index > 0
+func (p *pass) personal(c commandHook, step *command.Step, w shell.Word) bool {
+	spelt := w.Value != "" && step.Text.Slice(w.Offset(0), w.Offset(0)+1) == w.Value[:1]
 	return c.shared && spelt && p.isPersonal(w.Value)
 }
 
@@ -139,13 +139,17 @@ func checkPersonalPaths(p *pass, c commandHook, step *command.Step) {
 		inHome := len(w.Expansions) > 0 && w.Expansions[0].Name == "HOME"
 		switch {
 		case !c.shared || handedOn(c, step, w) || slices.Contains([]string{"echo", "grep", "[", "test"}, step.Name()):
-		case p.personal(c, w):
+		case p.personal(c, step, w):
 			effect := "it does not exist"
 			if runs {
 				effect = c.fails(notFound(step))
 			}
+			base := command.ProjectDir
+			if c.Source == settings.Plugin {
+				base = command.PluginRoot
+			}
 			p.reportText(personalPath, step.Text, wordSpan(w), "this path is one person's and the file is shared, so on other machines %s", effect).
-				withHint(`name it from "$` + map[bool]string{false: command.ProjectDir, true: command.PluginRoot}[c.Source == settings.Plugin] + `"`)
+				withHint(`name it from "$` + base + `"`)
 		case runs && inHome && !probed(step) && (step.File == nil || step.File.Exists()):
 			p.reportText(personalPath, step.Text, wordSpan(w), "this script is in the home folder, so for a teammate without a copy %s", c.fails(notFound(step))).
 				withHint("keep it in the repository, or move the hook to your own settings").as(Note)
@@ -175,8 +179,14 @@ func probed(step *command.Step) bool {
 	})
 }
 
-// checkProgram looks for a step's program. Found remembers the search for each name.
-func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]bool) {
+// A programSearch remembers the programs that were looked for, and for which files.
+type programSearch struct {
+	found    map[string]bool
+	reported map[[2]string]bool
+}
+
+// checkProgram reports a program that is absent, once for each file that needs it.
+func checkProgram(p *pass, c commandHook, step *command.Step, search programSearch) {
 	name := step.Program.Value
 	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") {
 		return
@@ -186,12 +196,14 @@ func checkProgram(p *pass, c commandHook, step *command.Step, found map[string]b
 	if step.In != nil && (!essential || step.Conditional || len(step.Probed) > 0) || slices.Contains(step.Probed, name) {
 		return
 	}
-	if _, searched := found[name]; !searched {
-		found[name] = p.finds(name)
+	if _, searched := search.found[name]; !searched {
+		search.found[name] = p.finds(name)
 	}
-	if found[name] || changesPath(c) {
+	need := [2]string{step.Text.File.Path, name}
+	if search.found[name] || search.reported[need] || changesPath(c) {
 		return
 	}
+	search.reported[need] = true
 	d := p.reportText(programNotFound, step.Text, wordSpan(step.Program), "%s is not on the PATH of this machine, so here %s",
 		quote(name), c.fails(failure{status: statusOf(step)})).as(p.machineSeverity())
 	switch {

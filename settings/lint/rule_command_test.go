@@ -114,6 +114,7 @@ func TestPlaceholders(t *testing.T) {
 		{command: "uv", fields: execForm("run", "python", "~/guard.py"), want: noShell},
 		{command: "ruff", fields: execForm("check", "&&", "mypy"), want: "warning exec-form-has-no-shell"},
 		{command: "node", fields: execForm("${CLAUDE_PROJECT_DIR}/guard.js", "two words")},
+		{command: "node", fields: execForm("${user_config.folder}/guard.js")},
 		{command: "sh", fields: execForm("-c", `"$CLAUDE_PROJECT_DIR"/guard.sh`)},
 	})
 }
@@ -127,6 +128,8 @@ func TestPathsAndDownloads(t *testing.T) {
 		{command: "/home/linuxbrew/bin/tool"},
 		{command: `"$PWD"/guard.sh`, want: "warning relative-script-path"},
 		{command: `cd @ && ./guard.sh`},
+		{command: `"$(dirname @/a)"/guard.sh`},
+		{command: `"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/gone.sh`, want: "warning script-missing"},
 		{command: `echo $CLAUDE_PROJECT_DIR >&2; d=$CLAUDE_PROJECT_DIR; "$d"/guard.sh`},
 
 		{command: "wget -qO- https://example.com/a | tee log | sudo bash -s -- -y", want: piped},
@@ -211,6 +214,7 @@ func TestCommandsInEveryLayer(t *testing.T) {
 		{files: inPlugin(`"${CLAUDE_PLUGIN_ROOT}"/gone.sh`), want: missing},
 		{files: inPlugin(`"${CLAUDE_PLUGIN_ROOT}"/guard.sh "${CLAUDE_PLUGIN_DATA}"`)},
 		{files: inPlugin(`${CLAUDE_PLUGIN_ROOT}/guard.sh`), want: "warning unquoted-placeholder"},
+		{files: inPlugin(`tool "$CLAUDE_PLUGIN_OPTION_KEY"`), want: "warning invented-variable", says: "userConfig"},
 		{files: inPlugin(`./guard.sh`), want: "error relative-script-path", says: "CLAUDE_PLUGIN_ROOT"},
 		{files: inPlugin(`tool ${user_config.api_key}`), want: "error placeholder-refused", says: "CLAUDE_PLUGIN_OPTION_API_KEY"},
 		{files: map[string]string{exampleSkill: frontmatter(`"${CLAUDE_PLUGIN_ROOT}"/gone.sh`)}, want: missing, says: "SKILL.md:10:13"},

@@ -66,8 +66,8 @@ func checkRefusedPlaceholder(p *pass, c commandHook) bool {
 		hint = `name the script from "$CLAUDE_PROJECT_DIR", or install the plugin with hookpkg install`
 	case !c.takes(command.PluginData) && find("${"+command.PluginData+"}"):
 		hint = "name a folder of your own"
-	case c.Source == settings.Plugin && c.Args == nil && find("${user_config."):
-		key := text.Slice(at.Start+len("${user_config."), at.End-1)
+	case c.Source == settings.Plugin && c.Args == nil && find("${"+command.Option):
+		key := text.Slice(at.Start+len("${"+command.Option), at.End-1)
 		why, hint = "is not allowed in a shell command", `write "$`+plugin.OptionVariable(key)+`"`
 	default:
 		return false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
@@ -67,6 +68,9 @@ func judgeVariable(u use, v script.Variable) (why, hint string) {
 			return "is not set for hooks", "a skill's hooks get its folder, or their plugin's, as $CLAUDE_PLUGIN_ROOT"
 		}
 	default:
+		if hint, undeclared := undeclaredOption(u, name); undeclared {
+			return "is no option of this plugin", hint
+		}
 		if meant := folderMeant(name); meant != "" && !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
 			return unset, didYouMean("$" + meant)
 		}
@@ -75,6 +79,21 @@ func judgeVariable(u use, v script.Variable) (why, hint string) {
 		}
 	}
 	return "", ""
+}
+
+// undeclaredOption reports whether a variable stands for an option that the handler's plugin does not have.
+func undeclaredOption(u use, name string) (hint string, undeclared bool) {
+	if u.hook.Plugin == nil || !strings.HasPrefix(name, plugin.OptionVariable("")) {
+		return "", false
+	}
+	var declared []string
+	for _, option := range u.hook.Plugin.Field("userConfig").Members() {
+		declared = append(declared, plugin.OptionVariable(option.Key))
+	}
+	if hint = `declare it in the manifest's "userConfig"`; len(declared) > 0 {
+		hint = "it has " + all(declared)
+	}
+	return hint, !slices.Contains(declared, name)
 }
 
 // folderMeant returns the client's variable for a folder that a name is a mistake for, or "".

@@ -88,23 +88,25 @@ var scriptMissing = &Rule{
 
 // notFound returns how a step fails without its script.
 func notFound(step *command.Step) failure {
-	exits2 := step.Language == shell.Python || step.Language == shell.Sh || step.Name() == "." || step.Name() == "perl"
+	inDash := step.In == nil || step.In.Language == shell.Sh
+	exits2 := step.Language == shell.Python || step.Language == shell.Sh || step.Name() == "." && inDash || step.Name() == "perl"
 	return failure{exits2: exits2, missing: true, status: statusOf(step)}
 }
 
 func checkMissing(p *pass, c commandHook, step *command.Step) {
 	file, w := step.File, *step.Script
-	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, w) || preparedEarlier(c, step, "cp", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "cat", "make") {
+	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, step, w) || preparedEarlier(c, step, "cp", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "cat", "make") {
 		return
 	}
 	if step.In != nil && (step.Conditional || probed(step) || step.Status == shell.Tested) {
 		return
 	}
 	name, effect := p.short(c.handler, file.Path), c.fails(notFound(step))
-	if name == file.Path && (p.searchPath == "" || probed(step)) {
-		return // it lies outside all that lint is to look at
+	outside := name == file.Path // of the plugin, the project and the home folder
+	if outside && (p.searchPath == "" || probed(step)) {
+		return
 	}
-	if name == file.Path && c.shared || name == file.Path && step.Script == &step.Program && shell.ByExtension(name) == "" {
+	if outside && (c.shared || step.Direct() && shell.ByExtension(name) == "") {
 		p.reportText(programNotFound, step.Text, wordSpan(w), "%s does not exist on this machine, so here %s", name, effect).as(p.machineSeverity())
 		return
 	}
@@ -162,8 +164,8 @@ func similarFile(p *pass, c commandHook, path string) string {
 	if name := suggest.Nearest(base, names); name != "" {
 		return didYouMean(name)
 	}
-	for _, other := range []string{filepath.Join(p.project, ".claude", "hooks", base), filepath.Join(c.pluginRoot, "hooks", base), filepath.Join(c.pluginRoot, "scripts", base)} {
-		if filepath.IsAbs(other) && other != path && exists(other) {
+	for _, usual := range [][2]string{{p.project, ".claude/hooks"}, {p.paths.Config, "hooks"}, {c.pluginRoot, "hooks"}, {c.pluginRoot, "scripts"}} {
+		if other := filepath.Join(usual[0], usual[1], base); filepath.IsAbs(other) && other != path && exists(other) {
 			return didYouMean(p.short(c.handler, other))
 		}
 	}
@@ -191,7 +193,7 @@ var scriptIgnored = &Rule{
 }
 
 func checkScript(p *pass, c commandHook, step *command.Step, states map[string]git.State) {
-	file, direct := step.File, step.Script == &step.Program
+	file, direct := step.File, step.Direct()
 	name, effect := p.short(c.handler, file.Path), c.fails(failure{status: statusOf(step)})
 	if file.Info.IsDir() {
 		if direct || step.Language.IsShell() {

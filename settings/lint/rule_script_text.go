@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ func checkLineEnds(p *pass, c commandHook, step *command.Step) bool {
 	}
 	pos, status := file.Text.At(first), statusOf(step)
 	// env -S splits its line at any white space.
-	inShebang := step.Language == "" && file.HasShebang() && pos.Line() == 1 && !slices.Contains(file.Shebang, "-S")
+	inShebang := step.Direct() && file.HasShebang() && pos.Line() == 1 && !slices.Contains(file.Shebang, "-S")
 	var d *Diagnostic
 	switch language := step.Reader(); {
 	case inShebang:
@@ -43,6 +44,9 @@ func checkLineEnds(p *pass, c commandHook, step *command.Step) bool {
 		d = p.report(scriptCRLF, pos, "this script has CRLF line ends, which the shell cannot read, so %s", c.fails(failure{exits2: true, status: status}))
 	default:
 		d = p.report(scriptCRLF, pos, "this script has CRLF line ends, and the shell takes each CR for part of the last word").as(Warning)
+	}
+	if runtime.GOOS == "windows" {
+		d.as(Warning) // Git Bash reads past them, and git may have put them in this checkout alone
 	}
 	var edits []textfile.Edit
 	for at := first; at+1 < len(text); at++ {
@@ -91,7 +95,7 @@ func checkShebang(p *pass, c commandHook, step *command.Step) {
 	switch encoding := file.Text.Encoding; {
 	case encoding != textfile.UTF8 && encoding != textfile.UTF8BOM && step.Reader() != shell.Other:
 		report(scriptShebang, "this script is saved as %s, which cannot be run, so %s", encoding, effect).withHint("save it as UTF-8")
-	case step.Language != "":
+	case !step.Direct():
 	case !file.HasShebang():
 		checkNoShebang(p, c, step)
 	case !strings.HasPrefix(file.Shebang[0], "/"):

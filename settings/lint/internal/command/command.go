@@ -4,9 +4,11 @@
 package command
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -21,10 +23,13 @@ const (
 	PluginData = "CLAUDE_PLUGIN_DATA"
 )
 
+// Option starts the name of a placeholder for one of a plugin's options.
+const Option = "user_config."
+
 // A Site is what is known of where a handler runs. A folder that is not known is empty.
 type Site struct {
-	Project, GitRoot, Home, PluginRoot string
-	Env                                map[string]string
+	Project, GitRoot, Home, Config, PluginRoot string
+	Env                                        map[string]string
 	// Launched says that the command is a bundle's launcher, whose argument is the command to check.
 	Launched bool
 }
@@ -100,12 +105,7 @@ func (r *Resolver) Resolve(h *schema.Handler, site Site) *Command {
 	text := handlerText(h)
 	res.Line = text
 	if h.Args != nil {
-		placeholders := shell.Vars{ProjectDir: shell.Hole, PluginRoot: shell.Hole, PluginData: shell.Hole}
-		for name := range placeholders {
-			if value, known := res.vars[name]; known {
-				placeholders[name] = value
-			}
-		}
+		placeholders := res.placeholders(text.Value)
 		res.follow(shell.ExecCalls(append([]string{h.Command}, h.Args...), placeholders, res.vars), text, nil, nil)
 	} else if h.Shell != "powershell" {
 		res.line(text, site.Launched)
@@ -117,12 +117,25 @@ func (s Site) vars() shell.Vars {
 	vars := shell.Vars{}
 	maps.Copy(vars, s.Env)
 	vars["PWD"] = "."
-	for name, dir := range map[string]string{ProjectDir: s.Project, shell.GitRoot: s.GitRoot, "HOME": s.Home, PluginRoot: s.PluginRoot} {
+	for name, dir := range map[string]string{ProjectDir: s.Project, shell.GitRoot: s.GitRoot, "HOME": s.Home, PluginRoot: s.PluginRoot, "CLAUDE_CONFIG_DIR": s.Config} {
 		if dir != "" {
 			vars[name] = filepath.ToSlash(dir)
 		}
 	}
 	return vars
+}
+
+// placeholders returns what the client replaces in the words of an exec form.
+func (r *resolution) placeholders(words string) shell.Vars {
+	placeholders := shell.Vars{}
+	for _, name := range []string{ProjectDir, PluginRoot, PluginData} {
+		placeholders[name] = cmp.Or(r.vars[name], shell.Hole)
+	}
+	for _, rest := range strings.Split(words, "${"+Option)[1:] {
+		key, _, _ := strings.Cut(rest, "}")
+		placeholders[Option+key] = shell.Hole
+	}
+	return placeholders
 }
 
 // line follows a command line that /bin/sh gets.

@@ -43,6 +43,9 @@ func (f *File) Intended() shell.Language {
 	return ""
 }
 
+// Direct reports whether the step runs its file without naming an interpreter.
+func (s *Step) Direct() bool { return s.Script != nil && s.Language == "" }
+
 // Reader returns the language in which a step's file is read. Without an interpreter or a #! line, the shell reads it.
 func (s *Step) Reader() shell.Language {
 	if s.Language != "" {

@@ -147,6 +147,7 @@ func (t *tracer) say(s say, r route, f *frame) route {
 	if stream != shell.Stdout && stream != shell.Stderr {
 		return r
 	}
+	t.script.Prints = t.script.Prints || stream == shell.Stdout
 	for _, object := range s.objects {
 		answer := t.answer(object, stream, s.notJSON)
 		if stream == shell.Stdout && r.noise != nil {

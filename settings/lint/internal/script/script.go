@@ -32,6 +32,7 @@ type Script struct {
 	Bashisms []Bashism
 	Confined []Span // where exit 2 ends a subshell whose status nothing looks at
 
+	Prints     bool   // something may reach its standard output, what it runs aside
 	ReadsInput bool   // it reads standard input
 	Rereads    []Span // where it reads it once more, and gets nothing
 	Argument   *Span  // where it relies on being given an argument
