@@ -94,8 +94,10 @@ func (n *Node) startsLine() bool {
 }
 
 // margin returns the indentation of the line on which a member or value starts.
-func (n *Node) margin() string {
-	before := n.File.Text[:n.KeyStart]
+func (n *Node) margin() string { return marginAt(n.File.Text, n.KeyStart) }
+
+func marginAt(text []byte, offset int) string {
+	before := text[:offset]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
 	return string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 }

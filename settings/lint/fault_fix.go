@@ -50,34 +50,28 @@ func addWrapper(root *jsondoc.Node) edits {
 	if root.Get("hooks") != nil {
 		return nil
 	}
-	var outside, events jsondoc.Ordered
-	for _, member := range root.Children {
-		if schema.LookupEvent(member.Key) != nil || holdsObjects(member) {
-			events = append(events, asMember(member))
-		} else {
-			outside = append(outside, asMember(member))
-		}
-	}
-	return edits{root.Replace(append(outside, jsondoc.Member{Key: "hooks", Value: events}))}
+	return nest(root, func(member *jsondoc.Node) bool { return schema.LookupEvent(member.Key) != nil || holdsObjects(member) },
+		func(events jsondoc.Ordered) any { return events })
+}
+
+// nest moves some members of an object down into a new "hooks", whose value wrap makes of them.
+func nest(object *jsondoc.Node, moves func(*jsondoc.Node) bool, wrap func(jsondoc.Ordered) any) edits {
+	var m jsondoc.Move
+	staying := kept(&m, slices.DeleteFunc(slices.Clone(object.Children), moves)...)
+	moving := kept(&m, slices.DeleteFunc(slices.Clone(object.Children), func(n *jsondoc.Node) bool { return !moves(n) })...)
+	return m.Finish(object.Replace(append(staying, jsondoc.Member{Key: "hooks", Value: wrap(moving)})))
 }
 
 func removeWrapper(inner *jsondoc.Node) edits {
-	members := jsondoc.Ordered{}
-	for _, member := range inner.Parent.Children {
-		if member != inner {
-			members = append(members, asMember(member))
-			continue
-		}
-		for _, event := range inner.Children {
-			members = append(members, asMember(event))
-		}
-	}
-	return edits{inner.Parent.Replace(members)}
+	var m jsondoc.Move
+	outer := inner.Parent
+	return m.Finish(outer.Replace(kept(&m, slices.Concat(outer.Children[:inner.Index], inner.Children, outer.Children[inner.Index+1:])...)))
 }
 
 // moveIntoHooks repairs an event at the top level, and a misspelt "hooks".
 // An event under some other key may have been put there to switch it off.
 func moveIntoHooks(root *jsondoc.Node, fault *schema.Fault) edits {
+	var m jsondoc.Move
 	n, hooks := fault.Node, root.Get("hooks")
 	// This empty edit makes all moves in a file overlap, so that they are made one by one.
 	alone := textfile.Edit{Start: root.Start, End: root.Start}
@@ -87,9 +81,9 @@ func moveIntoHooks(root *jsondoc.Node, fault *schema.Fault) edits {
 		return edits{alone, n.Rename("hooks")}
 	case !holdsObjects(n) || suggest.Nearest(n.Key, schema.EventNames()) == "":
 	case hooks == nil:
-		return edits{alone, n.Rename("hooks"), n.Replace(jsondoc.Ordered{asMember(n)})}
+		return m.Finish(alone, n.Rename("hooks"), n.Replace(kept(&m, n)))
 	case hooks.Is(jsondoc.Object) && hooks.Get(n.Key) == nil:
-		return edits{alone, n.Remove(), hooks.Set(n.Key, n)}
+		return m.Finish(alone, n.Remove(), hooks.Set(n.Key, m.Keep(n)))
 	case hooks.Get(n.Key).Is(jsondoc.Array):
 		return append(extend(hooks.Get(n.Key), n.Children), alone, n.Remove())
 	}
@@ -110,22 +104,16 @@ func mendShape(fault *schema.Fault) edits {
 	isHandler := n.Get("type").Is(jsondoc.String) || n.Get("command").Is(jsondoc.String)
 	inGroup := n.Key == "hooks" && n.Parent.Parent.Is(jsondoc.Array)
 	if inGroup && isHandler || schema.LookupEvent(n.Key) != nil && (isHandler || n.Get("hooks") != nil) {
-		return edits{n.Replace([]any{n})}
+		var m jsondoc.Move
+		return m.Finish(n.Replace([]any{m.Keep(n)}))
 	}
 	return nil
 }
 
 // addGroup makes a group of a handler. Its matcher stays with the group.
 func addGroup(n *jsondoc.Node) edits {
-	var group, fields jsondoc.Ordered
-	for _, member := range n.Children {
-		if suggest.Nearest(member.Key, []string{"matcher"}) != "" {
-			group = append(group, asMember(member))
-		} else {
-			fields = append(fields, asMember(member))
-		}
-	}
-	return edits{n.Replace(append(group, jsondoc.Member{Key: "hooks", Value: []any{fields}}))}
+	return nest(n, func(member *jsondoc.Node) bool { return suggest.Nearest(member.Key, []string{"matcher"}) == "" },
+		func(fields jsondoc.Ordered) any { return []any{fields} })
 }
 
 func joinMatcher(n *jsondoc.Node) edits {
@@ -186,22 +174,33 @@ func respell(member *jsondoc.Node, keys ...string) edits {
 
 // extend adds values, or members, at the end of a list or an object.
 func extend(container *jsondoc.Node, children []*jsondoc.Node) edits {
-	var added edits
-	members := jsondoc.Ordered{}
-	for _, child := range children {
-		added = append(added, container.Insert(len(container.Children), child.Key, child))
-		members = append(members, asMember(child))
+	var (
+		m     jsondoc.Move
+		added edits
+		items []any
+	)
+	members := kept(&m, children...)
+	for _, member := range members {
+		added = append(added, container.Insert(len(container.Children), member.Key, member.Value))
+		items = append(items, member.Value)
 	}
 	switch {
 	case len(container.Children) > 0 || len(children) < 2:
-		return added
+		return m.Finish(added...)
 	case container.Kind == jsondoc.Array:
-		return edits{container.Replace(children)}
+		return m.Finish(container.Replace(items))
 	}
-	return edits{container.Replace(members)}
+	return m.Finish(container.Replace(members))
 }
 
-func asMember(n *jsondoc.Node) jsondoc.Member { return jsondoc.Member{Key: n.Key, Value: n} }
+// kept returns members for a new object, which stay as they are written.
+func kept(m *jsondoc.Move, children ...*jsondoc.Node) jsondoc.Ordered {
+	members := jsondoc.Ordered{}
+	for _, n := range children {
+		members = append(members, jsondoc.Member{Key: n.Key, Value: m.Keep(n)})
+	}
+	return members
+}
 
 func holdsObjects(n *jsondoc.Node) bool {
 	return slices.ContainsFunc(n.Items(), func(item *jsondoc.Node) bool { return item.Is(jsondoc.Object) })

@@ -52,6 +52,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 
 		{files{".claude/settings.jsonc": `{"hooks": {"Stop": [@GA]}} // why`}, "error file-never-read", ""},
 		{files{"../home/.claude/settings.local.json": `{"hooks": {"Stop": [@GA]}}`}, "error file-never-read", ""},
+		{files{".claude/hooks.json": `{"hooks": [{"event": "Stop", "run": "true"}]}`}, "warning file-never-read", ""},
 		{files{"../home/.claude.json": `{"hooks": {"Stop": [@GA]}}`}, "warning file-never-read", ""},
 		{files{".claude/hooks.json": `{"hooks": {"Stop": [@GA]}}`, projectSettings: `{"hooks": {"Stop": [@GA]}}`}, "", ""},
 		{files{".claude/settings.example.json": `{"hooks": {"Stop": [@GA]}}`, ".claude/settings.json~": `{"hooks": {"Stop": [@GA]}}`}, "", ""},

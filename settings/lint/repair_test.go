@@ -64,6 +64,11 @@ var repairs = []struct{ name, before, after string }{
 	},
 	{"an if that would stop the handler", `{"hooks": {"Stop": [{"if": "Bash", "hooks": [@A]}]}}`, ""},
 	{
+		"what moves keeps its layout",
+		"{\n  \"Stop\": [\n    { \"hooks\": [ @A ] }\n  ],\n  \"Setup\": [\n    {\n      \"hooks\": [@B]\n    }\n  ]\n}\n",
+		"{\n  \"hooks\": {\n    \"Stop\": [\n      { \"hooks\": [ @A ] }\n    ],\n    \"Setup\": [\n      {\n        \"hooks\": [@B]\n      }\n    ]\n  }\n}\n",
+	},
+	{
 		"tabs",
 		"{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\t\t\t{\n\t\t\t\t\"command\": \"true\"\n\t\t\t}\n\t\t]\n\t}\n}\n",
 		"{\n\t\"hooks\": {\n\t\t\"Stop\": [\n\t\t\t{\n\t\t\t\t\"hooks\": [\n\t\t\t\t\t{\n\t\t\t\t\t\t\"type\": \"command\",\n" +

@@ -99,25 +99,33 @@ func checkStrays(p *pass) {
 		if p.loaded[s.path] || p.project != "" && p.readsLayer(s.path) {
 			continue
 		}
-		text, err := p.read(s.path)
-		if err != nil || !bytes.Contains(text.Text, []byte(`"type"`)) && !bytes.Contains(text.Text, []byte(`"command"`)) {
-			continue
+		// Naming no event, it is another tool's. This also spares parsing a large ~/.claude.json.
+		if text, err := p.read(s.path); err == nil && namesEvent(text.Text) && (p.foreign == nil || len(p.foreign([]string{s.path})) == 0) {
+			p.loaded[s.path] = true // a folder that is both a project and a plugin looks twice
+			checkStray(p, s, schema.SettingsFormat.Parse(text))
 		}
-		f := schema.SettingsFormat.Parse(text)
-		unread := p.unread(f)
-		if len(unread) == 0 || p.foreign != nil && len(p.foreign([]string{s.path})) > 0 {
-			continue
-		}
-		p.loaded[s.path] = true // a folder that is both a project and a plugin looks twice
-		switch {
-		case s.severity == Warning && !within(p.paths.Config, s.path) && filepath.Dir(s.path) == p.dir && slices.ContainsFunc(unread, runsFromHome):
-			s.severity = Note // a template of personal settings
-		case len(unread) < len(f.Handlers):
-			s.severity = Warning // a stale copy, or another tool's twin
-		}
-		p.reportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores %s", its(len(unread), "hook")).
-			withHint("hooks go in " + s.instead).as(s.severity)
 	}
+}
+
+func namesEvent(text []byte) bool {
+	return slices.ContainsFunc(schema.Events, func(e *schema.Event) bool { return bytes.Contains(text, []byte(`"`+e.Name+`"`)) })
+}
+
+func checkStray(p *pass, s stray, f *schema.File) {
+	hint, unread := "hooks go in "+s.instead, p.unread(f)
+	switch {
+	case s.severity == Error && !holdsClientHooks(f):
+		p.report(fileNeverRead, f.Text.At(0), "the client never reads this file, and its hooks are not in the client's format").withHint(hint).as(Warning)
+		return
+	case len(unread) == 0:
+		return
+	case s.severity == Warning && !within(p.paths.Config, s.path) && filepath.Dir(s.path) == p.dir && slices.ContainsFunc(unread, runsFromHome):
+		s.severity = Note // a template of personal settings
+	case len(unread) < len(f.Handlers):
+		s.severity = Warning // a stale copy, or another tool's twin
+	}
+	p.reportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores %s", its(len(unread), "hook")).
+		withHint(hint).as(s.severity)
 }
 
 func runsFromHome(h *schema.Handler) bool {

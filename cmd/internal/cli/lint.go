@@ -43,9 +43,9 @@ It exits 1 if it finds an error. Standing exceptions go in .claude/hookpkg.yaml.
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runLint(cmd.Context(), &o, args) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "text", "`FORMAT`: text, json, sarif or github")
+	flags.StringVar(&o.format, "format", "text", "`NAME`: text, json, sarif, github")
 	flags.BoolVar(&o.fix, "fix", false, "repair what has one right answer")
-	flags.BoolVar(&o.diff, "diff", false, "show those repairs, and write nothing")
+	flags.BoolVar(&o.diff, "diff", false, "show what --fix would do, and write nothing")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "leave out this `RULE` (repeatable)")
 	flags.BoolVar(&o.all, "all", false, "show each finding of a repeated habit")
