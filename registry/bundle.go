@@ -181,7 +181,7 @@ func (s *snapshot) readPlugin(dir string) (tree.Files, []string, error) {
 		return nil, nil, err
 	}
 	files, err := selection.Read()
-	return files, selection.LeftOut, err
+	return files, firstFew(selection.LeftOut), err
 }
 
 // leftBehind reports whether a file of a source is never stored. Git's own

@@ -36,7 +36,7 @@ func (s *snapshot) reader() textfile.Reader {
 // are tried in turn: a repository that publishes a plugin does not mean to offer
 // the hooks with which that plugin is developed.
 func (s *snapshot) offers(name string) ([]*Offer, error) {
-	tiers := [][]*Offer{s.plugins(), s.fragment(".claude/settings.json"), s.fragment(plugin.HooksFile), s.fragment("settings.json")}
+	tiers := [][]*Offer{s.plugins(), s.fragment(".claude/settings.json"), s.bareHooks(), s.fragment("settings.json")}
 	if s.IsFile(s.at) {
 		tiers = [][]*Offer{s.inFile()}
 	}
@@ -146,18 +146,25 @@ func inStore(name string) bool {
 	return strings.Contains(name, "/.claude/hookpkg/") || strings.Contains(name, "/.claude/hookpkg.local/")
 }
 
-// isPlugin tells a plugin without a manifest from a bare hooks/hooks.json, whose
-// commands name the places to which its author copies the scripts.
+// isPlugin reports whether a folder has a manifest, or hooks that expect to be a plugin's.
 func (s *snapshot) isPlugin(dir string) bool {
 	if s.IsFile(path.Join(dir, plugin.ManifestFile)) {
 		return true
 	}
 	hooks, err := s.ReadText(path.Join(dir, plugin.HooksFile))
-	if err != nil {
-		return false
+	return err == nil && usesPluginRoot(string(hooks.Text))
+}
+
+// bareHooks returns the offer of a hooks/hooks.json that shows no sign of a plugin.
+// Beside a plugin's other parts it is one all the same, unless its commands name
+// the places to which its author copies the scripts.
+func (s *snapshot) bareHooks() []*Offer {
+	hasPart := slices.ContainsFunc([]string{"skills", "commands", "agents"}, func(part string) bool { return s.IsDir(path.Join(s.at, part)) })
+	hooks, err := s.ReadText(path.Join(s.at, plugin.HooksFile))
+	if err == nil && hasPart && !bytes.Contains(hooks.Text, []byte(".claude/")) {
+		return []*Offer{s.plugin(s.at, nil)}
 	}
-	hasPart := slices.ContainsFunc([]string{"skills", "commands", "agents"}, func(part string) bool { return s.IsDir(path.Join(dir, part)) })
-	return usesPluginRoot(string(hooks.Text)) || hasPart && !bytes.Contains(hooks.Text, []byte(".claude/"))
+	return s.fragment(plugin.HooksFile)
 }
 
 func usesPluginRoot(text string) bool { return strings.Contains(text, "CLAUDE_PLUGIN_ROOT") }

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -40,6 +41,7 @@ type fragment struct {
 	unread    []string // taken, and not yet searched for what they load
 	rewritten map[string][]byte
 	warnings  []string
+	suspect   []string // lines that may rely on where their script lay
 	err       error
 }
 
@@ -84,7 +86,7 @@ func (s *snapshot) readFragment(file string) (files tree.Files, warnings []strin
 	}
 	delete(files, plugin.ManifestFile)
 	files[plugin.HooksFile] = tree.File{Content: hooks, Mode: tree.Plain}
-	return files, append(f.selection.LeftOut, f.warnings...), nil
+	return files, slices.Concat(firstFew(f.selection.LeftOut), f.warnings, firstFew(f.suspect)), nil
 }
 
 // rootOf returns the project that a settings file belongs to, or else the whole tree.
@@ -239,7 +241,7 @@ func (f *fragment) takeWhatItLoads(script string) {
 	for line := range strings.Lines(string(text.Text)) {
 		number++
 		if why := reliesOnOldPlace(line); why != "" && !usesPluginRoot(line) {
-			f.warn("check %s:%d: %s", script, number, why)
+			f.suspect = append(f.suspect, fmt.Sprintf("check %s:%d: %s", script, number, why))
 			break
 		}
 	}

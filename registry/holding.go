@@ -165,11 +165,7 @@ func (h *holding) checkUnedited(spared func(name string) bool) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	const most = 10
-	if len(edits) > most {
-		edits = append(edits[:most], fmt.Sprintf("and %d more, which hookpkg verify lists", len(edits)-most))
-	}
-	return refuse("%s has edits that would be lost; --force discards them\n%s", h.Name, strings.Join(edits, "\n"))
+	return refuse("%s has edits that would be lost; --force discards them\n%s", h.Name, strings.Join(firstFew(edits), "\n"))
 }
 
 // oneLine keeps a bundle's text from starting a line of an error.

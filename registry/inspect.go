@@ -32,7 +32,8 @@ type inspection struct {
 	warnings []string
 
 	// obstacles refuse an install without --force, and with it are warnings.
-	obstacles []string
+	obstacles         []string
+	frontmatterErrors int // one more obstacle, where the skills are installed
 }
 
 // inspect loads and lints a bundle's files in a scratch folder, with the code
@@ -92,16 +93,25 @@ func realName(dir, name string) string {
 }
 
 func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, offer *Offer) {
-	errs := 0
+	parts, errs := p.Parts(nil), 0
 	for _, d := range diagnostics {
 		file := filepath.ToSlash(within(p.Root, d.Pos.Path()))
 		place := fmt.Sprintf("%s:%d:%d", file, d.Pos.Line(), d.Pos.Column())
 		if offer.fragment != "" && file == plugin.HooksFile {
 			place = fmt.Sprintf("%s:%d", offer.fragment, d.Pos.Line()) // its commands were rewritten
 		}
-		b.findings = append(b.findings, Finding{d.Severity, d.Rule.Name, place, within(p.Root, d.Text())})
-		if d.Severity == lint.Error && concernsHooks(d, p) {
+		text := within(p.Root, d.Text())
+		if d.Rule.Name == "unquoted-placeholder" && path.Ext(file) == ".json" {
+			text += " (installing adds the quotes)"
+		}
+		b.findings = append(b.findings, Finding{d.Severity, d.Rule.Name, place, text})
+
+		switch i := slices.IndexFunc(parts, func(part *plugin.Part) bool { return part.File.Path == d.Pos.Path() }); {
+		case d.Severity != lint.Error || !concernsHooks(d, p):
+		case i < 0:
 			errs++
+		case !parts[i].Agent: // the client runs no hook of a plugin's agent, sound or not
+			b.frontmatterErrors++
 		}
 	}
 	if errs > 0 {
@@ -177,6 +187,15 @@ func appendOnce(list []string, format string, args ...any) []string {
 		return append(list, message)
 	}
 	return list
+}
+
+// firstFew shortens a list of messages of one kind.
+func firstFew(messages []string) []string {
+	const most = 5
+	if len(messages) <= most+1 {
+		return messages
+	}
+	return append(messages[:most:most], fmt.Sprintf("and %d more like these", len(messages)-most))
 }
 
 // count returns a number with its noun: "1 error", "2 errors".

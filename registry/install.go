@@ -126,7 +126,11 @@ func (i Install) chooseLink(p *planner, s *site, lock *plugin.Lock) {
 }
 
 func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
-	obstacles := strings.Join(i.Bundle.obstacles, "; ")
+	list := slices.Clip(i.Bundle.obstacles)
+	if n := i.Bundle.frontmatterErrors; n > 0 && lock.Linked {
+		list = append(list, "lint finds "+count(n, "error")+" in the hooks of its skills and commands, which --hooks-only leaves out")
+	}
+	obstacles := strings.Join(list, "; ")
 	hasFrontmatter := slices.ContainsFunc(i.Bundle.extras, func(e Extra) bool { return e.Kind == frontmatterHook })
 	switch {
 	case p.plan.Refusal != nil:

@@ -51,6 +51,10 @@ func TestHandlersRunInEveryScope(t *testing.T) {
 			`{"type": "command", "command": "cd \"${CLAUDE_PLUGIN_DATA}\" && \"${CLAUDE_PLUGIN_ROOT}\"/hooks/guard.sh \"$PWD\" \"$CLAUDE_PLUGIN_OPTION_MY_WORD\" 'a b' # note"}`,
 			"[/home/.claude/plugins/data/g-skills-dir][" + hostile + "][a b]",
 		},
+		"unquoted": {
+			`{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh $CLAUDE_PROJECT_DIR/a \"$(echo $CLAUDE_PROJECT_DIR)\" '$CLAUDE_PROJECT_DIR'"}`,
+			"[/my project/a][/my project][$CLAUDE_PROJECT_DIR]",
+		},
 		"exec": {
 			`{"type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh", "args": ["", "it's $HOME", "in=${CLAUDE_PROJECT_DIR}/x y", "${user_config.my_word}"]}`,
 			"[][it's $HOME][in=/my project/x y][" + hostile + "]",

@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
@@ -13,9 +16,11 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
+var folderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}
+
 // placeholder matches what the client replaces in the words of a plugin's exec form.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\{(?:(CLAUDE_PLUGIN_ROOT|CLAUDE_PLUGIN_DATA|CLAUDE_PROJECT_DIR)|user_config\.([^}]+))\}`)
+	return regexp.MustCompile(`\$\{(?:(` + strings.Join(folderVariables, "|") + `)|user_config\.([^}]+))\}`)
 })
 
 // immovable says why a plugin's handler cannot run from a settings file, or returns nil.
@@ -50,13 +55,40 @@ func innerCommand(h *schema.Handler) string {
 		return strings.NewReplacer(
 			"${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_ROOT:-}",
 			"${CLAUDE_PLUGIN_DATA}", "${CLAUDE_PLUGIN_DATA:-}",
-		).Replace(h.Command)
+		).Replace(quoteFolders(h.Command))
 	}
 	words := []string{"exec", execWord(h.Command)}
 	for _, arg := range h.Args {
 		words = append(words, execWord(arg))
 	}
 	return strings.Join(words, " ")
+}
+
+// quoteFolders puts double quotes around the variables that name folders, where
+// a command's words lack them. Such a plugin works in the client's cache, whose
+// path has no space; in a project whose path has one, it would block every call.
+func quoteFolders(command string) string {
+	file, err := shell.Parse(command, shell.Bash)
+	if err != nil {
+		return command
+	}
+	var marks []int
+	for node := range syntax.Preorder(file) {
+		call, _ := node.(*syntax.CallExpr)
+		for i := 0; call != nil && i < len(call.Args); i++ {
+			for _, part := range call.Args[i].Parts {
+				if p, ok := part.(*syntax.ParamExp); ok && p.Param != nil && p.Exp == nil && p.Repl == nil &&
+					slices.Contains(folderVariables, p.Param.Value) {
+					marks = append(marks, shell.Start(p), shell.End(p))
+				}
+			}
+		}
+	}
+	slices.Sort(marks)
+	for _, at := range slices.Backward(marks) {
+		command = command[:at] + `"` + command[at:]
+	}
+	return command
 }
 
 // execWord quotes a word of the exec form, with its placeholders as variables.

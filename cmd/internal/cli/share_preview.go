@@ -53,7 +53,7 @@ func (p preview) printHead() {
 	verb := strings.ToUpper(string(p.Action[:1])) + string(p.Action[1:])
 	p.out.Println(ui.Bold(strings.TrimSpace(fmt.Sprint(verb, " ", p.Name, " ", transition(from.Version, lock.Version)))))
 	if p.Action == registry.Installs && lock.Description != "" {
-		p.field("about", ui.Truncate(lock.Description, 2*(p.out.Width-fieldWidth)))
+		p.field("about", ui.Truncate(lock.Description, 3*(p.out.Width-fieldWidth)/2))
 	}
 	p.field("source", transition(addressOf(from.Pin), addressOf(lock.Pin)))
 	p.field("commit", commits(from.Commit, lock.Commit))
