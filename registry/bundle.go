@@ -130,7 +130,7 @@ func (r *Registry) pick(ctx context.Context, s *snapshot, name, remoteCommit str
 		err = r.inspect(ctx, b, offer)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.Name, err)
+		return nil, fmt.Errorf("%s: %w", oneLine(b.Name), err)
 	}
 	return b, nil
 }
@@ -173,7 +173,10 @@ func entryLocation(from *jsondoc.Node) (string, error) {
 
 // readPlugin returns the files of the plugin in dir, and which were left out.
 func (s *snapshot) readPlugin(dir string) (tree.Files, []string, error) {
-	selection := s.Select(leftBehind)
+	selection := s.Select(func(name string) bool {
+		// A folder may be the very project, whose settings the install is about to change.
+		return leftBehind(name) || s.source.Folder != "" && name == ".claude/settings.json"
+	})
 	if err := selection.Add(dir, "."); err != nil {
 		return nil, nil, err
 	}

@@ -213,7 +213,7 @@ func (s *snapshot) fragment(name string) []*Offer {
 }
 
 // strayFragments names a few settings files with hooks that lie in no usual place.
-func (s *snapshot) strayFragments() (hint string) {
+func (s *snapshot) strayFragments() (found lines) {
 	const most = 8
 	for _, name := range s.List(s.at) {
 		file := path.Join(s.at, name)
@@ -223,12 +223,12 @@ func (s *snapshot) strayFragments() (hint string) {
 		if f, err := s.ReadText(file); err != nil || len(schema.SettingsFormat.Parse(f).Handlers) == 0 {
 			continue
 		}
-		if strings.Count(hint, "\n") == most {
-			return hint + "\n..."
+		if len(found) == most {
+			return append(found, "...")
 		}
-		hint += "\n" + oneLine(s.source.Base+"//"+path.Join(s.source.Sub, name))
+		found = append(found, s.source.Base+"//"+path.Join(s.source.Sub, name))
 	}
-	return hint
+	return found
 }
 
 // nameOf names a bundle after the last part of its path that says anything.

@@ -117,7 +117,7 @@ func (f *fragment) rehomeHandlers(text *textfile.File) ([]byte, error) {
 			}
 		}
 		for _, script := range moved.Left {
-			if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) {
+			if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) && !inStore(script) {
 				f.warn("%s is not in the source, so the %s hook works only where that file exists", script, h.Event)
 			}
 		}
@@ -152,7 +152,7 @@ func (f *fragment) above(rel string) string {
 // place is the fragment's placeFunc.
 func (f *fragment) place(name string) (string, bool) {
 	file := f.find(name)
-	if file == "" || !tree.Within(file, f.root) || slices.ContainsFunc(strings.Split(file, "/"), holdsDependencies) {
+	if file == "" || inStore(file) || !tree.Within(file, f.root) || slices.ContainsFunc(strings.Split(file, "/"), holdsDependencies) {
 		return "", false
 	}
 	f.take(file)

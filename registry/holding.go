@@ -73,7 +73,8 @@ type Drift struct {
 	File    string
 	Message string
 
-	edit bool // it is someone's work, which a repair would undo
+	edit    bool   // it is someone's work, which a repair would undo
+	unknown string // for a file that the lock does not know, its path in the bundle's folder
 }
 
 func (i *Installed) drift(file, format string, args ...any) Drift {
@@ -88,7 +89,9 @@ func (h *holding) fileDrift() []Drift {
 			continue
 		}
 		d := h.drift(h.path(name), "the file %s", flaws[name])
-		d.edit = flaws[name] == fileEdited || flaws[name] == fileUnknown
+		if d.edit = flaws[name] == fileEdited; flaws[name] == fileUnknown {
+			d.edit, d.unknown = true, name
+		}
 		drift = append(drift, d)
 	}
 	return drift
@@ -153,20 +156,14 @@ func (h *holding) checkUnedited(spared func(name string) bool) error {
 		}
 		return nil
 	}
-	known := fingerprints(h.Lock)
 	var edits []string
 	for _, d := range append(h.handlerDrift(), h.fileDrift()...) {
-		name, inFolder := strings.CutPrefix(d.File, h.path(".")+string(os.PathSeparator))
-		name = strings.ReplaceAll(name, string(os.PathSeparator), "/")
-		if _, locked := known[name]; d.edit && (!inFolder || locked || !spared(name)) {
-			edits = append(edits, oneLine(d.File+": "+d.Message))
+		if d.edit && (d.unknown == "" || !spared(d.unknown)) {
+			edits = append(edits, d.File+": "+d.Message)
 		}
 	}
 	if len(edits) == 0 {
 		return nil
 	}
-	return refuse("%s has edits that would be lost; --force discards them\n%s", h.Name, strings.Join(firstFew(edits), "\n"))
+	return refuse("%s has edits that would be lost; --force discards them%s", h.Name, lines(firstFew(edits)))
 }
-
-// oneLine keeps a bundle's text from starting a line of an error.
-func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }

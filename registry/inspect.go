@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -55,7 +56,7 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
 	p := plugin.Load(nil, dir, offer.entry)
 	for _, fault := range p.Faults {
 		if fault.Kind == schema.FaultLimit {
-			return fmt.Errorf("%s", within(dir, fault.Error()))
+			return errors.New(oneLine(within(dir, fault.Error())))
 		}
 	}
 	diagnostics, err := lint.Plugin(ctx, dir, offer.entry)
@@ -135,6 +136,10 @@ func (b *Bundle) chooseHandlers(p *plugin.Plugin) {
 	runnable := slices.ContainsFunc(p.Parts(nil), func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
 	for _, h := range p.Handlers {
 		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !standsAlone(h)) {
+			continue
+		}
+		if launch, ok := plugin.ProjectStore(projectMark).Launch(h.Command); ok {
+			b.warnings = appendOnce(b.warnings, "the source has the bundle %s installed, which is left out: install it from its own source", launch.Bundle)
 			continue
 		}
 		if err := immovable(h); err != nil {

@@ -135,7 +135,7 @@ func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
 	switch {
 	case p.plan.Refusal != nil:
 	case obstacles != "" && !i.Force:
-		p.plan.Refusal = refuse("%s is refused: %s; --force installs what can be installed", lock.Name, oneLine(obstacles))
+		p.plan.Refusal = refuse("%s is refused: %s; --force installs what can be installed", lock.Name, obstacles)
 	case len(lock.Handlers) == 0 && (!hasFrontmatter || !lock.Linked):
 		p.plan.Refusal = refuse("%s is refused: it has no hook that can be installed this way", lock.Name)
 	case obstacles != "":

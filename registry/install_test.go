@@ -303,3 +303,17 @@ func TestOnePlanForBundlesAndEdits(t *testing.T) {
 	}
 	w.wantSnapshot(installed)
 }
+
+func TestProjectThatIsItsOwnSource(t *testing.T) {
+	w := newWorld(t)
+	w.lay(w.project, guard("g", "skills/help/SKILL.md", skill))
+	w.do(Install{Bundle: w.fetch(".")})
+	if !w.do(Install{Bundle: w.fetch(".")}).Empty() {
+		t.Error("the first install changed its own source")
+	}
+
+	// Taken as a source of settings, the project offers its own hooks and not its bundles'.
+	w.edit(settingsFile, `"PreToolUse"`, `"Stop": [{"hooks": [{"type": "command", "command": "echo own"}]}], "PreToolUse"`)
+	w.wantWarning(w.do(Install{Bundle: w.fetch(".//.claude"), Scope: settings.User}), "has the bundle g installed")
+	w.wantHooks("Stop: echo own", "Stop: echo own", guardHook)
+}

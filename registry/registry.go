@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/hookpkg/hookpkg/internal/git"
@@ -72,9 +74,32 @@ type classed struct {
 func (c classed) Unwrap() []error { return []error{c.error, c.class} }
 
 func misuse(format string, args ...any) error {
-	return classed{fmt.Errorf(format, args...), ErrUsage}
+	return classed{fmt.Errorf(format, oneLineEach(args)...), ErrUsage}
 }
 
 func refuse(format string, args ...any) error {
-	return classed{fmt.Errorf(format, args...), settings.ErrRefused}
+	return classed{fmt.Errorf(format, oneLineEach(args)...), settings.ErrRefused}
+}
+
+// lines is an argument of an error whose items each start a line. A string does
+// not: it may be a bundle's, and pose as a line of hookpkg's own.
+type lines []string
+
+func (l lines) String() (text string) {
+	for _, line := range l {
+		text += "\n" + oneLine(line)
+	}
+	return text
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
+
+func oneLineEach(args []any) []any {
+	safe := slices.Clone(args)
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			safe[i] = oneLine(text)
+		}
+	}
+	return safe
 }

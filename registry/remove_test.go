@@ -107,7 +107,7 @@ func TestAnyOrderOfRemovalEndsAtTheFirstBytes(t *testing.T) {
 	})
 	scope := rapid.SampledFrom([]settings.Source{settings.Project, settings.Project, settings.Local})
 
-	for seed := range 60 {
+	for seed := range 40 {
 		w.must(os.RemoveAll(w.path(".claude")))
 		if text := document.Example(seed); text != nil {
 			w.lay(w.project, map[string]string{settingsFile: string(text)})

@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/hookpkg/hookpkg/plugin"
@@ -21,18 +22,22 @@ func (r *Registry) Repairs(ctx context.Context, scope settings.Source) ([]Reques
 	var requests []Request
 	for _, installed := range all {
 		request := repair{Installed: installed}
-		disk, _, err := tree.Scan(installed.path("."))
-		if err != nil {
-			return nil, err
-		}
-		if _, whole := stockOnDisk(installed.Lock, disk); !whole {
-			if request.bundle, err = r.locked(ctx, installed); err != nil {
-				return nil, err
+		if installed.Lock != nil {
+			if request.bundle, err = r.fetchIfLacking(ctx, installed); err != nil {
+				return nil, fmt.Errorf("cannot repair %s: %w", installed.Name, err)
 			}
 		}
 		requests = append(requests, request)
 	}
 	return requests, nil
+}
+
+func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*Bundle, error) {
+	disk, _, err := tree.Scan(installed.path("."))
+	if _, whole := stockOnDisk(installed.Lock, disk); whole || err != nil {
+		return nil, err
+	}
+	return r.locked(ctx, installed)
 }
 
 type repair struct {

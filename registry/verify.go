@@ -23,11 +23,8 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	} else if note != nil {
 		return []Drift{installed.drift(note.Path, "a change was interrupted")}, nil
 	}
-	if errors.Is(installed.Err, fs.ErrNotExist) {
-		return []Drift{installed.drift(target.File, "it has handlers of this bundle, which has no lock")}, nil
-	} else if installed.Err != nil {
-		lock := installed.path(plugin.LockFile)
-		return []Drift{installed.drift(lock, "the lock is damaged: %s", withoutPath(installed.Err, lock))}, nil
+	if installed.Lock == nil {
+		return []Drift{installed.lockDrift()}, nil
 	}
 
 	h := &holding{Installed: installed, site: &site{Target: target}}
@@ -38,9 +35,8 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	if state := h.site.linkState(h.Name); h.Lock.Linked && state != linkOurs {
 		drift = append(drift, h.drift(h.site.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
 	}
-	if file := schema.SettingsFormat.Read(nil, target.File); file != nil && file.Dropped() != nil {
-		fault := file.Dropped()
-		return append(drift, h.drift(target.File, "the client ignores this file, for line %d: %s", fault.Pos.Line(), fault.Message)), nil
+	if dropped := h.droppedDrift(); dropped != nil {
+		return append(drift, dropped...), nil
 	}
 	if err := r.newPlanner(ctx).readHandlers(h); errors.Is(err, settings.ErrRefused) {
 		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File))), nil
@@ -48,6 +44,25 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 		return nil, err
 	}
 	return append(drift, h.handlerDrift()...), nil
+}
+
+// lockDrift says why a bundle has no lock to compare with.
+func (i *Installed) lockDrift() Drift {
+	lock := i.path(plugin.LockFile)
+	if errors.Is(i.Err, fs.ErrNotExist) {
+		return i.drift(i.Target.File, "it has handlers of this bundle, which has no lock")
+	}
+	return i.drift(lock, "the lock cannot be used: %s", withoutPath(i.Err, lock))
+}
+
+// droppedDrift reports a settings file in which no handler runs, be it ever so right.
+func (i *Installed) droppedDrift() []Drift {
+	file := schema.SettingsFormat.Read(nil, i.Target.File)
+	if file == nil || file.Dropped() == nil {
+		return nil
+	}
+	fault := file.Dropped()
+	return []Drift{i.drift(file.Path, "the client ignores this file, so mend it first; line %d: %s", fault.Pos.Line(), fault.Message)}
 }
 
 func withoutPath(err error, path string) string {

@@ -45,7 +45,7 @@ func (p preview) printFiles() {
 		default:
 			diffs = append(diffs, f)
 		}
-		p.out.Printf("%s%s%s\n", sign, f.Path, ui.Dim(remark))
+		p.quote(sign, f.Path+remark)
 	}
 	for _, f := range diffs {
 		p.out.Println()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ import (
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
@@ -64,8 +66,18 @@ func (p preview) printHead() {
 		p.field("folder", fmt.Sprintf("%s (%s)", folder, ui.Count(len(p.Files), "file")))
 	}
 	if p.Link != "" {
-		what := map[bool]string{true: "added", false: "removed"}[p.To != nil && p.To.Linked]
+		what := "removed"
+		if p.To != nil && p.To.Linked {
+			what = "added"
+		}
 		p.field("link", fmt.Sprintf("%s (%s)", p.short(p.Link), what))
+	}
+	if p.Action == registry.Removes && p.From != nil {
+		data := p.From.DataDir(p.paths.Config)
+		entries, _ := os.ReadDir(data) // most bundles have none
+		if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != plugin.SecretsFile }) {
+			p.field("data", p.short(data)+" (kept)")
+		}
 	}
 	if p.To != nil && p.Action != registry.Repairs {
 		p.printOptions()
@@ -153,7 +165,7 @@ func (p preview) printHandlers() {
 		if c.Parked && c.New != nil {
 			title += "  (stays disabled)"
 		}
-		p.out.Wrap(sign, title)
+		p.quote(sign, title)
 
 		before, after := handlerLines(cmp.Or(c.Old, h)), handlerLines(h)
 		for _, line := range before {
@@ -215,7 +227,7 @@ func (p preview) printExtras() {
 				p.heading("Also runs")
 			}
 			running = true
-			p.out.Wrap(ui.Green("  + "), extra.Kind+"  "+extra.Name)
+			p.quote(ui.Green("  + "), extra.Kind+"  "+extra.Name)
 			p.quote(ui.Dim("    │ "), extra.Runs)
 		} else if counts[extra.Kind]++; counts[extra.Kind] == 1 {
 			kinds = append(kinds, extra.Kind)
@@ -225,7 +237,14 @@ func (p preview) printExtras() {
 		kinds[i] = ui.Count(counts[kind], kind)
 	}
 	if len(kinds) > 0 {
-		p.heading(map[bool]string{true: "Also brings", false: "Left out"}[p.To.Linked])
+		switch {
+		case !p.To.Linked:
+			p.heading("Left out")
+		case p.Target.Scope == settings.User:
+			p.heading("Also brings")
+		default:
+			p.heading("Also brings, once the folder is trusted")
+		}
 		p.out.Wrap("    ", strings.Join(kinds, ", "))
 	}
 	if len(p.Missing) > 0 {
@@ -247,7 +266,7 @@ func (p preview) printFindings() {
 			return
 		}
 		style := map[lint.Severity]func(string) ui.Span{lint.Error: ui.Red, lint.Warning: ui.Yellow, lint.Note: ui.Cyan}[f.Severity]
-		p.out.Printf("    %s %s %s\n", style(f.Severity.String()+":"), f.Place, ui.Dim("["+f.Rule+"]"))
+		p.out.Wrap(style("    "+f.Severity.String()+": "), f.Place+" ["+f.Rule+"]")
 		p.out.Wrap("      ", f.Text)
 	}
 }

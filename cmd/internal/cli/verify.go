@@ -97,7 +97,12 @@ func (a *app) printDrift(installed *registry.Installed, drift []registry.Drift) 
 		sign = ui.Red("✗")
 	}
 	a.out.Printf("%s %s %s\n", sign, installed.Name, ui.Dim("("+string(installed.Target.Scope)+")"))
-	for _, d := range drift {
+	const most = 40
+	for i, d := range drift {
+		if i == most {
+			a.out.Printf("    and %d more, which --json lists\n", len(drift)-most)
+			return
+		}
 		a.out.Wrap("    ", a.short(d.File)+": "+d.Message)
 	}
 }
