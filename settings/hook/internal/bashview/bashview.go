@@ -121,7 +121,7 @@ func parse(src string) (*syntax.File, string, error) {
 }
 
 // parseMending forgives what the client's parser does: a stray ;; between
-// commands, and a missing final fi or done (if-bash-unparsable).
+// commands, a ! inside a pipeline, and a missing final fi or done (if-bash-unparsable).
 func parseMending(src string) (*syntax.File, string, error) {
 	for {
 		file, err := shell.Parse(src, shell.Bash)
@@ -131,6 +131,10 @@ func parseMending(src string) (*syntax.File, string, error) {
 		}
 		if at := failure.Offset; at > 0 && strings.HasPrefix(src[at:], ";;") {
 			src = src[:at] + "; " + src[at+2:]
+			continue
+		}
+		if at := failure.Offset; strings.HasPrefix(src[at:], "! ") {
+			src = src[:at] + " " + src[at+1:]
 			continue
 		}
 		for _, end := range []string{"\nfi", "\ndone", "\n_=\nfi", "\n_=\ndone"} { // _= fills an empty body
