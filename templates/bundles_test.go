@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sync/errgroup"
@@ -20,7 +21,7 @@ import (
 	"github.com/hookpkg/hookpkg/templates"
 )
 
-func contents(t *testing.T, files fs.FS) map[string]string {
+func contents(t testing.TB, files fs.FS) map[string]string {
 	t.Helper()
 	all := map[string]string{}
 	err := fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -37,7 +38,7 @@ func contents(t *testing.T, files fs.FS) map[string]string {
 	return all
 }
 
-func builtIn(t *testing.T, name string) fs.FS {
+func builtIn(t testing.TB, name string) fs.FS {
 	t.Helper()
 	files, ok := templates.Bundle(name)
 	if !ok {
@@ -62,15 +63,14 @@ func TestEmbeddedBundlesEqualTheirFolders(t *testing.T) {
 
 // A laidBundle runs a bundle's scripts as the client does under --plugin-dir, for what hook tests cannot express.
 type laidBundle struct {
-	t                     *testing.T
+	t                     testing.TB
 	python                string
 	plugin, project, data string
 	env                   []string
 }
 
-func layBundle(t *testing.T, name string, env ...string) *laidBundle {
+func layBundle(t testing.TB, name string, env ...string) *laidBundle {
 	t.Helper()
-	t.Parallel()
 	root := testenv.TempDir(t)
 	b := &laidBundle{
 		t: t, python: testenv.Need(t, "python3"),
@@ -110,6 +110,7 @@ func (b *laidBundle) link(target, name string) {
 func denies(answer string) bool { return strings.Contains(answer, `"permissionDecision": "deny"`) }
 
 func TestGateCountsParallelEdits(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "orchestration-gate")
 	answers := make([]string, 8)
 	var calls errgroup.Group
@@ -126,6 +127,7 @@ func TestGateCountsParallelEdits(t *testing.T) {
 }
 
 func TestGateAllowsExactlyTheLimitOfLines(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "orchestration-gate")
 	for lines, want := range map[int]bool{100: false, 101: true} {
 		answer := b.call("count_edits.py", "Write", map[string]any{"file_path": "a.go", "content": strings.Repeat("a\r\n", lines)})
@@ -136,6 +138,7 @@ func TestGateAllowsExactlyTheLimitOfLines(t *testing.T) {
 }
 
 func TestAllowedFolderDoesNotReachThroughLinks(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "block-dangerous", "CLAUDE_PLUGIN_OPTION_ALLOW=build")
 	b.link("src", "build")
 	for command, want := range map[string]bool{"rm -rf build": false, "rm -rf build/": true, "rm -rf build/*": true} {
@@ -146,6 +149,7 @@ func TestAllowedFolderDoesNotReachThroughLinks(t *testing.T) {
 }
 
 func TestCommandTooDeepToReadIsDenied(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "block-dangerous")
 	for _, opener := range []string{"$(", "(", "eval "} {
 		answer := b.call("block_dangerous.py", "Bash", map[string]any{"command": strings.Repeat(opener, 20_000)})
@@ -156,6 +160,7 @@ func TestCommandTooDeepToReadIsDenied(t *testing.T) {
 }
 
 func TestNothingIsWrittenBesideTheScripts(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "block-dangerous")
 	b.call("block_dangerous.py", "Bash", map[string]any{"command": "ls"})
 	want, got := contents(t, builtIn(t, "block-dangerous")), contents(t, os.DirFS(b.plugin))
@@ -165,6 +170,7 @@ func TestNothingIsWrittenBesideTheScripts(t *testing.T) {
 }
 
 func TestSecretIsProtectedBehindALink(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "protect-files")
 	b.link(".env", "notes.txt")
 	if answer := b.call("protect_files.py", "Read", map[string]any{"file_path": "notes.txt"}); !denies(answer) {
@@ -174,6 +180,7 @@ func TestSecretIsProtectedBehindALink(t *testing.T) {
 
 func TestFormatterRunsSilently(t *testing.T) {
 	testenv.Need(t, "gofmt")
+	t.Parallel()
 	b := layBundle(t, "auto-format")
 	if out := b.call("auto_format.py", "Edit", map[string]any{"file_path": "src/a.go"}); out != "" {
 		t.Errorf("it printed %q", out)
@@ -184,6 +191,7 @@ func TestFormatterRunsSilently(t *testing.T) {
 }
 
 func TestInstructionsLogIsBounded(t *testing.T) {
+	t.Parallel()
 	b := layBundle(t, "instructions-log", "CLAUDE_PLUGIN_OPTION_MAX_KB=1")
 	for i := range 7 {
 		b.fire("instructions_log.py", map[string]any{"file_path": fmt.Sprintf("%s%d.md", strings.Repeat("a", 500), i)})
@@ -192,5 +200,35 @@ func TestInstructionsLogIsBounded(t *testing.T) {
 	older, newer := logs["instructions.log.1"], logs["instructions.log"]
 	if len(logs) != 2 || strings.Count(older+newer, "\n") != 3 || !strings.Contains(newer, "6.md") {
 		t.Errorf("want the last three entries in two files, got %q", logs)
+	}
+}
+
+// BenchmarkGuards reports how much longer a guard takes than `python3 -c pass`, run in turn with it.
+func BenchmarkGuards(b *testing.B) {
+	for _, c := range []struct{ bundle, script, tool string }{
+		{"block-dangerous", "block_dangerous.py", "Bash"},
+		{"protect-files", "protect_files.py", "Bash"},
+		{"protect-files", "protect_files.py", "Read"},
+		{"orchestration-gate", "gate_bash.py", "Bash"},
+		{"orchestration-gate", "count_edits.py", "Edit"},
+		{"phase-guard", "phase_guard.py", "Stop"},
+	} {
+		b.Run(c.bundle+"/"+c.tool, func(b *testing.B) {
+			laid := layBundle(b, c.bundle)
+			testenv.WriteFiles(b, laid.project, map[string]string{".claude/.ai-dev-cycle-state.json": `{"currentPhase": 1}`})
+			input := map[string]any{"command": `git status && grep -rn "$(cat a)" src | sort > out.txt`, "file_path": "src/a.go"}
+			var added []time.Duration
+			for b.Loop() {
+				start := time.Now()
+				if err := exec.CommandContext(b.Context(), laid.python, "-c", "pass").Run(); err != nil {
+					b.Fatal(err)
+				}
+				bare := time.Since(start)
+				laid.call(c.script, c.tool, input)
+				added = append(added, time.Since(start)-2*bare)
+			}
+			slices.Sort(added)
+			b.ReportMetric(added[len(added)/2].Seconds()*1000, "ms-added")
+		})
 	}
 }

@@ -11,6 +11,10 @@ PRINTERS = (
     *("uniq", "diff", "strings", "base64", "xxd", "od", "hexdump"),
 )
 SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
+SEARCH_OPTIONS = """
+    -A -B -C -m -g -t -T -j --glob --iglob --type --type-not --include --exclude
+    --exclude-dir --context --after-context --before-context --max-count --max-depth
+"""
 
 # Programs whose first operand is a program or a pattern, unless an option gives
 # it: those options, and the others that take a value.
@@ -19,7 +23,7 @@ SCRIPTED = {
     "awk": ("-e -f --source --file", "-F -v -i --include"),
     "perl": ("-e -E", "-I -M -m"),
     "ruby": ("-e", "-I -r"),
-    "grep": ("-e -f --regexp --file", "-A -B -C -m -g -t --glob --include --exclude"),
+    "grep": ("-e -f --regexp --file", SEARCH_OPTIONS),
 }
 ALIASES = {"gsed": "sed", "gawk": "awk", **dict.fromkeys(SEARCHERS, "grep")}
 

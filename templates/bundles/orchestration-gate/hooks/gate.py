@@ -21,7 +21,7 @@ def is_code(path: str, content: str = "") -> bool:
     extension = os.path.splitext(path)[1]
     if extension:
         return extension[1:].lower() in EXTENSIONS.split()
-    return (content or read(path, 2)).startswith("#!")
+    return content.startswith("#!") or read(path, 2) == "#!"
 
 
 def read(path: str, size: int = -1) -> str:

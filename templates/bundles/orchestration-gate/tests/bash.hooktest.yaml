@@ -73,6 +73,11 @@
     - call: Bash(make > "$log")
       expect: none
 
+- name: a script without an extension is code too
+  files: {bin/deploy: "#!/bin/sh\n"}
+  call: Bash(sed -i s/a/b/ bin/deploy)
+  expect: deny
+
 - name: a subagent may write code through Bash
   agent: general-purpose
   call: Bash(echo a > a.go)

@@ -11,7 +11,8 @@ from pathglob import within
 
 
 def matches(path: str, pattern: str, project: str) -> bool:
-    names = path.lower().split(os.sep)  # Some file systems ignore case.
+    inside = path.removeprefix(os.path.join(os.path.realpath(project), ""))
+    names = inside.lower().split(os.sep)  # Some file systems ignore case.
     if "/" not in pattern:
         return fnmatchcase(names[-1], pattern.lower())
     if "/" not in pattern[:-1]:

@@ -102,6 +102,8 @@
       expect: none
     - call: Bash(grep -rn .env src)
       expect: none
+    - call: Bash(rg --type ts process.env src)
+      expect: none
     - call: Bash(ls -l .env)
       expect: none
     - call: Bash(cat .env.example)
