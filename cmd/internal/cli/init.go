@@ -76,6 +76,9 @@ func (a *app) runInit(ctx context.Context, o *initOptions) error {
 	}
 	r := a.newRegistry(o.dryRun)
 	defer r.Close()
+	if _, err := a.finishInterrupted(ctx, r); err != nil {
+		return err
+	}
 	w := &wizard{app: a, initOptions: o, registry: r, project: a.projectDir()}
 	if err := w.survey(ctx); err != nil {
 		return err

@@ -41,6 +41,9 @@ func (w *wizard) finish(ctx context.Context) error {
 			return err
 		}
 		w.printOutcome(plan)
+		if w.draft != nil {
+			w.warnIfIdle(w.draft)
+		}
 	}
 	if !w.dryRun {
 		w.printNextSteps(w.nextSteps())
@@ -145,10 +148,24 @@ func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
 	if w.draft != nil {
 		w.warnOfDraft(w.draft)
 	}
+	w.warnOfWhatIsLeft()
 	if plan.Refusal != nil {
 		return false, plan.Refusal
 	}
 	return w.agree(w.writeFlags)
+}
+
+// warnOfWhatIsLeft matters because a repair can make the client load a broken hook that it has so far ignored.
+func (w *wizard) warnOfWhatIsLeft() {
+	if len(w.repairs.Fixed) == 0 {
+		return
+	}
+	for _, d := range w.repairs.Left.Diagnostics {
+		if d.Severity == lint.Error {
+			w.warn("the repairs leave %s, first %s: %s", ui.Count(w.repairs.Left.Count(lint.Error), "error"), w.place(d.Pos), d.Message)
+			return
+		}
+	}
 }
 
 func (w *wizard) apply(ctx context.Context, plan *registry.Plan) error {
@@ -192,7 +209,7 @@ func (w *wizard) nextSteps() []nextStep {
 	}
 	has := func(name string) bool { return slices.Contains(w.bundles, name) || w.installed[name] != nil }
 	if has("block-dangerous") {
-		steps = append(steps, nextStep{"hookpkg run 'Bash(rm -rf src)'", "see a guard refuse; nothing is deleted"})
+		steps = append(steps, nextStep{"hookpkg run 'Bash(rm -rf src)'", "see a guard refuse (no rm runs)"})
 	} else if has("protect-files") {
 		steps = append(steps, nextStep{"hookpkg run 'Read(.env)'", "see a guard refuse"})
 	}

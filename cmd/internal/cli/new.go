@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/templates"
@@ -132,6 +131,7 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 			return err
 		}
 		a.printDraft(draft)
+		a.warnIfIdle(draft)
 		a.printNextSteps(a.stepsAfter(draft))
 	}
 	a.warnOfDraft(draft)
@@ -159,22 +159,4 @@ func (a *app) completeNewOptions(o *newOptions) error {
 		}
 	}
 	return a.askHook(&o.hookFlags, o.scope)
-}
-
-// A nextStep is a command to try, and what it is for.
-type nextStep struct{ command, why string }
-
-func (a *app) printNextSteps(steps []nextStep) {
-	width := 0
-	for _, step := range steps {
-		width = max(width, ui.Width(step.command))
-	}
-	a.out.Printf("\n%s\n", ui.Bold("Try next:"))
-	for _, step := range steps {
-		if width+len(step.why)+4 > a.out.Width {
-			a.out.Printf("  %s\n", ui.Cyan(step.command))
-		} else {
-			a.out.Printf("  %s  %s\n", ui.Cyan(ui.Pad(step.command, width)), ui.Dim(step.why))
-		}
-	}
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/plugin"
@@ -176,67 +174,4 @@ func applyWith(ctx context.Context, plan *registry.Plan, d *hookDraft) error {
 	}
 	_, err := git.Exclude(ctx, d.hooksFile)
 	return err
-}
-
-func (d *hookDraft) view() map[string]any {
-	var files []string
-	for _, file := range d.files {
-		files = append(files, file.Name)
-	}
-	return map[string]any{
-		"name": d.hook.Name, "event": d.hook.Event.Name, "type": d.hook.Type, "matcher": d.hook.Matcher,
-		"file": d.hooksFile, "created": files,
-	}
-}
-
-func (a *app) printDraft(d *hookDraft) {
-	for _, file := range d.files {
-		a.out.Printf("%s %s\n", ui.Green("Created"), a.short(file.Name))
-	}
-	when := d.hook.Event.Name
-	if filter := cmp.Or(d.hook.If, d.hook.Matcher); filter != "" {
-		when += " for " + filter
-	}
-	a.out.Printf("%s it in %s, on %s\n", ui.Green("Registered"), a.short(d.hooksFile), when)
-}
-
-// warnOfDraft says what would keep a scaffold from working as its author expects.
-func (a *app) warnOfDraft(d *hookDraft) {
-	for _, program := range templates.Needs(d.hook.Language) {
-		if _, err := exec.LookPath(program); err == nil {
-			continue
-		}
-		consequence := "the hook does nothing"
-		if d.hook.Event.Guard {
-			consequence = "the guard refuses every call that it matches"
-		}
-		a.warn("the script needs %s, which is not on the PATH; without it %s", program, consequence)
-	}
-	if d.hook.Event.Stops && d.hook.Prompt != "" && !strings.Contains(d.hook.Prompt, "stop_hook_active") {
-		a.warn("this prompt can block the same turn again and again; tell it to pass when stop_hook_active is true")
-	}
-}
-
-func (a *app) stepsAfter(d *hookDraft) []nextStep {
-	word := func(path string) string {
-		if short := a.short(path); shell.Quote(strings.TrimPrefix(short, "~")) == strings.TrimPrefix(short, "~") {
-			return short
-		}
-		if rel, err := filepath.Rel(a.paths.Start, path); err == nil && filepath.IsLocal(rel) {
-			path = rel
-		}
-		return shell.Quote(path)
-	}
-	edit := nextStep{"$EDITOR " + word(d.hooksFile), "adjust the handler"}
-	if d.scaffold.Script.Name != "" {
-		edit = nextStep{"$EDITOR " + word(d.files[0].Name), "put in your own logic"}
-	}
-	switch {
-	case d.bundle != "":
-		return []nextStep{edit, {"hookpkg test " + word(d.bundle), "run its tests"}, {"hookpkg install " + word(d.bundle), "use it here"}}
-	case d.scope == settings.User:
-		return []nextStep{edit, {"hookpkg test " + word(filepath.Join(d.tests, d.scaffold.Test.Name)), "run its test"}}
-	default:
-		return []nextStep{edit, {"hookpkg test", "run its test"}}
-	}
 }

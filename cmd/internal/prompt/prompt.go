@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/AlecAivazis/survey/v2"
 	"github.com/AlecAivazis/survey/v2/core"
@@ -33,6 +34,11 @@ type Choice struct {
 // New returns a prompter on a terminal.
 func New(in, out *os.File, color bool) Prompter {
 	core.DisableColor = !color
+	// survey's own hint does not fit in 80 columns beside a question.
+	survey.MultiSelectQuestionTemplate = strings.NewReplacer(
+		"Use arrows to move, space to select,", "Space ticks, Enter goes on",
+		" <right> to all,", "", " <left> to none,", "", " type to filter", "",
+	).Replace(survey.MultiSelectQuestionTemplate)
 	return surveyor{in, out}
 }
 
