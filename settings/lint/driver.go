@@ -37,7 +37,7 @@ func (d *driver) newPass(dir string) *pass {
 	p := &pass{
 		ctx: d.ctx, git: d.git, dir: dir, searchPath: d.req.SearchPath,
 		read: d.draft.read, executable: d.draft.executable,
-		loaded: d.loaded, matchers: map[[2]string]*hook.Matcher{},
+		loaded: d.loaded, installed: d.isInstalled, matchers: map[[2]string]*hook.Matcher{},
 	}
 	d.passes = append(d.passes, p)
 	return p

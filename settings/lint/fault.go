@@ -19,6 +19,9 @@ func reportFaults(p *pass, rules ...*Rule) {
 			}
 			d := p.report(rules[i], fault.Pos, "%s%s", fault.Message, f.consequence(fault)).withHint(fault.Hint).as(f.severity(fault))
 			d.End = extent(fault)
+			if d.Severity == Note {
+				d.Hint = "" // a remark among the events was not meant as one
+			}
 			if fault.Kind == schema.FaultEncoding {
 				d.fix = &fix{file: f.Text, asUTF8: true}
 			} else if f.Format != schema.FrontmatterFormat {

@@ -47,6 +47,8 @@ type pass struct {
 	executable func(path string) bool
 
 	loaded map[string]bool // the files that any pass has
+	// installed reports whether a path is an administrator's, or in a copy that an installer keeps.
+	installed func(path string) bool
 	// foreign returns those of the files that were not asked about. It may be nil.
 	foreign func(files []string) []string
 

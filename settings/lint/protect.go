@@ -40,7 +40,7 @@ func (d *driver) protect(p *pass) {
 		}
 		path := finding.fix.file.Path
 		if _, known := barred[path]; !known {
-			barred[path] = d.isInstalled(path) || d.isInstalled(realPath(path))
+			barred[path] = d.isInstalled(path)
 		}
 		// Joining two lists moves a bundle's group whole, which is no drift.
 		drifts := finding.Rule != duplicateKey && overlap(finding.fix.edits, bundled[path])
@@ -50,9 +50,11 @@ func (d *driver) protect(p *pass) {
 	}
 }
 
-// isInstalled reports whether a file is an administrator's, or a copy that an installer keeps.
 func (d *driver) isInstalled(path string) bool {
-	own := d.req.Paths
+	return inInstalledPlace(d.req.Paths, path) || inInstalledPlace(d.req.Paths, realPath(path))
+}
+
+func inInstalledPlace(own settings.Paths, path string) bool {
 	if within(own.Managed, path) || within(own.Plugins(), path) || own.Config != "" && within(plugin.UserStore(own.Config).Dir, path) {
 		return true
 	}

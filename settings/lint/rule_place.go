@@ -79,7 +79,14 @@ func (p *pass) strays() []stray {
 		add(Warning, instead, p.home, ".claude.json", ".config/claude/settings.json", ".config/claude-code/settings.json")
 	}
 	for _, loaded := range p.plugins {
-		add(Error, plugin.HooksFile+" at the plugin's root", filepath.Join(loaded.Root, pluginMark), "hooks.json", plugin.HooksFile)
+		if p.installed(loaded.Root) {
+			continue // its stray files are for its author to mend
+		}
+		severity := Error
+		if len(loaded.Handlers) > 0 {
+			severity = Warning // probably a stale copy
+		}
+		add(severity, plugin.HooksFile+" at the plugin's root", filepath.Join(loaded.Root, pluginMark), "hooks.json", plugin.HooksFile)
 		add(Warning, plugin.HooksFile, loaded.Root, "hooks.json", "hooks/hook.json", "settings.json")
 	}
 	return strays

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,6 +79,19 @@ func TestTargets(t *testing.T) {
 	req.TrackedOnly = true
 	if got, want := filesFound(t, req, "."), fmt.Sprintf(tracked, ""); got != want {
 		t.Errorf("only what is tracked: findings in %q, want %q", got, want)
+	}
+}
+
+func TestAnInstalledBundleHasNoStrays(t *testing.T) {
+	const root = ".claude/hookpkg/x/plugin/"
+	req := layProject(t, map[string]string{
+		root + ".claude-plugin/plugin.json": `{"name": "x"}`, root + ".claude-plugin/hooks.json": stopHook, ".claude/skills/.keep": "",
+	})
+	if err := os.Symlink("../hookpkg/x/plugin", filepath.Join(req.Paths.Start, ".claude/skills/x")); err != nil {
+		testenv.Skip(t, err.Error())
+	}
+	if report := mustRun(t, req); report.Files != 1 || len(report.Diagnostics) > 0 {
+		t.Errorf("in %d files, found:\n%s", report.Files, listFindings(report.Diagnostics))
 	}
 }
 
