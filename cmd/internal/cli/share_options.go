@@ -54,11 +54,24 @@ func (a *app) askOption(o registry.Option) (string, error) {
 	question := cmp.Or(o.Title, o.Key)
 	switch {
 	case o.Sensitive:
-		return a.prompter.Password(question)
+		return a.askUnseen(question, o.Check)
 	case o.Type == "boolean":
 		yes, err := a.prompter.Confirm(question, o.Default == "true")
 		return strconv.FormatBool(yes), err
 	default:
 		return a.prompter.Input(question, o.Default, o.Check)
+	}
+}
+
+func (a *app) askUnseen(question string, check func(string) error) (string, error) {
+	for {
+		value, err := a.prompter.Password(question)
+		if err != nil {
+			return "", err
+		}
+		if err = check(value); err == nil {
+			return value, nil
+		}
+		a.errOut.Println(ui.Red(err.Error()))
 	}
 }

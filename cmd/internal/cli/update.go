@@ -162,7 +162,7 @@ func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []
 
 func runConfigure(ctx context.Context, a *app, r *registry.Registry, bundles []*registry.Installed, opts updateOptions) error {
 	if len(opts.names) == 0 && len(bundles) != 1 {
-		return usagef("name the bundle whose option is to change: hookpkg update NAME --set KEY=VALUE")
+		return usagef("--set needs a bundle: hookpkg update NAME --set KEY=VALUE")
 	}
 	values, err := a.parseOptions(opts.set)
 	if err != nil {
