@@ -17,11 +17,8 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// Why a layer is not packed.
-var (
-	ErrNothingToPack = errors.New("no hook to pack")
-	ErrWouldReplace  = errors.New("exists with other content")
-)
+// ErrNothingToPack says that none of a layer's hooks can go into a bundle.
+var ErrNothingToPack = errors.New("no hook to pack")
 
 // PackOptions says what to pack, and as what.
 type PackOptions struct {
@@ -78,12 +75,27 @@ func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*P
 	if c.err != nil {
 		return nil, c.err
 	}
+	if err := c.checkDestination(options); err != nil {
+		return nil, err
+	}
 	c.noteEnv(hooks)
 	p.Notes = c.notes
 	if err := p.describe(hooks, options); err != nil {
 		return nil, err
 	}
 	return p, p.compare(options.Replace)
+}
+
+// checkDestination refuses a folder in which the bundle would take the place of the hooks themselves.
+func (c *cargo) checkDestination(options PackOptions) error {
+	overlaps := realWithin(options.From.File, options.Dir) && realWithin(options.Dir, filepath.Dir(options.From.File))
+	for name, source := range c.sources {
+		overlaps = overlaps || realWithin(filepath.Join(options.Dir, name), source)
+	}
+	if overlaps {
+		return misuse("%s holds the hooks themselves; name another folder for the bundle", options.Dir)
+	}
+	return nil
 }
 
 // compare finds the files that the folder lacks, or holds in another form.
@@ -98,7 +110,7 @@ func (p *Packing) compare(replace bool) error {
 		case bytes.Equal(was, p.files[name].Content) && !lacksMode(path, p.files[name].Mode):
 			continue
 		case !replace:
-			return fmt.Errorf("%s %w", path, ErrWouldReplace)
+			return refuse("%s exists with other content; pass --force to overwrite it", path)
 		default:
 			p.was[name] = was
 		}

@@ -3,7 +3,6 @@ package registry
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -15,9 +14,6 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
-
-// ErrPackName is the cause of the error for a name that `claude plugin validate --strict` refuses.
-var ErrPackName = errors.New("is no name for a plugin")
 
 const (
 	packedReadme = "README.md"
@@ -40,7 +36,7 @@ func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
 	}
 	p.Name = cmp.Or(options.Name, old.Get("name").Str(), pluginName(filepath.Base(p.dir)))
 	if fit := pluginName(p.Name); fit != p.Name {
-		return fmt.Errorf(`%q %w: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, p.Name, ErrPackName, fit)
+		return misuse(`%q is no name for a plugin: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, p.Name, fit)
 	}
 	p.Version = cmp.Or(options.Version, old.Get("version").Str(), "0.1.0")
 	description := cmp.Or(options.Description, old.Get("description").Str(), summarise(hooks))

@@ -69,7 +69,7 @@ func (c *cargo) filesBelow(folder string) (files []string) {
 			}
 		case slices.Contains([]string{".DS_Store", ".gitignore", ".gitattributes"}, d.Name()):
 		case d.Type() == fs.ModeSymlink && !c.decided[file] && !c.mayFollow(file, folder):
-			c.leave(file, "it is a link that leads outside")
+			c.leave(file, "it is a link that leads outside, or nowhere")
 		default:
 			files = append(files, file)
 		}

@@ -245,6 +245,17 @@ func TestPackRefusesTwoFilesForOnePlace(t *testing.T) {
 	}
 }
 
+func TestPackNeverOverwritesItsSources(t *testing.T) {
+	root := testenv.TempDir(t)
+	testenv.WriteFiles(t, root, map[string]string{"project/.claude/settings.json": stopHooks("scripts/a.sh"), "project/scripts/a.sh": anyScript})
+	if err := os.Symlink("project", filepath.Join(root, "bundle")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := packWorld(t, root, settings.Project); !errors.Is(err, ErrUsage) {
+		t.Errorf("error = %v", err)
+	}
+}
+
 func TestTableCodeStaysInItsCell(t *testing.T) {
 	for text, want := range map[string]string{"": "", "a | b\nc": "`a \\| b c`", "echo `date`": "`` echo `date` ``"} {
 		if got := tableCode(text); got != want {

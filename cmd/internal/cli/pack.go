@@ -72,15 +72,11 @@ func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 		return err
 	}
 	packing, err := registry.Pack(ctx, config, opts.PackOptions)
-	switch {
-	case errors.Is(err, registry.ErrNothingToPack):
+	if errors.Is(err, registry.ErrNothingToPack) {
 		printPackNotes(a, packing.Notes)
 		return &exitError{exitFinding, fmt.Errorf("%s has no hook to pack; 'hookpkg list' shows those of every layer", a.short(target.File))}
-	case errors.Is(err, registry.ErrWouldReplace):
-		return &exitError{exitFinding, fmt.Errorf("%w; pass --force to overwrite it", err)}
-	case errors.Is(err, registry.ErrPackName):
-		return usagef("%w", err)
-	case err != nil:
+	}
+	if err != nil {
 		return err
 	}
 	if !opts.dryRun {
