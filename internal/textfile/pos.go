@@ -70,7 +70,32 @@ func (p Pos) Column() int {
 	if p.File == nil {
 		return 0
 	}
-	return 1 + utf8.RuneCount(p.File.Text[p.File.LineStart(p.Line()):p.Offset])
+	start := p.File.LineStart(p.Line())
+	if p.Offset-start <= stride {
+		return 1 + utf8.RuneCount(p.File.Text[start:p.Offset])
+	}
+	return 1 + p.File.runesBefore(p.Offset) - p.File.runesBefore(start)
+}
+
+// stride is the distance between the places at which characters are counted
+// ahead. A minified file is one line, and may have thousands of findings on it.
+const stride = 1 << 10
+
+// A tally is the number of characters before an offset.
+type tally struct{ offset, runes int }
+
+func (f *File) runesBefore(offset int) int {
+	f.indexRunes.Do(func() {
+		for at := (tally{}); at.offset < len(f.Text); at.runes++ {
+			if at.runes%stride == 0 {
+				f.tallies = append(f.tallies, at)
+			}
+			_, size := utf8.DecodeRune(f.Text[at.offset:])
+			at.offset += size
+		}
+	})
+	last := f.tallies[sort.Search(len(f.tallies), func(i int) bool { return f.tallies[i].offset > offset })-1]
+	return last.runes + utf8.RuneCount(f.Text[last.offset:offset])
 }
 
 func (p Pos) String() string {

@@ -31,6 +31,8 @@ type File struct {
 	lossy      bool // Text does not encode back to the saved bytes
 	indexLines sync.Once
 	lineStarts []int
+	indexRunes sync.Once
+	tallies    []tally
 }
 
 // Read reads and decodes the regular file at path.

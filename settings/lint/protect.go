@@ -3,6 +3,7 @@ package lint
 import (
 	"path/filepath"
 	"slices"
+	"sort"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -33,6 +34,9 @@ func (d *driver) protect(p *pass) {
 				bundled[n.File.Path] = append(bundled[n.File.Path], textfile.Edit{Start: n.Start, End: n.End})
 			}
 		}
+	}
+	for _, ranges := range bundled {
+		slices.SortFunc(ranges, func(a, b textfile.Edit) int { return a.Start - b.Start })
 	}
 	for _, finding := range p.found {
 		if finding.fix == nil {
@@ -66,8 +70,10 @@ func inInstalledPlace(own settings.Paths, path string) bool {
 	return false
 }
 
-func overlap(a, b edits) bool {
-	return slices.ContainsFunc(a, func(x textfile.Edit) bool {
-		return slices.ContainsFunc(b, func(y textfile.Edit) bool { return x.Start < y.End && y.Start < x.End })
+// overlap reports whether an edit touches one of the ranges, which are in order and apart.
+func overlap(changes, ranges edits) bool {
+	return slices.ContainsFunc(changes, func(change textfile.Edit) bool {
+		i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > change.Start })
+		return i < len(ranges) && ranges[i].Start < change.End
 	})
 }
