@@ -86,15 +86,23 @@ func layBundle(t testing.TB, name string, env ...string) *laidBundle {
 
 // call runs a script on a PreToolUse event, and returns what it prints.
 func (b *laidBundle) call(script, tool string, input map[string]any) string {
-	return b.fire(script, map[string]any{"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input})
+	return b.fire(script, toolCall(tool, input))
 }
 
-func (b *laidBundle) fire(script string, event map[string]any) string {
+func toolCall(tool string, input map[string]any) map[string]any {
+	return map[string]any{"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}
+}
+
+func (b *laidBundle) command(script string, event map[string]any) *exec.Cmd {
 	event["cwd"], event["session_id"] = b.project, "../a session"
 	payload, _ := json.Marshal(event)
 	cmd := exec.CommandContext(b.t.Context(), b.python, "-BS", filepath.Join(b.plugin, "hooks", script))
 	cmd.Env, cmd.Stdin = b.env, bytes.NewReader(payload)
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func (b *laidBundle) fire(script string, event map[string]any) string {
+	out, err := b.command(script, event).CombinedOutput()
 	if err != nil {
 		b.t.Errorf("%s: %v\n%s", script, err, out)
 	}
@@ -219,16 +227,19 @@ func BenchmarkGuards(b *testing.B) {
 			input := map[string]any{"command": `git status && grep -rn "$(cat a)" src | sort > out.txt`, "file_path": "src/a.go"}
 			var added []time.Duration
 			for b.Loop() {
-				start := time.Now()
-				if err := exec.CommandContext(b.Context(), laid.python, "-c", "pass").Run(); err != nil {
-					b.Fatal(err)
-				}
-				bare := time.Since(start)
-				laid.call(c.script, c.tool, input)
-				added = append(added, time.Since(start)-2*bare)
+				bare := processorTime(b, exec.CommandContext(b.Context(), laid.python, "-c", "pass"))
+				added = append(added, processorTime(b, laid.command(c.script, toolCall(c.tool, input)))-bare)
 			}
 			slices.Sort(added)
-			b.ReportMetric(added[len(added)/2].Seconds()*1000, "ms-added")
+			b.ReportMetric(added[len(added)/2].Seconds()*1000, "cpu-ms-added")
 		})
 	}
+}
+
+// processorTime runs a command. A guard waits for nothing, so this is its time on an idle machine.
+func processorTime(b *testing.B, cmd *exec.Cmd) time.Duration {
+	if err := cmd.Run(); err != nil {
+		b.Fatal(err)
+	}
+	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 }
