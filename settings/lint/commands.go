@@ -25,7 +25,7 @@ func (p *pass) commandHooks() []commandHook {
 	resolver := command.NewResolver(p.read)
 	for _, h := range p.hooks {
 		runs := h.Type == schema.Command || h.Type == ""
-		if runs && strings.TrimSpace(h.Handler.Command) != "" && p.ctx.Err() == nil {
+		if runs && strings.TrimSpace(h.Command) != "" && p.ctx.Err() == nil {
 			p.commands = append(p.commands, commandHook{h, resolver.Resolve(h.Handler, p.site(h))})
 		}
 	}
@@ -66,7 +66,8 @@ func (h *handler) shut(f failure) bool {
 	if !h.blocks() || f.status != shell.Returned {
 		return false
 	}
-	return f.exits2 && !(f.missing && h.event.Excuses) || h.FailsShut && !h.event.FailsOpen
+	excused := f.missing && h.event.Excuses
+	return f.exits2 && !excused || h.FailsShut && !h.event.FailsOpen
 }
 
 // fails says which way a failure goes, as the end of a message.

@@ -47,13 +47,18 @@ func checkExit1(p *pass, u use) {
 	// Where a block only tells the model something, a match and exit 1 may be meant for the user's eyes.
 	gate := (u.event.Guard || u.event.BlockUntold) && !blocksElsewhere && u.refusingAnswer() == nil
 	for _, e := range u.Exits {
-		if e.Code <= 0 || e.Code == script.Blocks || e.Answer != nil && refuses(e.Answer) {
+		judges := gate && e.Matched && !e.Answered && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning")
+		taken := "a failure"
+		switch {
+		case e.Code == script.Unknown || e.Code == script.Blocks || e.Answer != nil && refuses(e.Answer):
+			continue
+		case e.Code == 0 && judges && e.End > 0 && holdsAny(e.Message, outrightWords) && !holdsAny(e.Message, "would"):
+			taken = "success"
+		case e.Code == 0 || !saysNo(e) && !judges:
 			continue
 		}
-		if saysNo(e) || gate && e.Matched && !e.Answered && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning") {
-			p.reportText(guardExits1, u.Text, e.Span, "this refusal exits %d, which the client takes for a failure, so the hook fails open", e.Code).
-				withHint("only exit 2 " + u.event.Block)
-		}
+		p.reportText(guardExits1, u.Text, e.Span, "this refusal exits %d, which the client takes for %s, so the hook fails open", e.Code, taken).
+			withHint("only exit 2 " + u.event.Block)
 	}
 }
 

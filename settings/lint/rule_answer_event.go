@@ -96,7 +96,7 @@ func checkStopLoop(p *pass, u use) {
 func continues(a *script.Answer, event *schema.Event) bool {
 	output := a.Object(outputKey)
 	context := output.Get("additionalContext") != nil && output.Says(eventNameKey, event.Name)
-	return !a.NotJSON && a.Noise == nil && (a.Says("decision", "block") || context)
+	return !a.Open && !a.NotJSON && a.Noise == nil && (a.Says("decision", "block") || context)
 }
 
 var outputUnseen = &Rule{

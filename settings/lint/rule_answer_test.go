@@ -137,6 +137,8 @@ func TestStopHooks(t *testing.T) {
 		{py, "if not json.load(sys.stdin).get('stop_hook_active'):\n  sys.exit(2)", ""},
 		{py, "import hookio\nhookio.leave_if_repeated()\nsys.exit(2)", ""},
 		{js, "process.stdin.resume(); process.stdin.on('end', () => { console.error('More'); process.exit(2) })", loops},
+		{py, "out = {}\nif a: out['decision'] = 'block'\nprint(json.dumps(out))", ""},
+		{sh, `jq 'if .a then {decision: "block"} else empty end'`, ""},
 		{js, "console.log(JSON.stringify({continue: true}))", ""},
 	} {
 		for _, event := range []string{"Stop", "SubagentStop"} {
@@ -173,6 +175,16 @@ func TestRefusalsByTheirShape(t *testing.T) {
 		{py, "o = {'hookSpecificOutput': {}}\no['hookSpecificOutput']['hookEventName'] = 'PreToolUse'\nprint(json.dumps(o))", ""},
 		{js, "main().catch(e => { console.error('block-rm: ' + e); process.exit(1) })", ""},
 		{js, "if (a) { console.error(`Denied: ${a}`); process.exitCode = 1 }", exits1},
+		{sh, `if grep -q rm; then echo 'BLOCKED: rm' >&2; exit 0; fi`, exits1},
+		{sh, `f=$(jq -r .cwd); [ "$f" = null ] && exit 1; case $f in "") exit 1; esac`, ""},
+		{sh, `out='{"permissionDecision": "deny"}'; grep -q rm && echo "$out"`, "warning answer-misplaced"},
+		{sh, `jq 'if .cwd == "/" then {permissionDecision: "deny"} else empty end'`, "warning answer-misplaced"},
+		{py, "print(json.dumps(dict(permissionDecision='deny')))", "warning answer-misplaced"},
+		{py, "inner = {'permissionDecision': 'deny'}\nprint(json.dumps({'hookSpecificOutput': inner}))", "warning answer-event-name"},
+		{py, "r = subprocess.run(json.load(sys.stdin)['cwd'])\nif r.returncode == 1: sys.exit(1)", ""},
+		{js, "const out = {}; out.permissionDecision = 'deny'; console.log(JSON.stringify(out))", "warning answer-misplaced"},
+		{js, "if (a) throw new Error('Blocked: rm')", exits1},
+		{js, "try { if (a) throw new Error('Blocked: rm') } catch (e) { console.error(e); process.exit(2) }", ""},
 		{js, "console.log({decision: 'block'})", "warning answer-not-read"},
 	} {
 		tt.language.checkSource(t, commandTest{want: tt.want}, tt.src)

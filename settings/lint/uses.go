@@ -75,8 +75,10 @@ func refuses(a *script.Answer) bool {
 
 // The words by which the message of an exit tells a verdict from a fault. They are compared in lower case.
 const (
-	refusalWords = "blocked|blocking|block:|refus|denied|deny|not allowed|n't allowed|not permitted|forbid|prohibit|reject|disallow|off limits|" +
-		"is protected|protected file|protected branch|dangerous|must not|may not|do not|don't|never |before stopping|before finishing|before you "
+	outrightWords = "blocked|refused|denied|not allowed"
+	refusalWords  = outrightWords + "|blocking|block:|refus|deny|n't allowed|not permitted|forbid|prohibit|reject|disallow|off limits|" +
+		"is protected|protected file|protected branch|dangerous|must not|may not|do not|don't|never |before stopping|before finishing|before you |" +
+		"you cannot|you can't|cannot edit|cannot modify|cannot commit|cannot push"
 	faultWords = "not found|not installed|is required|missing|invalid|malformed|failed to|unable to|could not|couldn't|cannot find|" +
 		"usage|pars|no input|unknown|unexpected|exception|install|requires|not set|no such"
 	harmlessWords = "non-blocking|nonblocking|not block|n't block|permission denied|hook error|hook failed|error in "
@@ -94,7 +96,7 @@ func holdsAny(message, words string) bool {
 
 // saysNo reports whether an exit's message is worded as a refusal.
 func saysNo(e script.Exit) bool {
-	outright := holdsAny(e.Message, "blocked|refused|denied|not allowed")
+	outright := holdsAny(e.Message, outrightWords)
 	return holdsAny(e.Message, refusalWords) && !holdsAny(e.Message, harmlessWords) && (outright || !isFault(e) && !holdsAny(e.Message, "warning"))
 }
 

@@ -36,9 +36,10 @@ func bashisms(file *syntax.File) (found []Bashism) {
 func bashism(node syntax.Node) (string, Effect) {
 	switch n := node.(type) {
 	case *syntax.Redirect:
-		if n.Op == syntax.WordHdoc {
+		switch n.Op {
+		case syntax.WordHdoc:
 			return "<<<", Refused
-		} else if n.Op == syntax.RdrAll || n.Op == syntax.AppAll {
+		case syntax.RdrAll, syntax.AppAll:
 			return n.Op.String(), Misread
 		}
 	case *syntax.ProcSubst:

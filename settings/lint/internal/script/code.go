@@ -82,7 +82,7 @@ func (m *module) try(clauses []tokentree.Statement, in *scope) branch {
 // matches reports whether a condition judges the input: by a pattern, by a function
 // of the module, or by a result of one. A check of the input's shape does not count.
 func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
-	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name") {
+	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name", "returncode", "status") {
 		return false
 	}
 	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
@@ -107,7 +107,7 @@ func (m *module) effects(ts tokentree.Tokens, in *scope) []step {
 	case ts[0].Is("return"):
 		return append(m.expression(ts[1:], in), m.quit(ts[1:], in, quit{Span: span, returns: true})...)
 	case ts[0].Is("raise", "throw") && !ts.At(1).Is("SystemExit"):
-		return []step{branch{complete: true, arms: []arm{{recovery: true, body: []step{quit{Span: span, code: Unknown}}}}}}
+		return []step{m.throw(ts, span)}
 	case name == "process.exitCode" && ts.At(next).Is("="):
 		return m.quit(ts[next+1:], in, quit{Span: span})
 	}
@@ -116,6 +116,15 @@ func (m *module) effects(ts tokentree.Tokens, in *scope) []step {
 		return []step{foreign{}}
 	}
 	return steps
+}
+
+// throw returns the step of an exception, which ends the script with status 1 where nothing catches it.
+func (m *module) throw(ts tokentree.Tokens, span Span) branch {
+	body := []step{say{Span: span, stream: shell.Stderr, text: ts.Strings()}, quit{Span: span, code: 1}}
+	if m.catches {
+		body = []step{quit{Span: span, code: Unknown}}
+	}
+	return branch{complete: true, arms: []arm{{recovery: true, body: body}}}
 }
 
 // isForeign reports whether a call as a statement of its own runs code that is not in sight.
@@ -203,6 +212,8 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 		return append(steps, invoke{name: f.Name, text: textOf(args.Items), stdout: shell.Stdout, stderr: shell.Stderr})
 	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), name == "json.dump":
 		return append(steps, m.say(name, args.Items, span, in))
+	case under(name, []string{"logging", "logger"}):
+		return append(steps, say{Span: span, stream: shell.Stderr})
 	case name == "sys.stdin.read", name == "json.load" && len(args.Items) > 0 && m.readsStdin(args.Items, 0):
 		return append(steps, consume{span})
 	}

@@ -200,6 +200,9 @@ func (m *module) readInput(s *Script) {
 		}
 	}
 	for _, p := range m.patterns {
+		if name, next := p.expr.Dotted(0); slices.Contains(m.environment, name) && next == len(p.expr) {
+			s.Variables = append(s.Variables, Variable{Span: Span{p.key.Start, p.key.End}, Name: p.key.Text, Optional: true})
+		}
 		if from := m.definitionSource(p.definition); from.relation == field {
 			s.Fields = append(s.Fields, Field{Span: Span{p.key.Start, p.key.End}, Path: from.path})
 		}

@@ -79,8 +79,8 @@ func (m *module) objects(expr tokentree.Tokens, in *scope) (all []Value) {
 		}
 		name, next := value.Dotted(0)
 		switch f := m.callee(name); {
-		case len(value) == 1 && value[0].Opens("{"):
-			all = append(all, valueReader{bareKeys: m.syntax == tokentree.JavaScript}.value(value))
+		case len(value) == 1 && value[0].Opens("{"), len(value) == 2 && name == "dict":
+			all = append(all, m.value(value, in))
 		case len(value) == 1 && name != "":
 			all = append(all, m.symbolObjects(in.lookup(name))...)
 		case f != nil && next == len(value)-1:
@@ -88,6 +88,19 @@ func (m *module) objects(expr tokentree.Tokens, in *scope) (all []Value) {
 		}
 	}
 	return all
+}
+
+// value reads a literal, in which a name stands for its object if it has only one.
+func (m *module) value(expr tokentree.Tokens, in *scope) Value {
+	resolve := func(expr tokentree.Tokens) Value {
+		if sym := in.lookup(expr[0].Text); len(expr) == 1 && sym != nil && len(sym.definitions) == 1 {
+			if objects := m.symbolObjects(sym); len(objects) == 1 {
+				return objects[0]
+			}
+		}
+		return Value{}
+	}
+	return valueReader{bareKeys: m.syntax == tokentree.JavaScript, resolve: resolve}.value(expr)
 }
 
 func (m *module) symbolObjects(sym *symbol) []Value {
@@ -108,6 +121,9 @@ func (m *module) symbolObjects(sym *symbol) []Value {
 	if sym.mutated {
 		for i := range all {
 			all[i] = opened(all[i])
+			for _, a := range sym.members[:min(len(sym.members), most)] {
+				all[i].Members = append(all[i].Members, Member{a.Span, a.key, opened(m.value(a.expr, a.in))})
+			}
 		}
 	}
 	*sym.objects = all
@@ -116,10 +132,10 @@ func (m *module) symbolObjects(sym *symbol) []Value {
 
 // opened returns an object as it may be after assignments to its members.
 func opened(v Value) Value {
-	if v.Kind != Object {
-		return Value{Span: v.Span}
+	if v.Kind == Null {
+		return Value{Span: v.Span} // a placeholder
 	}
-	v.Open, v.Members = true, slices.Clone(v.Members)
+	v.Open, v.Members = v.Kind == Object, slices.Clone(v.Members)
 	for i := range v.Members {
 		v.Members[i].Value = opened(v.Members[i].Value)
 	}

@@ -122,3 +122,22 @@ func jqPath(tokens tokentree.Tokens, i int) (keys []string, end int) {
 	}
 	return keys, end
 }
+
+// filterObjects returns the objects that a filter's last stage builds, itself or in the arms of an if.
+func filterObjects(filter shell.Word) (objects []Value) {
+	tokens, _ := tokentree.Lex(filter.Source(), tokentree.JQ)
+	stages := tokens.Split("|")
+	if len(stages) == 0 {
+		return nil
+	}
+	last := stages[len(stages)-1]
+	for i, t := range last {
+		whole := len(last) == 1 || last.At(i-1).Is("then", "else") && last.At(i+1).Is("elif", "else", "end")
+		if t.Opens("{") && whole {
+			object := valueReader{bareKeys: true, offset: filter.Offset}.value(last[i : i+1])
+			object.Open = object.Open || len(tokens) > 1
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}

@@ -19,8 +19,10 @@ type scope struct {
 // A symbol is a variable, a parameter, or what a function returns.
 type symbol struct {
 	definitions []definition
-	mutated     bool // members are added to it
-	collects    bool // pieces of standard input are appended to it
+	mutated     bool         // members are added to it
+	members     []assignment // those of them that are assigned by name
+	resolves    *symbol      // for a promise's resolve function, the result that it gives
+	collects    bool         // pieces of standard input are appended to it
 
 	// What has been worked out. Each is set before the work, so a cycle finds nothing.
 	source  *source
@@ -33,6 +35,13 @@ type definition struct {
 	in      *scope
 	keys    []string // the members of it that a pattern picks
 	derived bool     // the value is only made from it, as a loop's variable is
+}
+
+// An assignment gives an object a member.
+type assignment struct {
+	Span
+	definition
+	key string
 }
 
 // A line is an expression or a simple statement, and where it stands.
@@ -48,6 +57,7 @@ type module struct {
 	scopes    map[*tokentree.Function]*scope
 	functions map[string]*tokentree.Function // nil for a name that several have
 	patterns  []pattern
+	catches   bool // it handles exceptions somewhere
 	budget    int
 }
 
@@ -96,6 +106,7 @@ func newModule(d *dialect, statements []tokentree.Statement) (*module, *scope) {
 func (m *module) collect(block []tokentree.Statement, in *scope, onStdin bool) {
 	for _, s := range block {
 		m.lines = append(m.lines, line{s.Head, in})
+		m.catches = m.catches || s.Role == tokentree.Catch || s.Head.Index("catch") >= 0
 		reads := onStdin
 		for run, i := range s.Head.Places() {
 			reads = reads || m.readsStdin(run, i)
@@ -150,6 +161,12 @@ func deriveAll(names tokentree.Tokens, from definition) {
 }
 
 func (m *module) define(ts tokentree.Tokens, in *scope, onStdin bool) {
+	if ts.At(0).Is("return") && ts.At(2).Is("Promise") {
+		if executor := ts[len(ts)-1].Items.At(0).Func; executor != nil && len(m.scopes[executor].params) > 0 {
+			m.scopes[executor].params[0].resolves = &in.returns
+			return
+		}
+	}
 	if ts.At(0).Is("return") {
 		in.returns.definitions = append(in.returns.definitions, definition{expr: ts[1:], in: in})
 		if ts = ts[1:]; len(ts) == 1 && ts[0].Opens("(") {
@@ -171,6 +188,9 @@ func (m *module) define(ts tokentree.Tokens, in *scope, onStdin bool) {
 	noteAppend(ts, in, onStdin)
 	if sym := in.lookup(ts.At(0).Text); sym != nil && ts.At(0).Kind == tokentree.Name && !ts.At(1).Is("=", ":") {
 		sym.mutated = true
+		if key, next := m.member(ts, 1); next > 1 && ts.At(next).Is("=") {
+			sym.members = append(sym.members, assignment{Span{ts[0].Start, ts[next-1].End}, definition{expr: ts[next+1:], in: in}, key})
+		}
 	}
 	m.assign(ts, in, func(name string) *symbol {
 		if sym := in.lookup(name); sym != nil && m.syntax == tokentree.JavaScript {
@@ -235,9 +255,19 @@ func (m *module) callee(name string) *tokentree.Function {
 func (m *module) passArguments(l line) {
 	for run, i := range l.tokens.Places() {
 		name, next := run.Dotted(i)
-		f := m.callee(name)
-		if f == nil || !run.At(next).Opens("(") {
+		if name == "" || !run.At(next).Opens("(") {
 			continue
+		}
+		if sym := l.in.lookup(name); sym != nil && sym.resolves != nil {
+			sym.resolves.definitions = append(sym.resolves.definitions, definition{expr: run[next].Items, in: l.in})
+		}
+		f := m.callee(name)
+		if f == nil {
+			continue
+		}
+		if then := run.At(next + 3).Items.At(0).Func; run.At(next+2).Is("then") && then != nil && len(m.scopes[then].params) > 0 {
+			result := m.scopes[then].params[0]
+			result.definitions = append(result.definitions, definition{expr: run[i : next+1], in: l.in})
 		}
 		in := m.scopes[f]
 		for n, arg := range run[next].Items.Split(",") {

@@ -82,6 +82,7 @@ func TestFields(t *testing.T) {
 		{js, "const e = JSON.parse(require('fs').readFileSync(0, 'utf8')); e.a?.b.trim(); e['c']", "a.b; c"},
 		{js, "let s = ''; process.stdin.on('data', c => s += c); process.stdin.on('end', () => { const {a: {b}} = JSON.parse(s) })", "a; a.b"},
 		{js, "const parts = []\nfor await (const c of process.stdin) parts.push(c)\nconst e = JSON.parse(parts.join('')) as In\ne.a", "a"},
+		{js, "function read() { return new Promise(done => { let s = ''; process.stdin.on('data', c => s += c).on('end', () => done(JSON.parse(s))) }) }\nread().then(e => e.a)", "a"},
 		{js, "const e = JSON.parse(fs.readFileSync('x.json')); e.a", ""},
 	}, func(s *Script) (paths []string) {
 		for _, f := range s.Fields {
@@ -100,7 +101,7 @@ func TestAnswers(t *testing.T) {
 		{sh, `echo '{"a":1}' >log; x=$(echo '{"b":1}')`, ""},
 		{sh, `echo hi; echo '{"a":true}'`, "a=true noise"},
 		{py, "def emit(o): print(json.dumps(o))\nemit({'a': 'b'})", "a=b"},
-		{py, "o = {'a': 'b'}\no['a'] = x\njson.dump(o, sys.stdout)", "a= open"},
+		{py, "o = {'a': 'b'}\no['c'] = x\njson.dump(o, sys.stdout)", "a=b c= open"},
 		{py, "print({'a': False})", "a=false not JSON"},
 		{js, "const o = () => ({a: 'b', ...rest}); process.stdout.write(JSON.stringify(o()) + '\\n')", "a=b open"},
 	}, func(s *Script) (answers []string) {
@@ -124,7 +125,7 @@ func TestVariables(t *testing.T) {
 	check(t, []analysisTest{
 		{sh, `MINE=1; echo "$A ${B:-x} $MINE" '$NO'; [ -n "$C" ]`, "A; B?; C?"},
 		{py, "os.environ['A']; os.getenv('B'); os.environ['MINE'] = os.environ['MINE']", "A; B?"},
-		{js, "process.env.A.trim(); process.env['B']; process.env.MINE = 1", "A?; B?"},
+		{js, "process.env.A.trim(); process.env['B']; process.env.MINE = 1; const {C} = process.env", "A?; B?; C?"},
 	}, func(s *Script) (names []string) {
 		for _, v := range s.Variables {
 			names = append(names, v.Name+map[bool]string{true: "?"}[v.Optional])
@@ -157,15 +158,7 @@ func FuzzAnalyze(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, src string) {
 		for _, language := range []shell.Language{sh, py, js} {
-			s, _ := Analyze(src, language, nil)
-			if s == nil {
-				continue
-			}
-			for _, field := range s.Fields {
-				if len(field.Path) == 0 || field.Start < 0 || field.Start > len(src) {
-					t.Fatalf("%s: %+v is no field of %q", language, field, src)
-				}
-			}
+			checkSpans(t, src, language)
 		}
 	})
 }

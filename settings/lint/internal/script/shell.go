@@ -1,7 +1,6 @@
 package script
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,6 +26,7 @@ type shellLowering struct {
 	tainted map[string]bool // variables made from the input
 	tested  map[string]bool // variables tested for being empty
 	prints  map[*shell.Call][]string
+	objects map[string][]Value // by the variable that holds them
 	gets    map[*syntax.Stmt]bool
 }
 
@@ -37,6 +37,7 @@ func lowerShell(s *Script, file *syntax.File, vars shell.Vars) (program, bool) {
 		script: s, program: program{functions: map[string][]step{}},
 		calls: map[*syntax.Stmt]*shell.Call{}, inputs: map[string]binding{}, tainted: map[string]bool{},
 		tested: map[string]bool{}, prints: map[*shell.Call][]string{}, gets: map[*syntax.Stmt]bool{},
+		objects: map[string][]Value{},
 	}
 	const mostCalls = 5000
 	calls := shell.Scan(file, vars)
@@ -231,10 +232,17 @@ func (l *shellLowering) caseClause(clause *syntax.CaseClause) branch {
 	matched := l.usesInput(clause.Word)
 	for _, item := range clause.Items {
 		anything := slices.ContainsFunc(item.Patterns, func(w *syntax.Word) bool { return w.Lit() == "*" })
-		b.arms = append(b.arms, arm{body: l.list(item.Stmts), matched: matched && !anything})
+		absent := slices.ContainsFunc(item.Patterns, isAbsence)
+		b.arms = append(b.arms, arm{body: l.list(item.Stmts), matched: matched && !anything && !absent})
 		b.complete = b.complete || anything
 	}
 	return b
+}
+
+// isAbsence reports whether a word is what jq prints for a field that is not there.
+func isAbsence(word *syntax.Word) bool {
+	text, literal := shell.Literal(word)
+	return literal && (text == "" || text == "null")
 }
 
 // arm returns a body that runs on the outcome of a condition.
@@ -250,6 +258,8 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 		case *syntax.Stmt:
 			call := l.calls[node]
 			matches = matches || call != nil && call.Origin == shell.Function
+		case *syntax.Word:
+			probes = probes || isAbsence(node)
 		case *syntax.Lit:
 			matches = matches || slices.Contains([]string{"grep", "egrep", "=", "==", "-n"}, node.Value)
 			probes = probes || slices.Contains([]string{"-z", "command", "which", "type", "hash", "cd"}, node.Value)
@@ -275,7 +285,7 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	case name == "exit" || name == "return":
 		return []step{l.exit(call, span)}
 	case name == "echo" || name == "printf" || name == "cat" || name == "jq" || name == "tee":
-		return append(steps, printed(call, span))
+		return append(steps, l.printed(call, span))
 	case call.Script != nil || call.Code != nil || call.Origin == shell.Unknown || name == "trap":
 		return []step{foreign{}}
 	case l.script.Includes && call.Origin == shell.OnPath && strings.Contains(name, "_"):
@@ -293,72 +303,4 @@ func exitCode(args []shell.Word) int {
 		}
 	}
 	return Unknown
-}
-
-func joined(words []shell.Word) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = strings.ReplaceAll(word.Value, shell.Hole, tokentree.Gap)
-	}
-	return strings.Join(texts, " ")
-}
-
-// printed returns what one of the commands that scripts print with says.
-func printed(call *shell.Call, span Span) say {
-	s := say{Span: span, stream: call.Stdout, text: tokentree.Gap}
-	args := call.Args
-	s.relayed = call.Origin != shell.Builtin
-	switch call.Name() {
-	case "jq":
-		if filter := parseJQ(args).filter; filter != nil {
-			s.objects = objectIn(filter.Source(), *filter)
-		}
-	case "cat":
-		if call.Document != nil {
-			s.setText(call.Document.Source(), *call.Document)
-		}
-	case "echo":
-		for len(args) > 0 && slices.Contains([]string{"-e", "-n", "-en", "-ne"}, args[0].Value) {
-			args = args[1:]
-		}
-		if s.text = joined(args); len(args) == 1 {
-			s.setText(args[0].Source(), args[0])
-		}
-	case "printf":
-		s.setFormat(args)
-	case "tee":
-		if strings.Contains(joined(args), "/dev/stderr") {
-			s.stream = shell.Stderr
-		}
-	}
-	return s
-}
-
-func (s *say) setFormat(args []shell.Word) {
-	if len(args) == 0 || args[0].Value == "-v" {
-		s.text = ""
-		return
-	}
-	// Each replacement keeps the length, and so the offsets.
-	gap := tokentree.Gap + tokentree.Gap
-	format := strings.NewReplacer("%s", gap, "%b", gap, "%d", gap, `\n`, "  ").Replace(args[0].Source())
-	if strings.TrimSpace(format) == gap && len(args) == 2 {
-		s.setText(args[1].Source(), args[1])
-		return
-	}
-	s.setText(format, args[0])
-	s.text = strings.Replace(s.text, gap, joined(args[1:]), 1)
-}
-
-func (s *say) setText(text string, word shell.Word) {
-	s.text, s.objects = text, objectIn(text, word)
-	s.notJSON = s.objects != nil && !looksLikeJSON(text)
-}
-
-// looksLikeJSON is json.Valid for text with gaps, which get the benefit of the doubt.
-func looksLikeJSON(text string) bool {
-	if !strings.ContainsAny(text, tokentree.Gap+`\`) {
-		return json.Valid([]byte(text))
-	}
-	return strings.Contains(text, `":`) || strings.Contains(text, `" :`)
 }

@@ -30,6 +30,7 @@ func (l *shellLowering) bindings(file *syntax.File) {
 			if node.Name != nil && node.Value != nil {
 				syntax.Walk(node.Value, visit)
 				l.bind(node.Name.Value, node.Value)
+				l.noteObjects(node.Name.Value, node.Value)
 				return false
 			}
 		case *syntax.WordIter:
@@ -95,18 +96,26 @@ func (l *shellLowering) bind(name string, value *syntax.Word) {
 
 // valueOf returns what a word holds of the input, if anything.
 func (l *shellLowering) valueOf(word *syntax.Word) (binding, bool) {
+	if stmt := substitutionIn(word); stmt != nil {
+		if path, exact := l.output(stmt); exact {
+			return binding{path: path, exact: true}, true
+		}
+	}
+	return binding{}, l.usesInput(word)
+}
+
+// substitutionIn returns the one statement whose output a word is, or nil.
+func substitutionIn(word *syntax.Word) *syntax.Stmt {
 	parts := word.Parts
 	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
 		parts = quoted.Parts
 	}
 	if len(parts) == 1 {
 		if sub, ok := parts[0].(*syntax.CmdSubst); ok && len(sub.Stmts) == 1 {
-			if path, exact := l.output(sub.Stmts[0]); exact {
-				return binding{path: path, exact: true}, true
-			}
+			return sub.Stmts[0]
 		}
 	}
-	return binding{}, l.usesInput(word)
+	return nil
 }
 
 // output returns the part of the input that a statement prints.

@@ -26,7 +26,7 @@ type Value struct {
 	Kind    Kind
 	Text    string // of a Bool, or of a String that is wholly known
 	Members []Member
-	Open    bool // the object may get more members
+	Open    bool // the object may get more members, or something else may take its place
 }
 
 // A Member is a key, whose Span it has, with its value.
@@ -64,6 +64,7 @@ func (v Value) Says(key, text string) bool {
 type valueReader struct {
 	bareKeys bool // a name before a colon is the key itself, and not a variable
 	offset   func(int) int
+	resolve  func(tokentree.Tokens) Value // what a name or a call stands for; may be nil
 }
 
 func (r valueReader) span(t tokentree.Token) Span {
@@ -74,6 +75,17 @@ func (r valueReader) span(t tokentree.Token) Span {
 }
 
 func (r valueReader) value(expr tokentree.Tokens) Value {
+	if len(expr) == 2 && expr[0].Is("dict") && r.resolve != nil {
+		v := Value{Span: r.span(expr[1]), Kind: Object}
+		r.bareKeys = true
+		r.members(&v, expr[1].Items, "=")
+		return v
+	}
+	if r.resolve != nil && expr.At(0).Kind == tokentree.Name {
+		if v := r.resolve(expr); v.Kind != Computed {
+			return v
+		}
+	}
 	if len(expr) != 1 {
 		return Value{}
 	}
@@ -82,7 +94,7 @@ func (r valueReader) value(expr tokentree.Tokens) Value {
 	switch {
 	case t.Opens("{"):
 		v.Kind = Object
-		r.members(&v, t.Items)
+		r.members(&v, t.Items, ":")
 	case t.Kind == tokentree.String:
 		v.Kind = String
 		if text, known := t.Literal(); known {
@@ -98,22 +110,22 @@ func (r valueReader) value(expr tokentree.Tokens) Value {
 	return v
 }
 
-func (r valueReader) members(object *Value, items tokentree.Tokens) {
+func (r valueReader) members(object *Value, items tokentree.Tokens, separator string) {
 	for _, item := range items.Split(",") {
 		key, known := item[0].Literal()
 		known = known || r.bareKeys && item[0].Kind == tokentree.Name && !strings.Contains(key, tokentree.Gap)
 		switch {
-		case known && item.At(1).Is(":"):
+		case known && item.At(1).Is(separator):
 			object.Members = append(object.Members, Member{r.span(item[0]), key, r.value(item[2:])})
-		case known && len(item) == 1:
-			object.Members = append(object.Members, Member{Span: r.span(item[0]), Key: strings.TrimPrefix(key, "$")})
+		case known && len(item) == 1 && separator == ":" && item[0].Kind == tokentree.Name:
+			object.Members = append(object.Members, Member{r.span(item[0]), strings.TrimPrefix(key, "$"), r.value(item)})
 		default:
 			object.Open = true
 		}
 	}
 }
 
-// objectIn returns the object that a shell word spells out, as JSON or as a jq filter.
+// objectIn returns the object that a shell word spells out.
 func objectIn(text string, word shell.Word) []Value {
 	tokens, ok := tokentree.Lex(text, tokentree.JQ)
 	if !ok || len(tokens) != 1 || !tokens[0].Opens("{") {
