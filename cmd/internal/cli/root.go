@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -20,11 +21,20 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 )
 
+// cleanUpTime is how long an interrupted command may take to end by itself.
+// One that is blocked, as on standard input, is then left where it is.
+const cleanUpTime = 3 * time.Second
+
 // Main runs hookpkg with the process's arguments, and returns its exit code.
 func Main(version string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the clean-up
+	cancelWatch := context.AfterFunc(ctx, func() {
+		stop() // a second Ctrl-C does not wait at all
+		time.Sleep(cleanUpTime)
+		os.Exit(exitInterrupted)
+	})
+	defer cancelWatch()
 
 	a := newApp(buildVersion(version))
 	cmd, err := newRoot(a).ExecuteContextC(ctx)
@@ -112,6 +122,23 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	for _, cmd := range commands {
 		cmd.GroupID = title
 		root.AddCommand(cmd)
+		rewordArgs(cmd)
+	}
+}
+
+// rewordArgs answers a wrong number of arguments with the command's usage line, in place of cobra's count.
+func rewordArgs(cmd *cobra.Command) {
+	if check := cmd.Args; check != nil {
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			err := check(cmd, args)
+			if _, worded := errors.AsType[*exitError](err); err == nil || worded {
+				return err
+			}
+			return usagef("wrong number of arguments: write %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
+		}
+	}
+	for _, sub := range cmd.Commands() {
+		rewordArgs(sub)
 	}
 }
 
