@@ -160,7 +160,7 @@ func (p *parser) checkEncoding() {
 
 func (p *parser) reportSyntax(kind FaultKind, prefix string, err error) {
 	syntax, _ := errors.AsType[*jsondoc.SyntaxError](err)
-	if errors.Is(err, jsondoc.ErrTooDeep) {
+	if syntax.Err != nil {
 		kind, prefix = FaultLimit, "the file cannot be read: "
 	}
 	p.reportFile(kind, syntax.Pos.Offset, prefix+syntax.Message, "")

@@ -14,7 +14,7 @@ import (
 type SyntaxError struct {
 	Pos     textfile.Pos
 	Message string
-	Err     error // ErrTooDeep, or nil
+	Err     error // set where the text is past a limit, such as ErrTooDeep
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s: %s", e.Pos, e.Message) }

@@ -29,8 +29,8 @@ func Parse(f *textfile.File) (*jsondoc.Node, error) {
 // parseLines parses the whole lines from start up to end.
 func parseLines(f *textfile.File, start, end int) (*jsondoc.Node, error) {
 	c := &converter{file: f, firstLine: f.At(start).Line(), anchors: map[string]ast.Node{}}
-	if at := runawayNesting(f.Text[start:end]); at >= 0 {
-		return nil, tooDeep(f.At(start + at))
+	if err := prescan(f, start, end); err != nil {
+		return nil, err
 	}
 	parsed, err := parser.ParseBytes(unixLines(f.Text[start:end]), 0, parser.AllowDuplicateMapKey())
 	if yamlErr, ok := errors.AsType[yaml.Error](err); ok {
@@ -64,7 +64,7 @@ type converter struct {
 func (c *converter) convert(from ast.Node, depth int) (*jsondoc.Node, error) {
 	at := c.offset(from.GetToken())
 	if c.nodes++; c.nodes > maxNodes {
-		return nil, c.fail(from.GetToken(), fmt.Sprintf("it holds more than the limit of %d values", maxNodes))
+		return nil, tooLarge(c.file.At(at), maxNodes, "values")
 	}
 	if depth > jsondoc.MaxDepth {
 		return nil, tooDeep(c.file.At(at))
@@ -174,8 +174,4 @@ func (c *converter) end(start int, t *token.Token) int {
 
 func (c *converter) fail(t *token.Token, message string) error {
 	return &jsondoc.SyntaxError{Pos: c.file.At(c.offset(t)), Message: message}
-}
-
-func tooDeep(pos textfile.Pos) error {
-	return &jsondoc.SyntaxError{Pos: pos, Message: jsondoc.ErrTooDeep.Error(), Err: jsondoc.ErrTooDeep}
 }

@@ -37,6 +37,12 @@ func TestLimits(t *testing.T) {
 	if _, err := Parse(file(bomb)); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("aliases of aliases: %v", err)
 	}
+	if _, err := Parse(file("a:\n" + strings.Repeat("  k:\n    v: 1\n", 100_000))); !errors.Is(err, textfile.ErrTooLarge) {
+		t.Errorf("a mapping of 100,000 keys: %v", err)
+	}
+	if _, err := Parse(file(strings.Repeat("- k: 1\n  v: 2\n", 2*maxKeys))); err != nil {
+		t.Errorf("a long list of small mappings: %v", err)
+	}
 	for _, text := range []string{strings.Repeat("[", 1_000_000), strings.Repeat("- ", 1_000_000), strings.Repeat("- ", 200) + "x", "&a [*a]"} {
 		if _, err := Parse(file(text)); !errors.Is(err, jsondoc.ErrTooDeep) {
 			t.Errorf("%.20q: got %v, want ErrTooDeep", text, err)
