@@ -119,38 +119,50 @@ func rewire(draft *settings.Draft, p pairing) (created []settings.Created, err e
 	if created, err = addGroups(draft, added); err != nil {
 		return nil, err
 	}
-	for _, h := range removed {
-		if err := draft.RemoveHandler(h); err != nil {
-			return nil, err
-		}
-	}
-	return created, nil
+	return created, draft.RemoveHandler(removed...)
 }
 
 // addGroups appends handlers, with neighbours of one event and matcher in one group.
 func addGroups(draft *settings.Draft, added []HandlerChange) (created []settings.Created, err error) {
 	for len(added) > 0 {
-		first := added[0].New
-		var nodes []*jsondoc.Node
-		for _, c := range added {
-			if c.New.Event != first.Event || c.New.Matcher != first.Matcher {
-				break
-			}
-			nodes = append(nodes, c.New.Node)
-		}
-		made, err := draft.AddGroup(first.Event, groupOf(first.Matcher, nodes...))
+		event := added[0].New.Event
+		run := leading(added, func(c HandlerChange) bool { return c.New.Event == event })
+		made, err := addToEvent(draft, event, run)
 		if err != nil {
 			return nil, err
 		}
-		for i, c := range added[:len(nodes)] {
-			if c.Parked {
-				inEvent := slices.DeleteFunc(draft.Handlers(), func(h *schema.Handler) bool { return h.Event != first.Event })
-				draft.SetParked(inEvent[len(inEvent)-len(nodes)+i], true)
-			}
-		}
-		created, added = append(created, made...), added[len(nodes):]
+		created, added = append(created, made...), added[len(run):]
 	}
 	return created, nil
+}
+
+func addToEvent(draft *settings.Draft, event string, added []HandlerChange) ([]settings.Created, error) {
+	var groups []any
+	for rest := added; len(rest) > 0; {
+		matcher := rest[0].New.Matcher
+		var nodes []*jsondoc.Node
+		for _, c := range leading(rest, func(c HandlerChange) bool { return c.New.Matcher == matcher }) {
+			nodes = append(nodes, c.New.Node)
+		}
+		groups, rest = append(groups, groupOf(matcher, nodes...)), rest[len(nodes):]
+	}
+	created, err := draft.AddGroup(event, groups[0], groups[1:]...)
+	if err != nil {
+		return nil, err
+	}
+	inEvent := slices.DeleteFunc(draft.Handlers(), func(h *schema.Handler) bool { return h.Event != event })
+	for i, h := range inEvent[len(inEvent)-len(added):] {
+		draft.SetParked(h, added[i].Parked)
+	}
+	return created, nil
+}
+
+// leading returns the changes up to the first that does not belong.
+func leading(changes []HandlerChange, belongs func(HandlerChange) bool) []HandlerChange {
+	if end := slices.IndexFunc(changes, func(c HandlerChange) bool { return !belongs(c) }); end >= 0 {
+		return changes[:end]
+	}
+	return changes
 }
 
 func groupOf(matcher string, handlers ...*jsondoc.Node) jsondoc.Ordered {

@@ -110,15 +110,17 @@ func (d *Draft) Result() (Saved, error) {
 	return Saved{final.file.Encoding.Encode(final.file.Text), parked}, nil
 }
 
-func (d *Draft) apply(edit textfile.Edit) error {
-	raw, err := d.file.Apply(edit)
+func (d *Draft) apply(edits ...textfile.Edit) error {
+	raw, err := d.file.Apply(edits...)
 	if err != nil {
 		return refusal{err}
 	}
 	if err := d.parse(d.file.Path, raw); err != nil {
 		return err
 	}
-	d.edits, d.absent, d.dirty = append(d.edits, edit), false, true
+	// From the end, so that each is as true after those before it as it was alone.
+	slices.SortFunc(edits, func(a, b textfile.Edit) int { return b.Start - a.Start })
+	d.edits, d.absent, d.dirty = append(d.edits, edits...), false, true
 	return nil
 }
 

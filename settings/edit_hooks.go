@@ -3,8 +3,10 @@ package settings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -22,13 +24,25 @@ func (d *Draft) Handlers() []*schema.Handler {
 	return handlers
 }
 
-// AddGroup appends a group, which is any value that encoding/json writes, to an event.
-func (d *Draft) AddGroup(event string, group any) ([]Created, error) {
-	groups, created, err := d.container([]string{"hooks", event}, jsondoc.Array)
+// AddGroup appends groups, which are any values that encoding/json writes, to an event.
+func (d *Draft) AddGroup(event string, group any, more ...any) ([]Created, error) {
+	list, created, err := d.container([]string{"hooks", event}, jsondoc.Array)
 	if err != nil {
 		return nil, err
 	}
-	return created, d.grow(groups.Append(group))
+	if err := d.grow(list.Append(group)); err != nil || len(more) == 0 {
+		return created, err
+	}
+	// Once the list has an item, the others all go in at one place: in one edit, not one parse each.
+	list = d.root.Find("hooks", event)
+	var edit textfile.Edit
+	var text strings.Builder
+	for _, group := range more {
+		edit = list.Append(group)
+		text.WriteString(edit.Text)
+	}
+	edit.Text = text.String()
+	return created, d.grow(edit)
 }
 
 // ReplaceHandler writes another handler in this one's place. A parked one stays parked.
@@ -40,16 +54,37 @@ func (d *Draft) ReplaceHandler(h *schema.Handler, handler any) error {
 	return d.grow(n.Replace(handler))
 }
 
-// RemoveHandler removes a handler, parked or not, and its group unless that holds another.
-func (d *Draft) RemoveHandler(h *schema.Handler) error {
-	n, err := d.handler(h)
-	if err != nil {
-		return err
+// RemoveHandler removes handlers, parked or not, and each group that this empties.
+func (d *Draft) RemoveHandler(handlers ...*schema.Handler) error {
+	for len(handlers) > 0 {
+		nodes, losing := make([]*jsondoc.Node, len(handlers)), map[*jsondoc.Node]int{}
+		for i, h := range handlers {
+			n, err := d.handler(h)
+			if err != nil {
+				return err
+			}
+			if len(n.Parent.Children) == 1 {
+				n = n.Parent.Parent
+			}
+			nodes[i] = n
+			losing[n.Parent]++
+		}
+		// Only the removal of a last item overlaps its neighbour's, so that one waits a round.
+		var edits []textfile.Edit
+		var waiting []*schema.Handler
+		for i, n := range nodes {
+			if n.Index+1 == len(n.Parent.Children) && losing[n.Parent] > 1 {
+				waiting = append(waiting, handlers[i])
+			} else {
+				edits = append(edits, n.Remove())
+			}
+		}
+		if err := d.apply(edits...); err != nil {
+			return err
+		}
+		handlers = waiting
 	}
-	if len(n.Parent.Children) == 1 {
-		n = n.Parent.Parent
-	}
-	return d.apply(n.Remove())
+	return nil
 }
 
 func (d *Draft) handler(h *schema.Handler) (*jsondoc.Node, error) {
