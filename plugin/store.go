@@ -122,10 +122,24 @@ func (s Store) Launch(command string) (Launch, bool) {
 		return Launch{}, false
 	}
 	launch := Launch{Bundle: s.bundleOf(shell.Expand(call.Args[0], s.vars).Value)}
-	if len(call.Args) == 2 && command[shell.Start(call.Args[0]):shell.End(call.Args[1])] == strings.TrimSpace(command) {
-		launch.Inner, launch.Plain = shell.Literal(call.Args[1])
+	if launch.Bundle == "" {
+		return Launch{}, false
 	}
-	return launch, launch.Bundle != ""
+	if len(call.Args) == 2 && command[shell.Start(call.Args[0]):shell.End(call.Args[1])] == strings.TrimSpace(command) {
+		launch.Inner, launch.Plain = argument(command, call.Args[1])
+	}
+	return launch, true
+}
+
+// argument returns the value of a literal word. One that Command wrote is read
+// back directly, since the parser drops a carriage return before a line end.
+func argument(command string, word *syntax.Word) (string, bool) {
+	written := command[shell.Start(word):shell.End(word)]
+	value := strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(written, "'"), "'"), `'\''`, "'")
+	if shell.Quote(value) == written {
+		return value, true
+	}
+	return shell.Literal(word)
 }
 
 // bundleOf returns the name of the bundle whose launcher is at path, or "".

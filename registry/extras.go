@@ -20,7 +20,8 @@ type Extra struct {
 	Name string
 	Runs string // the command that it starts, or the URL that it calls; empty for mere text
 
-	program string
+	program    string
+	configured bool // it reads an option
 }
 
 const frontmatterHook = "frontmatter hook"
@@ -130,7 +131,10 @@ func servers(p *plugin.Plugin, kind, file, key string) []Extra {
 				runs += " with headers from: " + helper
 			}
 			runs = strings.TrimSpace(server.Get("url").Str() + " " + strings.TrimSpace(runs))
-			extras = append(extras, Extra{Kind: kind, Name: server.Key, Runs: runs, program: command})
+			extras = append(extras, Extra{
+				Kind: kind, Name: server.Key, Runs: runs, program: command,
+				configured: strings.Contains(server.Raw(), "${user_config."),
+			})
 		}
 	}
 	for _, item := range declared(p.Field(key)) {

@@ -86,7 +86,7 @@ func (r *Registry) readFolder(ctx context.Context, s *snapshot) error {
 	case err != nil:
 		return textfile.Cause(err)
 	case !info.IsDir():
-		return misuse("it is a file; write FOLDER//FILE to install the hooks of a JSON file")
+		return misuse("it is a file, not a folder")
 	}
 	s.Tree, s.at, err = tree.FromFolder(ctx, r.runner(), s.source.Folder)
 	return err

@@ -1,6 +1,7 @@
 package registry
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"os"
@@ -72,6 +73,8 @@ type Drift struct {
 	Scope   settings.Source
 	File    string
 	Message string
+	// Harmless marks what is worth a word and is no drift.
+	Harmless bool
 
 	edit    bool   // it is someone's work, which a repair would undo
 	unknown string // for a file that the lock does not know, its path in the bundle's folder
@@ -85,10 +88,13 @@ func (h *holding) fileDrift() []Drift {
 	var drift []Drift
 	flaws, fromWindows := compareFiles(h.Lock, h.disk), lacksAllModes(h.disk)
 	for _, name := range slices.Sorted(maps.Keys(flaws)) {
-		if flaws[name] == fileNotExecutable && fromWindows {
-			continue
-		}
 		d := h.drift(h.path(name), "the file %s", flaws[name])
+		if flaws[name] == fileNotExecutable && fromWindows {
+			if name != plugin.LauncherFile {
+				continue
+			}
+			d.Harmless, d.Message = true, "it is not executable, as in a checkout made on Windows; to run the hooks here, use hookpkg install"
+		}
 		if d.edit = flaws[name] == fileEdited; flaws[name] == fileUnknown {
 			d.edit, d.unknown = true, name
 		}
@@ -100,7 +106,11 @@ func (h *holding) fileDrift() []Drift {
 func (h *holding) handlerDrift() []Drift {
 	var drift []Drift
 	store := h.Target.Store
-	for _, c := range pair(store, h.owned, wanted(store, h.Lock), inPlace(h.Target)).changes {
+	want, isWanted := wanted(store, h.Lock), map[string]bool{}
+	for _, handler := range want {
+		isWanted[store.Identity(handler)] = true
+	}
+	for _, c := range pair(store, h.owned, want, inPlace(h.Target)).changes {
 		if c.Old == nil {
 			c.Old = h.lookalike(c.New)
 		}
@@ -110,15 +120,11 @@ func (h *holding) handlerDrift() []Drift {
 			what, edit = "is missing", false
 		case c.New == nil:
 			// A second copy of a locked handler, as a merge leaves, is no one's work.
-			what = "is not in the lock"
-			edit = !slices.ContainsFunc(wanted(store, h.Lock), func(w *schema.Handler) bool { return store.Identity(w) == store.Identity(c.Old) })
+			what, edit = "is not in the lock", !isWanted[store.Identity(c.Old)]
 		case store.Identity(c.Old) == store.Identity(c.New):
 			what, edit = "names the project's former folder", false
 		}
-		handler := c.New
-		if handler == nil {
-			handler = c.Old
-		}
+		handler := cmp.Or(c.New, c.Old)
 		d := h.drift(h.Target.File, "a handler of %s %s: %s", handler.Event, what, shown(store, handler).Text())
 		d.edit = edit
 		drift = append(drift, d)

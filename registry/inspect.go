@@ -175,6 +175,11 @@ func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
 	if len(plugins) > 0 {
 		b.warnings = appendOnce(b.warnings, "it depends on other plugins, which are not installed with it: %s", strings.Join(plugins, ", "))
 	}
+	for _, extra := range b.extras {
+		if extra.configured {
+			b.warnings = appendOnce(b.warnings, "its %s %s reads options from the client's pluginConfigs; --set reaches only hooks", extra.Kind, extra.Name)
+		}
+	}
 	for name, file := range b.files {
 		if path.Base(name) != "package.json" || strings.Count(name, "/") > 2 || strings.Contains(name, "node_modules/") {
 			continue

@@ -166,7 +166,7 @@ func TestPreviewNamesAllThatRuns(t *testing.T) {
 		".claude-plugin/plugin.json", `{"name": "g", "lspServers": {"go": {"command": "absent-lsp", "extensionToLanguage": {".go": "go"}}}}`,
 		"hooks/hooks.json", hooksJSON(guardHook, "Stop: absent-tool --now", "Stop: command -v optional && optional"),
 		"hooks/guard.sh", "#!/usr/bin/env absent-shell\n",
-		".mcp.json", `{"mcpServers": {"db": {"command": "sh", "args": ["db.sh"]}, "web": {"url": "https://example.com/mcp"}}}`,
+		".mcp.json", `{"mcpServers": {"db": {"command": "sh", "args": ["db.sh"], "env": {"A": "${user_config.a}"}}, "web": {"url": "https://example.com/mcp"}}}`,
 		"monitors/monitors.json", `[{"name": "log", "command": "tail -f log"}]`,
 		"skills/s/SKILL.md", "---\nname: s\nhooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: echo hidden\n---\n",
 		"commands/go.md", "Go.",
@@ -183,6 +183,7 @@ func TestPreviewNamesAllThatRuns(t *testing.T) {
 	if diff := cmp.Diff(want, plan.Changes[0].Extras, cmpopts.IgnoreUnexported(Extra{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+	w.wantWarning(plan, "MCP server db reads options")
 	if got := plan.Changes[0].Missing; !slices.Equal(got, []string{"absent-lsp", "absent-shell", "absent-tool"}) {
 		t.Errorf("missing programs: %q", got)
 	}

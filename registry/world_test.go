@@ -169,7 +169,9 @@ func (w *world) drift() (lines []string) {
 		drift, err := r.Verify(w.Context(), installed)
 		w.must(err)
 		for _, d := range drift {
-			lines = append(lines, filepath.Base(d.File)+": "+d.Message)
+			if !d.Harmless {
+				lines = append(lines, filepath.Base(d.File)+": "+d.Message)
+			}
 		}
 	}
 	return lines

@@ -76,21 +76,22 @@ func runBundles(ctx context.Context, a *app, opts bundlesOptions) error {
 	if err != nil {
 		return err
 	}
-	views, heading := []bundleJSON{}, "Installed"
+	views := []bundleJSON{}
 	for _, installed := range all {
 		if installed.Err != nil {
 			a.warn("%s: %v", installed.Name, installed.Err)
 			continue
 		}
 		if len(views) == 0 {
-			a.out.Println(ui.Bold(heading))
+			a.out.Println(ui.Bold("Installed"))
 		}
 		a.printInstalled(installed)
 		views = append(views, newBundleJSON(installed.Name, installed.Target.Scope, installed.Lock))
 	}
 
 	var builtin []*registry.Offer
-	if heading = "Built in"; len(views) > 0 {
+	heading := "Built in"
+	if len(views) > 0 {
 		a.out.Println()
 		heading = "Also built in"
 	}

@@ -1,8 +1,7 @@
 package cli
 
-// This file holds what the commands on bundles have in common.
-
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -176,10 +175,7 @@ type changeJSON struct {
 func newPlanJSON(plan *registry.Plan, applied bool) planJSON {
 	view := planJSON{Applied: applied, Changes: []changeJSON{}, Warnings: append([]string{}, plan.Warnings...)}
 	for _, c := range plan.Changes {
-		lock := c.To
-		if lock == nil {
-			lock = c.From
-		}
+		lock := cmp.Or(c.To, c.From)
 		view.Changes = append(view.Changes, changeJSON{c.Action, newBundleJSON(c.Name, c.Target.Scope, lock), c.Target.File})
 	}
 	return view

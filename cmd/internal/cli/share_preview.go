@@ -227,7 +227,7 @@ func (p preview) printExtras() {
 				p.heading("Also runs")
 			}
 			running = true
-			p.quote(ui.Green("  + "), extra.Kind+"  "+extra.Name)
+			p.quote(ui.Dim("  • "), extra.Kind+"  "+extra.Name)
 			p.quote(ui.Dim("    │ "), extra.Runs)
 		} else if counts[extra.Kind]++; counts[extra.Kind] == 1 {
 			kinds = append(kinds, extra.Kind)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,12 @@ func runVerify(ctx context.Context, a *app, opts verifyOptions) error {
 		if err != nil {
 			return err
 		}
+		drift = slices.DeleteFunc(drift, func(d registry.Drift) bool {
+			if d.Harmless {
+				a.warn("%s: %s", a.short(d.File), d.Message)
+			}
+			return d.Harmless
+		})
 		a.printDrift(installed, drift)
 		for _, d := range drift {
 			views = append(views, driftJSON{d.Name, d.Scope, d.File, d.Message})

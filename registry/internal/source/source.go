@@ -59,6 +59,10 @@ func Parse(text, dir string) (Source, error) {
 	if base, _ := cutSub(location); !isPath(base) && exists(filepath.Join(dir, base)) {
 		location = "./" + location
 	}
+	if base, sub := cutSub(location); isPath(base) && sub == "" && isFile(absolute(base, dir)) {
+		folder, file := path.Split(filepath.ToSlash(base))
+		location = folder + "/" + file
+	}
 	return Locate(location, ref, dir)
 }
 
@@ -252,4 +256,9 @@ func absolute(name, dir string) string {
 func exists(name string) bool {
 	_, err := os.Stat(name)
 	return err == nil
+}
+
+func isFile(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && !info.IsDir()
 }

@@ -38,6 +38,7 @@ func TestParse(t *testing.T) {
 		"./plugins//a":                   {Folder: in("plugins"), Sub: "a"},
 		"./me@home/b":                    {Folder: in("me@home/b")},
 		"./me@home/b@v1":                 {URL: in("me@home/b"), Ref: "v1"},
+		"plugins/a/x":                    {Folder: in("plugins/a"), Sub: "x"},
 		"./bare":                         {URL: in("bare")},
 		github + "/tree/main/a#readme":   {URL: github},
 		github + "/blob/v1/a.json?x=1#y": {URL: github},
@@ -127,4 +128,25 @@ func TestResolve(t *testing.T) {
 	if err != nil || commit != "feature" || s.Ref != "feature/x" || s.Location() != "https://github.com/o/r//plugins/my a" {
 		t.Errorf("the browser's address gave %+v at %q (%v)", s, commit, err)
 	}
+}
+
+// What a lock records of a source must lead back to that source.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"o/r//a@v1", "git::https://h/r.git?ref=a", "git@h:r", "../a//b", "https://github.com/o/r/tree/a/b"} {
+		f.Add(seed)
+	}
+	dir := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := Parse(text, dir)
+		if err != nil {
+			return
+		}
+		s, _, _ = s.Resolve(&git.Refs{})
+		if strings.HasPrefix(s.URL, "-") || s.Sub != "" && !filepath.IsLocal(s.Sub) {
+			t.Fatalf("%q gives %+v", text, s)
+		}
+		if again, err := Locate(s.Location(), s.Ref, dir); err != nil || again != s {
+			t.Fatalf("%q gives %+v, and from a lock %+v (%v)", text, s, again, err)
+		}
+	})
 }

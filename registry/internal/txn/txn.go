@@ -171,7 +171,7 @@ func (t *Txn) Commit() error {
 	if t.pending == "" || t.resumed {
 		return t.err
 	}
-	return errors.Join(t.err, discard(t.pending))
+	return errors.Join(fmt.Errorf("the change failed, and was undone: %w", t.err), discard(t.pending))
 }
 
 // Delete removes a file or a whole folder of the store, in one step.
