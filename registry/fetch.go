@@ -55,7 +55,7 @@ func (r *Registry) fetch(ctx context.Context, src source.Source, commit string) 
 			hint := cmp.Or(suggest.DidYouMean(src.Builtin, templates.Bundles()), "; hookpkg bundles lists the built-in ones")
 			return nil, misuse("there is no built-in bundle or folder %q%s", src.Builtin, hint)
 		}
-		s.Tree, err = tree.FromFS(files, templates.Mode)
+		s.Tree, err = tree.FromMemory(files, templates.Mode)
 	case src.Folder != "":
 		err = r.readFolder(ctx, s)
 	default:

@@ -1,9 +1,11 @@
 // Package templates holds what hookpkg writes into a project: the built-in
 // bundles, and the scaffolds of new hooks.
 //
-// The Python modules that bundles share have one source, in python/. A bundle's
-// folder links to those that it imports, so it runs from the checkout as it is.
-// Embedding leaves links out; [Bundle] puts the modules in their place.
+// The Python modules that bundles share have one source, in python/. A bundle
+// links to those that it imports, so it runs from the checkout as it is.
+// Embedding leaves links out; [Bundle] puts the modules in their place. That is
+// a package named after the bundle, hooks/NAME_lib, since mypy stops at two
+// modules of one name, and a project may hold several bundles.
 package templates
 
 import (
@@ -13,7 +15,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"testing/fstest"
 )
 
 //go:embed all:bundles python/*.py scaffolds
@@ -29,38 +30,41 @@ func Bundles() []string {
 	return names
 }
 
-// Bundle returns the files of a built-in bundle, which is an ordinary plugin,
-// and whether there is one of that name.
-func Bundle(name string) (fs.FS, bool) {
+// Bundle returns the files of a built-in bundle, which is an ordinary plugin, by
+// their slash-separated paths, and whether there is one of that name.
+func Bundle(name string) (map[string][]byte, bool) {
 	if !slices.Contains(Bundles(), name) {
 		return nil, false
 	}
-	root, files := "bundles/"+name, fstest.MapFS{}
+	root, files := "bundles/"+name, map[string][]byte{}
+	library := "hooks/" + strings.ReplaceAll(name, "-", "_") + "_lib"
 	err := fs.WalkDir(embedded, root, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		content, err := embedded.ReadFile(file)
-		addWithImports(files, strings.TrimPrefix(file, root+"/"), content)
+		files[strings.TrimPrefix(file, root+"/")] = content
+		if path.Ext(file) == ".py" {
+			addImports(files, library, content)
+		}
 		return err
 	})
 	return files, err == nil
 }
 
-// addWithImports adds a file and, beside a Python script, the shared modules that it imports.
-func addWithImports(files fstest.MapFS, name string, content []byte) {
-	files[name] = &fstest.MapFile{Data: content, Mode: Mode(content)}
-	if path.Ext(name) != ".py" {
-		return
-	}
-	for line := range strings.Lines(string(content)) {
-		words := strings.Fields(line)
-		if len(words) < 2 || words[0] != "import" && words[0] != "from" {
+// addImports puts the shared modules that a Python source needs in the folder library.
+func addImports(files map[string][]byte, library string, source []byte) {
+	for line := range strings.Lines(string(source)) {
+		imported, ok := strings.CutPrefix(strings.TrimSpace(line), "from ")
+		if !ok {
 			continue
 		}
-		module := path.Join(path.Dir(name), words[1]+".py")
-		if source, err := embedded.ReadFile("python/" + path.Base(module)); err == nil && files[module] == nil {
-			addWithImports(files, module, source)
+		for _, name := range strings.FieldsFunc(imported, func(r rune) bool { return strings.ContainsRune(" .,", r) }) {
+			file := path.Join(library, name+".py")
+			if module, err := embedded.ReadFile("python/" + name + ".py"); err == nil && files[file] == nil {
+				files[file] = module
+				addImports(files, library, module)
+			}
 		}
 	}
 }

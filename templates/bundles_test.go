@@ -38,19 +38,23 @@ func contents(t testing.TB, files fs.FS) map[string]string {
 	return all
 }
 
-func builtIn(t testing.TB, name string) fs.FS {
+func builtIn(t testing.TB, name string) map[string]string {
 	t.Helper()
 	files, ok := templates.Bundle(name)
 	if !ok {
 		t.Fatalf("%s is not built in", name)
 	}
-	return files
+	texts := map[string]string{}
+	for file, content := range files {
+		texts[file] = string(content)
+	}
+	return texts
 }
 
 func TestEmbeddedBundlesEqualTheirFolders(t *testing.T) {
 	for _, name := range templates.Bundles() {
 		want := contents(t, os.DirFS(filepath.Join("bundles", name)))
-		if diff := cmp.Diff(want, contents(t, builtIn(t, name))); diff != "" {
+		if diff := cmp.Diff(want, builtIn(t, name)); diff != "" {
 			t.Errorf("%s must link to just the modules that it imports (-folder +embedded):\n%s", name, diff)
 		}
 	}
@@ -79,7 +83,7 @@ func layBundle(t testing.TB, name string, env ...string) *laidBundle {
 	b.env = slices.Concat(testenv.Environ(root), env, []string{
 		"PYTHONDONTWRITEBYTECODE=", "CLAUDE_PROJECT_DIR=" + b.project, "CLAUDE_PLUGIN_DATA=" + b.data,
 	})
-	testenv.WriteFiles(t, b.plugin, contents(t, builtIn(t, name)))
+	testenv.WriteFiles(t, b.plugin, builtIn(t, name))
 	testenv.WriteFiles(t, b.project, map[string]string{"src/a.go": "package  a\n"})
 	return b
 }
@@ -171,7 +175,7 @@ func TestNothingIsWrittenBesideTheScripts(t *testing.T) {
 	t.Parallel()
 	b := layBundle(t, "block-dangerous")
 	b.call("block_dangerous.py", "Bash", map[string]any{"command": "ls"})
-	want, got := contents(t, builtIn(t, "block-dangerous")), contents(t, os.DirFS(b.plugin))
+	want, got := builtIn(t, "block-dangerous"), contents(t, os.DirFS(b.plugin))
 	if diff := cmp.Diff(slices.Sorted(maps.Keys(want)), slices.Sorted(maps.Keys(got))); diff != "" {
 		t.Errorf("the bundle's files changed:\n%s", diff)
 	}
@@ -208,6 +212,46 @@ func TestInstructionsLogIsBounded(t *testing.T) {
 	older, newer := logs["instructions.log.1"], logs["instructions.log"]
 	if len(logs) != 2 || strings.Count(older+newer, "\n") != 3 || !strings.Contains(newer, "6.md") {
 		t.Errorf("want the last three entries in two files, got %q", logs)
+	}
+}
+
+func TestPhaseIsReadHoweverTheFileIsSaved(t *testing.T) {
+	t.Parallel()
+	b := layBundle(t, "phase-guard")
+	const state = `{"currentPhase": 2}`
+	for name, content := range map[string]string{
+		"BOM":     "\ufeff" + state + "\r\n",
+		"UTF-16":  "\xff\xfe" + strings.Join(strings.Split(state, ""), "\x00") + "\x00",
+		"Latin-1": `{"currentPhase": 2, "note": "caf` + "\xe9" + `"}`,
+	} {
+		testenv.WriteFiles(t, b.project, map[string]string{".claude/.ai-dev-cycle-state.json": content})
+		if answer := b.fire("phase_guard.py", map[string]any{}); !strings.Contains(answer, "phase 2 of 5") {
+			t.Errorf("%s: the answer is %q", name, answer)
+		}
+	}
+}
+
+// pre-commit names every file to a checker, also those in hidden folders.
+func TestBundlesPassAProjectsOwnCheckers(t *testing.T) {
+	project := testenv.TempDir(t)
+	testenv.WriteFiles(t, project, map[string]string{
+		"pyproject.toml": "[tool.ruff]\nline-length = 60\nlint.select = [\"ALL\"]\n[tool.mypy]\nstrict = true\n",
+	})
+	for _, name := range templates.Bundles() {
+		testenv.WriteFiles(t, filepath.Join(project, ".claude", "hookpkg", name, "plugin"), builtIn(t, name))
+	}
+	scripts := slices.DeleteFunc(slices.Collect(maps.Keys(contents(t, os.DirFS(project)))), func(name string) bool {
+		return filepath.Ext(name) != ".py"
+	})
+	for _, checker := range [][]string{{"ruff", "check"}, {"ruff", "format", "--check"}, {"mypy"}} {
+		t.Run(strings.Join(checker, " "), func(t *testing.T) {
+			t.Parallel()
+			cmd := exec.CommandContext(t.Context(), testenv.Need(t, checker[0]), slices.Concat(checker[1:], scripts)...)
+			cmd.Dir = project
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, out)
+			}
+		})
 	}
 }
 

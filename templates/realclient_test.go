@@ -22,7 +22,7 @@ import (
 func eachWay(t *testing.T, bundle string, files map[string]string, s recording.Scenario, check func(*testing.T, *realclient.World, *realclient.Observation)) {
 	t.Run("native", func(t *testing.T) {
 		w := realclient.NewWorld(t, files)
-		testenv.WriteFiles(t, filepath.Join(w.Root, "the plugin"), contents(t, builtIn(t, bundle)))
+		testenv.WriteFiles(t, filepath.Join(w.Root, "the plugin"), builtIn(t, bundle))
 		native := s
 		native.Flags = append(slices.Clone(s.Flags), "--plugin-dir", "$WORLD/the plugin")
 		check(t, w, w.Play(native))

@@ -87,7 +87,7 @@ func TestBuiltInBundlesAreSound(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := filepath.Join(testenv.TempDir(t), name)
-			testenv.WriteFiles(t, dir, contents(t, builtIn(t, name)))
+			testenv.WriteFiles(t, dir, builtIn(t, name))
 			wantSound(t, dir, 1)
 		})
 	}

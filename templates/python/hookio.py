@@ -14,23 +14,27 @@ if TYPE_CHECKING:
     Event = dict[str, Any]
 
 SESSION_LIFE = 7 * 24 * 60 * 60  # Seconds.
-ROOT = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+MANIFEST = os.path.abspath(
+    os.path.join(__file__, "../../../.claude-plugin/plugin.json")
+)
 
 
 def read_event() -> Event:
-    """Return the event on standard input, or fail without blocking."""
+    """Return the event, which always has a tool_input, or fail without blocking."""
     try:
         event = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
     except ValueError as error:
         sys.exit(f"{sys.argv[0]}: standard input is not JSON: {error}")
     if not isinstance(event, dict):
         sys.exit(f"{sys.argv[0]}: standard input is not a JSON object")
+    if not isinstance(event.get("tool_input"), dict):
+        event["tool_input"] = {}
     return event
 
 
 def default(key: str) -> str:
     """Return an option's default, which the client does not apply for hooks."""
-    with open(os.path.join(ROOT, ".claude-plugin", "plugin.json"), "rb") as manifest:
+    with open(MANIFEST, "rb") as manifest:
         return str(json.load(manifest)["userConfig"][key]["default"])
 
 
@@ -43,11 +47,18 @@ def list_option(key: str) -> list[str]:
     return [item.strip() for item in option(key).split(",") if item.strip()]
 
 
-def int_option(key: str) -> int:
+def number(value: object) -> float | None:
+    """Return the finite number that a value is, or spells."""
     try:
-        return int(float(option(key)))
-    except (ValueError, OverflowError):
-        return int(default(key))
+        result = float(str(value))
+    except ValueError:
+        return None
+    return result if abs(result) < float("inf") else None
+
+
+def number_option(key: str) -> float:
+    value = number(option(key))
+    return float(default(key)) if value is None else value
 
 
 def project_dir(event: Event) -> str:

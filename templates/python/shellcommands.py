@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from shellsyntax import Parser
-from shellwords import UNKNOWN, Command, Word, join, output
+from .shellsyntax import Parser
+from .shellwords import UNKNOWN, Command, Word, join, output
 
 SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "mksh", "ash", "fish", "csh", "tcsh")
 MAX_WORK = 50_000  # About so many words, counted anew at each level of nesting.
@@ -27,9 +27,11 @@ WRAPPERS = {
     "nice": ("-n --adjustment", 0),
     "noglob": ("", 0),
     "nohup": ("", 0),
+    "npx": ("-p -c --package --call", 0),
     "parallel": ("-j -I -n -N -a -S --jobs", 0),
     "pkexec": ("--user", 0),
     "setsid": ("", 0),
+    "ssh-agent": ("-a -t", 0),
     "stdbuf": ("-i -o -e --input --output --error", 0),
     "strace": ("-e -o -p -s", 0),
     "sudo": (
@@ -50,7 +52,7 @@ WRAPPERS = {
 # Package managers, and the subcommand that runs a command in their environment.
 RUNNERS = {
     **dict.fromkeys(("uv", "poetry", "pipenv", "pdm"), "run"),
-    **dict.fromkeys(("bundle", "pnpm", "yarn"), "exec"),
+    **dict.fromkeys(("bundle", "npm", "pnpm", "yarn"), "exec"),
 }
 
 
@@ -214,6 +216,8 @@ def unwrap_wrapper(command: Command) -> None:
         return
     if name == "env" and (code := given.get("-S", "--split-string")):
         run(command, join([code, *words]), cwd=cwd)
+    elif name == "npx" and (code := given.get("-c", "--call")):
+        run(command, code)
     elif name == "flock" and words[:1] in (["-c"], ["--command"]):
         run(command, join(words[1:]))
     elif name in ("watch", "parallel"):

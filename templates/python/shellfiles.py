@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from shellcommands import Arguments
-from shellwords import Command, Word
+from .shellcommands import Arguments
+from .shellwords import Command, Word
 
 COPIERS = ("cp", "mv", "install")
 PRINTERS = (
     *("cat", "tac", "bat", "head", "tail", "less", "more", "nl", "cut", "sort"),
     *("uniq", "diff", "strings", "base64", "xxd", "od", "hexdump"),
 )
+EDITORS = ("vi", "vim", "nvim", "nano", "emacs", "ed", "ex")
 SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
 SEARCH_OPTIONS = """
     -A -B -C -m -g -t -T -j --glob --iglob --type --type-not --include --exclude
@@ -23,6 +24,7 @@ SCRIPTED = {
     "awk": ("-e -f --source --file", "-F -v -i --include"),
     "perl": ("-e -E", "-I -M -m"),
     "ruby": ("-e", "-I -r"),
+    "jq": ("-f --from-file", "--indent"),
     "grep": ("-e -f --regexp --file", SEARCH_OPTIONS),
 }
 ALIASES = {"gsed": "sed", "gawk": "awk", **dict.fromkeys(SEARCHERS, "grep")}
@@ -62,8 +64,21 @@ def written(command: Command) -> list[Word]:
     if command.name in ("tee", "sponge", "truncate"):
         files += Arguments(command.args, "-s --size -r --reference").operands
     elif command.name == "dd":
-        files += [Word(a[3:], a.sources) for a in command.args if a.startswith("of=")]
+        files += dd_files(command, "of=")
     return files
+
+
+def dd_files(command: Command, key: str) -> list[Word]:
+    return [Word(a[len(key) :], a.sources) for a in command.args if a.startswith(key)]
+
+
+def touched(command: Command) -> list[Word]:
+    """Return the files that a command creates, removes or opens in an editor."""
+    if command.name == "mv":
+        return copied(command)[0]
+    if command.name in ("rm", "unlink", "shred", "touch", *EDITORS):
+        return Arguments(command.args).operands
+    return []
 
 
 def copied(command: Command) -> tuple[list[Word], list[Word]]:
@@ -81,4 +96,6 @@ def printed(command: Command) -> list[Word]:
     files = scripted(command)[0]
     if command.name in PRINTERS:
         files = Arguments(command.args).operands
+    elif command.name == "dd":
+        files = dd_files(command, "if=")
     return command.reads + files

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 
-from shellwords import BARE, SPLIT, UNKNOWN, Command, Word, WordReader, join, output
+from .shellwords import BARE, SPLIT, UNKNOWN, Command, Word, WordReader, join, output
 
 BLANKS = re.compile(r"(?:[ \t\r\f\v]|\\\n)*(?:#[^\n]*)?")
 REDIRECT = re.compile(r"(?:\d*(?:<<<|<<-|<<|<>|<&|>>|>\||>&|<|>)|&>>?)(?!\()")

@@ -3,8 +3,10 @@ package tree
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/git"
@@ -28,21 +30,13 @@ func FromCommit(listing []git.TreeEntry, objects *git.Objects) (*Tree, error) {
 	})
 }
 
-// FromFS returns embedded files, whose modes follow from their content.
-func FromFS(fsys fs.FS, modeOf func(content []byte) fs.FileMode) (*Tree, error) {
+// FromMemory returns embedded files, whose modes follow from their content.
+func FromMemory(files map[string][]byte, modeOf func(content []byte) fs.FileMode) (*Tree, error) {
 	var entries []entry
-	err := fs.WalkDir(fsys, ".", func(name string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() {
-			return err
-		}
-		content, err := fs.ReadFile(fsys, name)
-		entries = append(entries, entry{path: name, mode: modeOf(content), size: int64(len(content))})
-		return err
-	})
-	if err != nil {
-		return nil, err
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		entries = append(entries, entry{path: name, mode: modeOf(files[name]), size: int64(len(files[name]))})
 	}
-	return newTree(entries, func(e entry) ([]byte, error) { return fs.ReadFile(fsys, e.path) })
+	return newTree(entries, func(e entry) ([]byte, error) { return files[e.path], nil })
 }
 
 // FromFolder returns the files of a folder as they are now, and the folder's

@@ -7,7 +7,7 @@ import json
 import os
 import re
 
-import hookio
+from auto_format_lib import hookio
 
 TIME_LIMIT = 25  # Seconds; less than the handler's timeout.
 PRETTIER = (
@@ -87,7 +87,7 @@ def run(command: list[str], project: str) -> str:
 def main() -> None:
     event = hookio.read_event()
     project = os.path.realpath(hookio.project_dir(event))
-    file = str(event.get("tool_input", {}).get("file_path", ""))
+    file = str(event["tool_input"].get("file_path", ""))
     path = os.path.realpath(os.path.join(event.get("cwd") or project, file))
     if not os.path.isfile(path):
         return

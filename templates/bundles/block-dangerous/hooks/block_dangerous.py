@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
 """PreToolUse on Bash: denies the commands that cannot be undone."""
 
-import hookio
+from block_dangerous_lib import hookio
 
 
 def main() -> None:
     hookio.cache_bytecode()
-    from dangers import objection
+    from block_dangerous_lib.dangers import objection
 
     event = hookio.read_event()
     project = hookio.project_dir(event)
-    script = str(event.get("tool_input", {}).get("command", ""))
+    script = str(event["tool_input"].get("command", ""))
     if reason := objection(script, event.get("cwd") or project, project):
         hookio.deny(
             f"block-dangerous: {reason} Do not reach the same end another way; "

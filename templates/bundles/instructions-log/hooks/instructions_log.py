@@ -5,7 +5,7 @@ import json
 import os
 import time
 
-import hookio
+from instructions_log_lib import hookio
 
 
 def rotate(log: str, limit: int) -> None:
@@ -27,7 +27,7 @@ def main() -> None:
     }
     line = json.dumps({k: v for k, v in entry.items() if v}, ensure_ascii=False)
     log = hookio.data_file("instructions.log")
-    rotate(log, max(hookio.int_option("max_kb"), 1) * 1024)
+    rotate(log, max(int(hookio.number_option("max_kb")), 1) * 1024)
     # One write in append mode keeps the lines of parallel hooks whole.
     with open(log, "ab", buffering=0) as file:
         file.write(line.encode(errors="replace") + b"\n")

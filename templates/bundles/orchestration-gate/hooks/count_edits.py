@@ -12,8 +12,7 @@ from __future__ import annotations
 
 import os
 
-import gate
-import hookio
+from orchestration_gate_lib import gate, hookio
 
 
 def count_lines(text: object) -> int:
@@ -56,13 +55,13 @@ def own_slot(event: hookio.Event) -> list[str]:
 
 
 def before_edit(event: hookio.Event) -> None:
-    given = event.get("tool_input", {})
+    given = event["tool_input"]
     file = str(given.get("file_path") or given.get("notebook_path") or "")
     path = os.path.join(event.get("cwd", ""), file)
     if not gate.is_code(path, str(given.get("content", ""))):
         return
-    lines, max_lines = size(given, path), hookio.int_option("max_lines")
-    max_edits = hookio.int_option("max_edits")
+    lines, max_lines = size(given, path), int(hookio.number_option("max_lines"))
+    max_edits = int(hookio.number_option("max_edits"))
     if lines > max_lines:
         gate.refuse(f"this edit has {lines} lines, and your limit is {max_lines}.")
     elif not take_slot(event, max_edits):

@@ -5,16 +5,15 @@ from __future__ import annotations
 
 import os
 
-import gate
-import hookio
+from orchestration_gate_lib import gate, hookio
 
 
 def code_written(script: str, cwd: str) -> str:
     """Return a code file that a script writes, or nothing."""
     hookio.cache_bytecode()
-    from shellcommands import commands, origins
-    from shellfiles import copied, edited, written
-    from shellwords import UNKNOWN
+    from orchestration_gate_lib.shellcommands import commands, origins
+    from orchestration_gate_lib.shellfiles import copied, edited, written
+    from orchestration_gate_lib.shellwords import UNKNOWN
 
     for command in commands(script, cwd):
         sources, target = copied(command)
@@ -38,7 +37,7 @@ def main() -> None:
     event = hookio.read_event()
     if gate.in_subagent(event):
         return
-    script = str(event.get("tool_input", {}).get("command", ""))
+    script = str(event["tool_input"].get("command", ""))
     try:
         if file := code_written(script, event.get("cwd") or hookio.project_dir(event)):
             gate.refuse(f"this command writes {file}.")

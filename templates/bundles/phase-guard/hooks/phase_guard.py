@@ -4,10 +4,9 @@
 from __future__ import annotations
 
 import json
-import math
 import os
 
-import hookio
+from phase_guard_lib import hookio
 
 
 def read_phase(path: str, key: str) -> float | None:
@@ -15,14 +14,15 @@ def read_phase(path: str, key: str) -> float | None:
     if not os.path.isfile(path):
         return None
     with open(path, "rb") as file:
-        value = json.load(file)
-    for name in [key] if key in value else key.split("."):
+        raw = file.read()
+    value = json.loads(raw.decode(json.detect_encoding(raw), "replace"))
+    whole = isinstance(value, dict) and key in value
+    for name in [key] if whole else key.split("."):
         value = value.get(name) if isinstance(value, dict) else None
-    if value is None:
-        return None
-    if isinstance(value, bool) or not math.isfinite(float(value)):
-        raise ValueError(f"{key} is not a number")
-    return float(value)
+    phase = hookio.number(value)
+    if phase is None and value is not None:
+        raise ValueError(f"{key} is {json.dumps(value):.40}, which is not a number")
+    return phase
 
 
 def should_block(event: hookio.Event, phase: float) -> bool:
@@ -40,16 +40,16 @@ def should_block(event: hookio.Event, phase: float) -> bool:
 def main() -> None:
     event = hookio.read_event()
     file, key = hookio.option("file"), hookio.option("key")
-    last = hookio.int_option("last_phase")
+    last = hookio.number_option("last_phase")
     try:
         phase = read_phase(os.path.join(hookio.project_dir(event), file), key)
-    except (OSError, TypeError, ValueError) as error:
+    except (OSError, RecursionError, ValueError) as error:
         message = f"phase-guard: cannot read the phase in {file}: {error}"
         print(json.dumps({"systemMessage": message}))
         return
     if phase is not None and phase < last and should_block(event, phase):
         reason = (
-            f"phase-guard: the work is at phase {phase:g} of {last}. Go on with it, "
+            f"phase-guard: the work is at phase {phase:g} of {last:g}. Go on with it, "
             f"and raise {key} in {file} as each phase is done. "
             "If you cannot go on, tell the user why."
         )

@@ -37,13 +37,18 @@
     - event: Stop
       files: {.claude/.ai-dev-cycle-state.json: '{"currentPhase": "review"}'}
       expect: none
+      printed: which is not a number
+    - event: Stop
+      files: {.claude/.ai-dev-cycle-state.json: '{"currentPhase": true}'}
+      expect: none
+      printed: which is not a number
     - event: Stop
       files: {.claude/.ai-dev-cycle-state.json: '[]'}
       expect: none
 
 - name: file, key and last phase are options
-  options: {file: plan.json, key: work.step, last_phase: 7}
+  options: {file: plan.json, key: work.step, last_phase: 6.5}
   files: {plan.json: '{"work": {"step": 6}}'}
   event: Stop
   expect: block
-  reason: phase 6 of 7
+  reason: phase 6 of 6.5

@@ -6,8 +6,8 @@ from __future__ import annotations
 import os
 from fnmatch import fnmatchcase
 
-import hookio
-from pathglob import within
+from protect_files_lib import hookio
+from protect_files_lib.pathglob import within
 
 
 def matches(path: str, pattern: str, project: str) -> bool:
@@ -32,15 +32,16 @@ def protected_by(option: str, path: str, project: str) -> bool:
 
 def files_of_bash(script: str, cwd: str) -> tuple[list[str], list[str]]:
     hookio.cache_bytecode()
-    from shellcommands import commands
-    from shellfiles import copied, printed, written
-    from shellwords import UNKNOWN
+    from protect_files_lib.shellcommands import commands
+    from protect_files_lib.shellfiles import copied, printed, touched, written
+    from protect_files_lib.shellwords import UNKNOWN
 
     reads, writes = [], []
     for command in commands(script, cwd):
         sources, target = copied(command)
         reads += [command.path(file) for file in printed(command) + sources]
-        writes += [command.path(file) for file in written(command) + target]
+        changed = written(command) + touched(command) + target
+        writes += [command.path(file) for file in changed]
     return (
         [path.replace(UNKNOWN, "*") for path in reads],
         [path.replace(UNKNOWN, "*") for path in writes],
@@ -49,7 +50,7 @@ def files_of_bash(script: str, cwd: str) -> tuple[list[str], list[str]]:
 
 def files_of(event: hookio.Event, cwd: str) -> tuple[list[str], list[str]]:
     """Return the files that a call reads, and those that it writes."""
-    tool, given = event.get("tool_name"), event.get("tool_input", {})
+    tool, given = event.get("tool_name"), event["tool_input"]
     if tool == "Bash":
         return files_of_bash(str(given.get("command", "")), cwd)
     keys = ("file_path", "notebook_path", "path", "glob")

@@ -23,6 +23,12 @@
       expect: deny
     - call: Write(tls/server.pem)
       expect: deny
+    - call: Read(.env-local)
+      expect: deny
+    - call: Read(keys/id_ed25519_work)
+      expect: deny
+    - call: Read(AuthKey.p8)
+      expect: deny
 
 - name: files that only look like secrets pass
   steps:
@@ -44,6 +50,8 @@
       expect: none
     - call: Edit(docs/id_rsa.md)
       expect: none
+    - call: Read(.env-example)
+      expect: none
 
 - name: .git is not edited
   steps:
@@ -55,6 +63,10 @@
     - call: Write(vendor/lib/.git/HEAD)
       expect: deny
     - call: Bash(echo a >> .git/info/exclude)
+      expect: deny
+    - call: Bash(rm -f .git/index)
+      expect: deny
+    - call: Bash(mv .git/hooks /tmp)
       expect: deny
 
 - name: .git is read, and its neighbours are edited
@@ -95,6 +107,14 @@
       expect: deny
     - call: Bash(cp ~/.ssh/id_rsa /tmp/a)
       expect: deny
+    - call: Bash(rm .env)
+      expect: deny
+    - call: Bash(vim .env)
+      expect: deny
+    - call: Bash(dd if=.env)
+      expect: deny
+    - call: Bash(jq -R . .env)
+      expect: deny
 
 - name: Bash may name a secret
   steps:
@@ -109,6 +129,8 @@
     - call: Bash(cat .env.example)
       expect: none
     - call: Bash(docker compose --env-file .env up)
+      expect: none
+    - call: Bash(jq .api.key a.json)
       expect: none
 
 - name: the patterns are options

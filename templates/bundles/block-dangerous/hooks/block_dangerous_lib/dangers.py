@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import re
 
-import hookio
-from pathglob import within
-from shellcommands import Arguments, commands, origins
-from shellfiles import copied, written
-from shellwords import UNKNOWN, Command, Word
+from . import hookio
+from .pathglob import within
+from .shellcommands import STDIN, Arguments, commands, origins
+from .shellfiles import copied, written
+from .shellwords import UNKNOWN, Command, Word
 
 DISK = (
     r"/+dev/(?:[shv]d|xvd|dasd|nvme|mmcblk|r?disk|md|dm-|loop|nbd|a?da\d|mtd|root$"
@@ -19,7 +19,7 @@ FORMATTERS = ("mkfs", "mke2fs", "mkswap", "mkdosfs", "mkntfs", "newfs")
 OVERWRITERS = ("shred", "blkdiscard", "pvcreate")
 PARTITIONERS = ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted")
 DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c")
-INTERPRETERS = ("python", "perl", "ruby", "node", "php")
+INTERPRETERS = ("python", "perl", "ruby", "node", "php", "pwsh", "powershell")
 GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 FIND_NON_TESTS = ("-delete", "-depth", "-mindepth", "-xdev", "-print", "-H", "-L", "-P")
 
@@ -115,17 +115,24 @@ def check_disk(command: Command) -> str:
     return ""
 
 
+def interpreted(command: Command) -> Word | None:
+    """Return the program that python or its like takes from another command."""
+    given = Arguments(command.args, "-c -e -m -W -X --eval", mixed=False)
+    inline = given.get("-c", "-e", "--eval")
+    if inline is not None:
+        return inline if inline == UNKNOWN else None
+    if given.has("-m", "--version"):
+        return None
+    file = given.operands[0] if given.operands else Word("-")
+    if file in STDIN:
+        return command.stdin()
+    return file if file.startswith("/dev/fd/") else None
+
+
 def check_download(command: Command) -> str:
     code = command.script
-    interprets = command.name.rstrip("0123456789.") in INTERPRETERS
-    if interprets and command.args[:1] in ([], ["-"]):
-        code = command.stdin()
-    elif (
-        interprets
-        and command.args[0] in ("-c", "-e")
-        and command.args[1:2] == [UNKNOWN]
-    ):
-        code = command.args[1]
+    if command.name.rstrip("0123456789.") in INTERPRETERS:
+        code = interpreted(command)
     elif command.words and command.words[0] == UNKNOWN:
         code = command.words[0]
     if code is not None and any(c.name in DOWNLOADERS for c in origins(code)):

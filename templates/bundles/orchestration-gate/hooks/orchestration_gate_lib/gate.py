@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-import hookio
+from . import hookio
 
 EXTENSIONS = """
     ada asm astro awk bash bat c cc cjs clj cljc cljs cmd cob coffee cpp cr cs cshtml

@@ -1,0 +1,1 @@
+"""The modules of instructions-log, under a name that no other bundle has."""

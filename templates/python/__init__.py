@@ -1,0 +1,1 @@
+"""The one source of the modules that the built-in bundles share."""
