@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -65,8 +66,8 @@ func (h Hook) WithDefaults() Hook {
 	h.Name = cmp.Or(h.Name, strings.TrimSuffix(kebabCase(h.Event.Name)+"-"+string(h.Type), "-command"))
 	if h.Type == schema.Command {
 		for _, l := range languages {
-			if stem, ok := strings.CutSuffix(h.Name, l.extension); ok && cmp.Or(h.Language, l.name) == l.name {
-				h.Name, h.Language = stem, l.name
+			if extension := path.Ext(h.Name); slices.Contains(l.extensions, extension) {
+				h.Name, h.Language = strings.TrimSuffix(h.Name, extension), cmp.Or(h.Language, l.name)
 			}
 		}
 		h.Language = cmp.Or(h.Language, languages[0].name)
@@ -86,13 +87,7 @@ func (h Hook) Scaffold() (*Scaffold, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, shown := &Scaffold{}, chooseExample(h, occurrence)
-	handler := h.handler()
-	if h.Matcher != "" {
-		s.Group = jsondoc.Ordered{{Key: "matcher", Value: h.Matcher}, {Key: "hooks", Value: []any{handler}}}
-	} else {
-		s.Group = jsondoc.Ordered{{Key: "hooks", Value: []any{handler}}}
-	}
+	s, shown := &Scaffold{Group: h.group()}, chooseExample(h, occurrence)
 	if h.Type == schema.Command {
 		if s.Script, err = writeScript(h, shown); err != nil {
 			return nil, err
@@ -100,6 +95,13 @@ func (h Hook) Scaffold() (*Scaffold, error) {
 	}
 	s.Test, err = writeTest(h, occurrence, shown)
 	return s, err
+}
+
+func (h Hook) group() jsondoc.Ordered {
+	if h.Matcher == "" {
+		return object("hooks", []any{h.handler()})
+	}
+	return object("matcher", h.Matcher, "hooks", []any{h.handler()})
 }
 
 func (h Hook) handler() jsondoc.Ordered {
@@ -157,15 +159,15 @@ func (h Hook) checkType() error {
 // shadowed are modules that the Python scripts import, directly or not. A script
 // of such a name would take the module's place for every script in its folder.
 var shadowed = []string{
-	"collections", "contextlib", "datetime", "enum", "functools", "json", "keyword", "locale", "operator",
-	"pathlib", "re", "select", "signal", "subprocess", "threading", "types", "typing", "warnings",
+	"annotationlib", "ast", "collections", "contextlib", "copyreg", "enum", "fcntl", "functools", "json", "keyword", "locale",
+	"math", "operator", "re", "reprlib", "select", "selectors", "signal", "subprocess", "threading", "types", "typing", "warnings",
 }
 
 // checkName admits the names that need no quoting in a path, a command or a script.
 func (h Hook) checkName() error {
 	switch {
 	case plugin.CheckName(h.Name) != nil:
-		return fmt.Errorf(`%q is no name for a hook: use letters, digits, "-", "_" and "."`, h.Name)
+		return fmt.Errorf(`%q is no name for a hook: use a-z, A-Z and 0-9, and after the first of those also "-", "_" and "."`, h.Name)
 	case h.Language == "python" && slices.Contains(shadowed, h.Name):
 		return fmt.Errorf("a script named %s would hide Python's own module; choose another name", h.scriptName())
 	}
@@ -178,6 +180,10 @@ func (h Hook) checkTarget() error {
 		if lookupLanguage(h.Language) == nil {
 			return fmt.Errorf("%q is not a script language (%s)%s",
 				h.Language, strings.Join(Languages(), ", "), suggest.DidYouMean(h.Language, Languages()))
+		}
+	case schema.Prompt, schema.Agent:
+		if strings.TrimSpace(h.promptText()) == "" {
+			return errors.New("the prompt is blank")
 		}
 	case schema.HTTP:
 		if u, err := url.Parse(h.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {

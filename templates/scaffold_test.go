@@ -103,9 +103,8 @@ func onEveryEvent(model templates.Hook) []templates.Hook {
 }
 
 func needLanguage(t *testing.T, language string) {
-	for _, program := range append(templates.Needs(language), "sh") {
-		testenv.Need(t, program)
-	}
+	testenv.Need(t, "sh")
+	testenv.Need(t, templates.Needs(language))
 }
 
 func TestEveryEventAndLanguage(t *testing.T) {
@@ -214,6 +213,20 @@ func TestScriptsPassTheirCheckers(t *testing.T) {
 	}
 }
 
+func TestExtensionIsNoPartOfTheName(t *testing.T) {
+	for _, c := range []struct{ name, language, want string }{
+		{"a.sh", "", "a.sh"}, {"a.js", "", "a.mjs"}, {"a.sh", "node", "a.mjs"}, {"a.v2", "", "a.v2.py"},
+	} {
+		s, err := templates.Hook{Event: schema.LookupEvent("Stop"), Name: c.name, Language: c.language}.Scaffold()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s.Script.Name != c.want {
+			t.Errorf("%+v: the script is %s", c, s.Script.Name)
+		}
+	}
+}
+
 func TestFaultyDescriptions(t *testing.T) {
 	for _, c := range []struct {
 		event string
@@ -227,6 +240,7 @@ func TestFaultyDescriptions(t *testing.T) {
 		{"Stop", templates.Hook{Name: "../up"}, "no name for a hook"},
 		{"Stop", templates.Hook{Name: "a$(b)"}, "no name for a hook"},
 		{"Stop", templates.Hook{Name: "json.py"}, "would hide Python's own module"},
+		{"Stop", templates.Hook{Type: schema.Prompt, Prompt: " \n"}, "the prompt is blank"},
 		{"Stop", templates.Hook{Matcher: "Bash"}, "ignores a matcher"},
 		{"Stop", templates.Hook{If: "Bash(ls)"}, "never runs"},
 		{"Stop", templates.Hook{Type: schema.HTTP, URL: "example.com"}, "not an http or https URL"},

@@ -13,8 +13,9 @@ import (
 
 // A language is one that scripts are scaffolded in, from scaffolds/NAME.tmpl.
 type language struct {
-	name, extension string
-	needs           []string
+	name       string
+	extensions []string // the first is the script's; any in a hook's name picks the language
+	needs      string
 
 	indent      string
 	key         string // formats an object's key
@@ -26,16 +27,16 @@ type language struct {
 
 var languages = []language{
 	{
-		name: "python", extension: ".py", needs: []string{"python3"},
+		name: "python", extensions: []string{".py"}, needs: "python3",
 		indent: "    ", key: "%q", variable: "%s", lastComma: ",", interpolate: `f"%s{%s}%s"`,
 	},
 	{
-		name: "sh", extension: ".sh", needs: []string{"jq"},
+		name: "sh", extensions: []string{".sh", ".bash"}, needs: "jq",
 		indent: "  ", key: "%q", variable: "$%s", interpolate: `"%s${%s}%s"`,
 	},
 	{
 		// A .js file would be a module or not, as the project's package.json says.
-		name: "node", extension: ".mjs", needs: []string{"node"},
+		name: "node", extensions: []string{".mjs", ".js", ".cjs"}, needs: "node",
 		indent: "  ", key: "%s", variable: "%s", lastComma: ",", interpolate: "`%s${%s}%s`", camelCase: true,
 	},
 }
@@ -49,12 +50,12 @@ func Languages() []string {
 	return names
 }
 
-// Needs returns the programs that a script scaffolded in this language calls.
-func Needs(language string) []string {
+// Needs returns the program that a script scaffolded in this language calls, or "".
+func Needs(language string) string {
 	if l := lookupLanguage(language); l != nil {
-		return slices.Clone(l.needs)
+		return l.needs
 	}
-	return nil
+	return ""
 }
 
 func lookupLanguage(name string) *language {
@@ -64,7 +65,7 @@ func lookupLanguage(name string) *language {
 	return nil
 }
 
-func (h Hook) scriptName() string { return h.Name + lookupLanguage(h.Language).extension }
+func (h Hook) scriptName() string { return h.Name + lookupLanguage(h.Language).extensions[0] }
 
 // A script is the data of a language's template.
 type script struct {

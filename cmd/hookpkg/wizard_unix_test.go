@@ -164,6 +164,25 @@ func TestWizardRepairsAProjectAndStartsABundle(t *testing.T) {
 	}
 }
 
+func TestWizardStillRepairsWhereNoHookCanBeAdded(t *testing.T) {
+	d := newDesk(t, map[string]string{
+		".claude/settings.json": "// ours\n" + `{"hooks": {"stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
+	})
+	code := d.converse("init",
+		"Repair the", enterKey,
+		"Who are the hooks for?", enterKey,
+		"no hook can be added at project scope", "",
+		"Make this change?", "y"+enterKey,
+		"Repaired 1 finding", "",
+		"see what is still wrong", "")
+	if code != 0 {
+		t.Errorf("init: exit code %d", code)
+	}
+	if code := d.converse("new", "Who are the hooks for?", enterKey, "no comments", ""); code != 1 {
+		t.Errorf("new: exit code %d", code)
+	}
+}
+
 func TestWizardWritesNothingUnlessAgreed(t *testing.T) {
 	toTheEnd := []string{"Who are the hooks for?", enterKey, "Which bundles?", enterKey, "something of your own", enterKey, "Make this change?"}
 	for name, c := range map[string]struct {

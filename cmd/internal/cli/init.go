@@ -95,6 +95,7 @@ func (a *app) runInit(ctx context.Context, o *initOptions) error {
 
 func (o *initOptions) complete() error {
 	o.bundles = slices.DeleteFunc(o.bundles, func(name string) bool { return name == "none" })
+	o.bundles = slices.Compact(slices.Sorted(slices.Values(o.bundles)))
 	for _, name := range o.bundles {
 		if !slices.Contains(templates.Bundles(), name) {
 			hint := cmp.Or(suggest.DidYouMean(name, templates.Bundles()), "; there are "+strings.Join(templates.Bundles(), ", "))

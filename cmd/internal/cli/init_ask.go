@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,6 +30,7 @@ type wizard struct {
 
 	installed map[string][]settings.Source // the scopes of each bundle
 	repairs   *lint.Plan
+	faulty    bool       // lint found an error before any repair
 	unfixed   int        // findings whose repair was declined
 	draft     *hookDraft // nil unless a hook is scaffolded
 }
@@ -59,6 +59,7 @@ func (w *wizard) survey(ctx context.Context) error {
 		return err
 	}
 	w.printFindings(found)
+	w.faulty = found.Count(lint.Error) > 0
 	w.repairs, err = lint.Repair(ctx, request)
 	return err
 }
@@ -106,11 +107,7 @@ func (w *wizard) printFindings(found *lint.Report) {
 
 // ask asks each question that no flag has answered.
 func (w *wizard) ask(ctx context.Context) error {
-	steps := []func(context.Context) error{
-		w.askFix, func(context.Context) error { return w.askScope(&w.scope) },
-		w.askBundles, w.askOwnHook, w.askPreCommit, w.askGitignore,
-	}
-	for _, step := range steps {
+	for _, step := range []func(context.Context) error{w.askFix, w.askAdditions, w.askPreCommit, w.askGitignore} {
 		if err := step(ctx); err != nil {
 			return err
 		}
@@ -124,6 +121,29 @@ func (w *wizard) askFix(context.Context) (err error) {
 		w.fix, err = w.prompter.Confirm(fmt.Sprintf("Repair the %s with one right answer?", ui.Count(n, "finding")), true)
 	}
 	return err
+}
+
+// askAdditions asks which hooks to add and where, unless every answer would be refused in the end.
+func (w *wizard) askAdditions(ctx context.Context) error {
+	if err := w.askScope(&w.scope); err != nil {
+		return err
+	}
+	var repairs []*lint.Change
+	if w.fix {
+		repairs = w.repairs.Changes
+	}
+	if err := w.checkRoom(w.scope, repairs); err != nil {
+		if len(w.bundles) > 0 || w.wantsHook() && w.hook.into == "" {
+			return err
+		}
+		w.warn("no hook can be added at %s scope: %v", w.scope, err)
+		if !w.wantsHook() {
+			return nil
+		}
+	} else if err := w.askBundles(ctx); err != nil {
+		return err
+	}
+	return w.askOwnHook()
 }
 
 func (w *wizard) askBundles(ctx context.Context) error {
@@ -159,7 +179,7 @@ func (w *wizard) askBundles(ctx context.Context) error {
 	return err
 }
 
-func (w *wizard) askOwnHook(context.Context) error {
+func (w *wizard) askOwnHook() error {
 	if !w.wantsHook() {
 		const no, bundle = "no", "a bundle"
 		answer, err := w.choose("Write something of your own?", []prompt.Choice{
@@ -180,8 +200,8 @@ func (w *wizard) askOwnHook(context.Context) error {
 }
 
 func (w *wizard) checkBundleFolder(dir string) error {
-	if info, err := os.Stat(w.abs(dir)); err == nil && !info.IsDir() {
-		return errors.New("that is a file")
+	if _, err := w.placeHook(dir, ""); err != nil {
+		return err
 	}
 	return plugin.CheckName(bundleName(w.abs(dir)))
 }

@@ -126,15 +126,16 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	}
 	if o.dryRun {
 		a.showPlan(plan)
+		a.warnOfDraft(draft)
 	} else {
 		if err := applyWith(ctx, plan, draft); err != nil {
 			return err
 		}
 		a.printDraft(draft)
-		a.warnIfIdle(draft)
+		a.warnOfDraft(draft)
+		a.warnOfResult(ctx, draft)
 		a.printNextSteps(a.stepsAfter(draft))
 	}
-	a.warnOfDraft(draft)
 	if a.json {
 		return a.printJSON(draft.view())
 	}
@@ -155,6 +156,9 @@ func (a *app) completeNewOptions(o *newOptions) error {
 	}
 	if o.into == "" {
 		if err := a.askScope(&o.scope); err != nil {
+			return err
+		}
+		if err := a.checkRoom(o.scope, nil); err != nil {
 			return err
 		}
 	}

@@ -140,6 +140,7 @@ func (a *app) askTarget(h *hookFlags) (err error) {
 		}
 	case schema.Prompt, schema.Agent:
 		err = a.askText(&h.Prompt, "The prompt (or Enter, for one written for this event):", "", nil)
+		h.Prompt = strings.TrimSpace(h.Prompt)
 	}
 	return err
 }
@@ -148,8 +149,7 @@ func (a *app) languageChoices() []prompt.Choice {
 	suited := setup.Language(os.DirFS(a.projectDir()))
 	var choices []prompt.Choice
 	for _, language := range templates.Languages() {
-		about := "needs " + strings.Join(templates.Needs(language), " and ")
-		choices = append(choices, prompt.Choice{Name: language, About: about, Preset: language == suited})
+		choices = append(choices, prompt.Choice{Name: language, About: "needs " + templates.Needs(language), Preset: language == suited})
 	}
 	return choices
 }

@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,11 +14,13 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/lint"
 	"github.com/hookpkg/hookpkg/templates"
 )
 
@@ -40,6 +44,9 @@ type hookPlace struct {
 func (a *app) placeHook(into string, scope settings.Source) (hookPlace, error) {
 	if into != "" {
 		dir := a.abs(into)
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return hookPlace{}, usagef("%s is a file, and a bundle is a folder", a.short(dir))
+		}
 		return hookPlace{
 			bundle: dir, hooksFile: filepath.Join(dir, "hooks", "hooks.json"),
 			scripts: filepath.Join(dir, "hooks"), tests: filepath.Join(dir, "tests"),
@@ -57,6 +64,36 @@ func (a *app) placeHook(into string, scope settings.Source) (hookPlace, error) {
 			settings.Local: shell.Quote(filepath.ToSlash(dir)),
 		}[target.Scope],
 	}, err
+}
+
+// checkRoom returns why no hook could be added to a scope's file, once these repairs are made.
+func (a *app) checkRoom(scope settings.Source, repairs []*lint.Change) error {
+	target, err := a.paths.Target(scope)
+	if err != nil {
+		return err
+	}
+	raw, err := textfile.ReadBytes(target.File)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, change := range repairs {
+		if change.Path == target.File && change.New != nil {
+			raw = change.New
+		}
+	}
+	if raw == nil {
+		return nil
+	}
+	draft, err := settings.NewDraft(a.short(target.File), raw)
+	if err != nil {
+		return err
+	}
+	trial := json.RawMessage(`{"hooks": [{"type": "command", "command": "true"}]}`)
+	if _, err := draft.AddGroup("Stop", trial); err != nil {
+		return err
+	}
+	_, err = draft.Result()
+	return err
 }
 
 // errTaken is the cause of the error for a scaffold whose file exists.

@@ -2,13 +2,17 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint"
 	"github.com/hookpkg/hookpkg/templates"
 )
 
@@ -36,18 +40,39 @@ func (a *app) printDraft(d *hookDraft) {
 
 // warnOfDraft says what would keep a scaffold from working as its author expects.
 func (a *app) warnOfDraft(d *hookDraft) {
-	for _, program := range templates.Needs(d.hook.Language) {
-		if _, err := exec.LookPath(program); err == nil {
-			continue
-		}
+	if program := templates.Needs(d.hook.Language); program != "" {
 		consequence := "the hook does nothing"
 		if d.hook.Event.Guard {
 			consequence = "the guard refuses every call that it matches"
 		}
-		a.warn("the script needs %s, which is not on the PATH; without it %s", program, consequence)
+		if _, err := exec.LookPath(program); err != nil {
+			a.warn("the script needs %s, which is not on the PATH; without it %s", program, consequence)
+		}
 	}
 	if d.hook.Event.Stops && d.hook.Prompt != "" && !strings.Contains(d.hook.Prompt, "stop_hook_active") {
 		a.warn("this prompt can block the same turn again and again; tell it to pass when stop_hook_active is true")
+	}
+}
+
+// warnOfResult checks a hook where it now stands. It is written, so a failure to look is no error.
+func (a *app) warnOfResult(ctx context.Context, d *hookDraft) {
+	a.warnIfIdle(d)
+	file, err := textfile.Read(d.hooksFile)
+	if err != nil {
+		return
+	}
+	root, _ := jsondoc.ParseStrict(file)
+	groups := root.Get("hooks").Get(d.hook.Event.Name).Items()
+	found, err := lint.Run(ctx, lint.Request{Paths: a.paths, Targets: []string{d.hooksFile}})
+	if err != nil || len(groups) == 0 {
+		return
+	}
+	added := groups[len(groups)-1]
+	for _, finding := range found.Diagnostics {
+		at := finding.Pos
+		if finding.Severity != lint.Note && at.Path() == d.hooksFile && added.Start <= at.Offset && at.Offset < added.End {
+			a.warn("%s: %s", a.place(at), finding.Text())
+		}
 	}
 }
 
@@ -55,7 +80,7 @@ func (a *app) warnOfDraft(d *hookDraft) {
 func (a *app) warnIfIdle(d *hookDraft) {
 	config, err := settings.Load(a.paths, settings.Options{})
 	if err != nil {
-		return // The hook is written; lint reports what is wrong with other files.
+		return
 	}
 	var added *settings.Hook
 	for _, h := range config.Hooks {
