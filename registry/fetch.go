@@ -25,6 +25,8 @@ import (
 // DefaultTimeout is how long one fetch may take, unless [Config] says otherwise.
 const DefaultTimeout = 5 * time.Minute
 
+const maxRepositoryFiles = 1_000_000
+
 // A snapshot is the files of a source at one moment.
 type snapshot struct {
 	*tree.Tree
@@ -191,7 +193,7 @@ func (r *Registry) readCommit(ctx context.Context, dir, commit string) (*tree.Tr
 	} else if err != nil {
 		return nil, "", err
 	}
-	listing, err := r.runner().ListTree(ctx, dir, id)
+	listing, err := r.runner().ListTree(ctx, dir, id, maxRepositoryFiles)
 	if err != nil {
 		return nil, "", err
 	}

@@ -11,9 +11,6 @@ import (
 	"strings"
 )
 
-// maxTreeEntries bounds a listing: a few objects can nest into billions of paths.
-const maxTreeEntries = 1_000_000
-
 // The modes of a tree's entries, but for that of a plain file.
 const (
 	ModeExecutable = "100755"
@@ -27,8 +24,9 @@ type TreeEntry struct {
 	Size               int64
 }
 
-// ListTree returns all files of a commit of the repository in dir.
-func (r Runner) ListTree(ctx context.Context, dir, commit string) (entries []TreeEntry, err error) {
+// ListTree returns all files of a commit of the repository in dir. It needs a
+// limit to their number, since a few objects can nest into billions of paths.
+func (r Runner) ListTree(ctx context.Context, dir, commit string, limit int) (entries []TreeEntry, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	cmd := r.Command(ctx, dir, "git", "ls-tree", "-r", "-z", "-l", commit)
@@ -39,7 +37,7 @@ func (r Runner) ListTree(ctx context.Context, dir, commit string) (entries []Tre
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	for listing := bufio.NewReader(stdout); len(entries) <= maxTreeEntries; {
+	for listing := bufio.NewReader(stdout); len(entries) <= limit; {
 		record, err := listing.ReadString(0)
 		meta, path, _ := strings.Cut(strings.TrimSuffix(record, "\x00"), "\t")
 		fields := strings.Fields(meta) // mode, type, object, size
@@ -54,7 +52,7 @@ func (r Runner) ListTree(ctx context.Context, dir, commit string) (entries []Tre
 	}
 	cancel()
 	_ = cmd.Wait() // killed just now
-	return nil, fmt.Errorf("the repository has more than the limit of %d files", maxTreeEntries)
+	return nil, fmt.Errorf("the repository has more than the limit of %d files", limit)
 }
 
 // Objects reads a repository's objects through one git process.

@@ -29,7 +29,7 @@ func TestListTreeStopsAtTheLimit(t *testing.T) {
 		}
 		entry, id = "040000 tree", strings.TrimSpace(string(out))
 	}
-	if _, err := runner.ListTree(t.Context(), dir, id); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := runner.ListTree(t.Context(), dir, id, 1000); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("got %v, want the limit named", err)
 	}
 }
