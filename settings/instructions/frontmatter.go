@@ -3,12 +3,16 @@ package instructions
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
 )
+
+// maxFrontmatter bounds a rule's patterns, each of which is tried on every file.
+const maxFrontmatter = 64 << 10
 
 // pathEntries returns the strings under `paths`. The error is for YAML that the
 // client cannot repair either, whereupon the rule loads at start.
@@ -51,6 +55,10 @@ func restOfLine(file *textfile.File, end int, label string) (Text, bool) {
 
 // readPatterns sets what a rule waits for.
 func (f *File) readPatterns(file *textfile.File, front yamldoc.Frontmatter, base string) {
+	if front.Body > maxFrontmatter && front.Mentions("paths") {
+		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("its frontmatter is larger than hookpkg's limit of %d KiB, so its paths are not read here", maxFrontmatter>>10), ""}
+		return
+	}
 	entries, err := pathEntries(file, front)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		f.Flaw = &Flaw{syntax.Pos, "its frontmatter is not valid YAML, so its paths restrict nothing", syntax.Message}

@@ -56,8 +56,8 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 			l.never(f, Unreadable, "it is a folder, and only files are imported")
 		}
 	case l.seen[realPath(f.Path)]:
-	case f.Depth() > maxHops:
-		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.Depth(), maxHops))
+	case f.depth() > maxHops:
+		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.depth(), maxHops))
 	case !l.mayReach(f):
 		l.never(f, Outside, "it lies outside the start folder, and such imports are not approved for this project")
 	case extension(f.Path) != "" && !isText(extension(f.Path)):

@@ -82,12 +82,12 @@ type Text struct {
 // Tokens returns an estimate of what the file costs on each turn once it is loaded.
 func (f *File) Tokens() int { return tokens.Estimate(f.Sent) }
 
-// Depth returns the number of imports that lead to the file.
-func (f *File) Depth() int {
+// depth returns the number of imports that lead to the file.
+func (f *File) depth() int {
 	if f.Importer == nil {
 		return 0
 	}
-	return 1 + f.Importer.Depth()
+	return 1 + f.Importer.depth()
 }
 
 // Total returns the estimated tokens of the files that load at this moment.

@@ -27,6 +27,14 @@ func loadProject(t testing.TB, files map[string]string) (root string, loaded []*
 	return root, Load(config, Options{Folders: folders})
 }
 
+func numbered(format string, n int) string {
+	var text []byte
+	for i := range n {
+		text = fmt.Appendf(text, format, i)
+	}
+	return string(text)
+}
+
 func TestWhy(t *testing.T) {
 	tests := []struct {
 		name  string
@@ -99,8 +107,38 @@ func TestWhy(t *testing.T) {
 		},
 		{
 			"a long paragraph of unclosed links",
-			map[string]string{"CLAUDE.md": strings.Repeat("[a](", 100_000) + " @a.md", "a.md": "a"},
+			map[string]string{"CLAUDE.md": strings.Repeat("[a](", 40_000) + " @a.md", "a.md": "a"},
 			[]string{"CLAUDE.md start: ", "a.md start: imported by CLAUDE.md"},
+		},
+		{
+			"a long paragraph keeps its code spans, and survives unclosed ones",
+			map[string]string{"CLAUDE.md": strings.Repeat("`x @b.md` ", 1000) + strings.Repeat("\\`` ", 30_000) + "@a.md", "a.md": "a", "b.md": "b"},
+			[]string{"CLAUDE.md start: ", "a.md start: imported by CLAUDE.md"},
+		},
+		{
+			"a word too long for a path",
+			map[string]string{"CLAUDE.md": "@" + strings.Repeat("a/", maxPath) + "a.md"},
+			[]string{"CLAUDE.md start: "},
+		},
+		{
+			"past the limit on markup",
+			map[string]string{"CLAUDE.md": strings.Repeat("- @a.md\n", 400_000)},
+			[]string{"CLAUDE.md start: it has more lines and signs of markup than hookpkg's limit of 100000, so its imports are not followed here"},
+		},
+		{
+			"past the limit on imports",
+			map[string]string{"CLAUDE.md": numbered("@%d.md ", maxMentions+1)},
+			[]string{"CLAUDE.md start: it has more words with an @ than hookpkg's limit of 2000, so its imports are not followed here"},
+		},
+		{
+			"past the limit on frontmatter",
+			map[string]string{".claude/rules/a.md": "---\npaths:\n" + numbered("- %d.ts\n", 10_000) + "---\na"},
+			[]string{".claude/rules/a.md start: its frontmatter is larger than hookpkg's limit of 64 KiB, so its paths are not read here"},
+		},
+		{
+			"past the limit on nesting, with tabs",
+			map[string]string{"CLAUDE.md": strings.Repeat("-\t", 200) + "@a.md"},
+			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so its imports are not followed here"},
 		},
 		{
 			"past the limit on nesting",

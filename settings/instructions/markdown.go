@@ -14,6 +14,15 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
+const (
+	// maxMentions bounds the different words after an @ in one file, since each is looked for on disk.
+	maxMentions = 2000
+	// maxPath is the length past which a word names no file.
+	maxPath = 4096
+)
+
+var errTooManyMentions = fmt.Errorf("it has more words with an @ than hookpkg's limit of %d", maxMentions)
+
 // A body is an instruction file after its frontmatter.
 type body struct {
 	sent     string    // without the comments that the client strips
@@ -34,15 +43,15 @@ type mention struct {
 }
 
 // parseBody reads the Markdown that starts at an offset in a file. With an
-// error, the body is the plain text and has no mentions.
+// error, the body has no mentions.
 func parseBody(file *textfile.File, start int) (*body, error) {
 	b := &body{file: file, source: file.Text[start:], start: start}
 	b.sent = string(b.source)
 	if !strings.Contains(b.sent, "@") && !strings.Contains(b.sent, "<!--") {
 		return b, nil
 	}
-	if nestsTooDeeply(b.source) {
-		return b, errTooDeep
+	if err := checkLimits(b.source); err != nil {
+		return b, err
 	}
 	var sent strings.Builder
 	done := 0
@@ -60,6 +69,10 @@ func parseBody(file *textfile.File, start int) (*body, error) {
 		seen[m] = true
 		return repeated
 	})
+	if len(b.mentions) > maxMentions {
+		b.mentions = nil
+		return b, errTooManyMentions
+	}
 	return b, nil
 }
 
@@ -149,6 +162,9 @@ func (b *body) scan(start, stop int) []mention {
 		m := mention{Text: Text{word, b.file.At(at), at + len(word)}}
 		m.path, _, _ = strings.Cut(strings.ReplaceAll(word[1:], `\ `, " "), "#")
 		switch {
+		case len(word) > maxPath:
+			i += len(word) - 1
+			continue
 		case m.path == "" || m.path == "/":
 			continue
 		case i > 0 && !unicode.IsSpace(before):

@@ -3,6 +3,7 @@ package instructions
 import (
 	"bytes"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -17,9 +18,16 @@ const (
 	// maxMarkedUp is the size of the largest paragraph in which links and
 	// emphasis are recognised. Unclosed ones take the parser quadratic time.
 	maxMarkedUp = 4 << 10
+	// maxUnclosed is how often, in larger paragraphs, the end of a code span or a tag is sought in vain.
+	maxUnclosed = 20
+	// maxSigns bounds line ends and signs of markup, each of which costs the parser a node or a search.
+	maxSigns = 100_000
 )
 
-var errTooDeep = fmt.Errorf("it is nested more deeply than hookpkg's limit of %d levels", maxNesting)
+var (
+	errTooDeep      = fmt.Errorf("it is nested more deeply than hookpkg's limit of %d levels", maxNesting)
+	errTooManySigns = fmt.Errorf("it has more lines and signs of markup than hookpkg's limit of %d", maxSigns)
+)
 
 // The client reads plain CommonMark: a table is a paragraph to it.
 var markdownParser = sync.OnceValue(func() parser.Parser {
@@ -27,10 +35,10 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{}, 1)),
 		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 1),
+			util.Prioritized(sparingly(parser.NewCodeSpanParser()), 1),
 			util.Prioritized(bounded{parser.NewLinkParser()}, 2),
-			util.Prioritized(parser.NewAutoLinkParser(), 3),
-			util.Prioritized(parser.NewRawHTMLParser(), 4),
+			util.Prioritized(sparingly(parser.NewAutoLinkParser()), 3),
+			util.Prioritized(sparingly(parser.NewRawHTMLParser()), 4),
 			util.Prioritized(bounded{parser.NewEmphasisParser()}, 5),
 		),
 	)
@@ -61,22 +69,67 @@ func (boundedDefinitions) Transform(paragraph *ast.Paragraph, reader text.Reader
 	}
 }
 
+// sparing lets an inline parser into paragraphs past maxMarkedUp, until it has
+// failed there maxUnclosed times: each failure may have searched to the paragraph's end.
+type sparing struct {
+	parser.InlineParser
+	failures parser.ContextKey
+}
+
+func sparingly(p parser.InlineParser) sparing { return sparing{p, parser.NewContextKey()} }
+
+func (s sparing) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	if !tooLong(parent) {
+		return s.InlineParser.Parse(parent, block, pc)
+	}
+	failures, _ := pc.Get(s.failures).(int)
+	if failures >= maxUnclosed {
+		return nil
+	}
+	n := s.InlineParser.Parse(parent, block, pc)
+	if n == nil || n.Kind() == ast.KindText {
+		pc.Set(s.failures, failures+1)
+	}
+	return n
+}
+
 func tooLong(block ast.Node) bool {
 	lines := block.Lines()
 	return lines.Len() > 0 && lines.At(lines.Len()-1).Stop-lines.At(0).Start > maxMarkedUp
 }
 
-// nestsTooDeeply looks at the markers and indentation that open each line, before the parser does.
-func nestsTooDeeply(source []byte) bool {
+// checkLimits refuses what would take the parser too long, before it starts.
+func checkLimits(source []byte) error {
+	signs, depth := 0, 0
 	for line := range bytes.Lines(source) {
-		opening := line[:len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789"))]
-		markers := bytes.Count(opening, []byte(">"))
-		for _, marker := range []string{"- ", "+ ", "* ", ". ", ") "} {
-			markers += bytes.Count(opening, []byte(marker))
+		if len(bytes.TrimSpace(line)) > 0 { // a blank line is offered to each open list too
+			depth = nesting(line)
 		}
-		if indent := len(line) - len(bytes.TrimLeft(line, " \t")); markers > maxNesting || markers > 0 && indent > 4*maxNesting {
-			return true
+		if depth > maxNesting {
+			return errTooDeep
+		}
+		signs += 1 + depth
+		for _, sign := range []byte("`[]*_<@") {
+			signs += bytes.Count(line, []byte{sign})
+		}
+		if signs > maxSigns {
+			return errTooManySigns
 		}
 	}
-	return false
+	return nil
+}
+
+// nesting estimates how deep a line lies, from the markers and the indentation that open it.
+func nesting(line []byte) int {
+	opening := line[:len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789"))]
+	markers := bytes.Count(opening, []byte(">"))
+	for i := 1; i < len(opening); i++ {
+		if (opening[i] == ' ' || opening[i] == '\t') && strings.IndexByte("-+*.)", opening[i-1]) >= 0 {
+			markers++
+		}
+	}
+	if markers == 0 {
+		return 0
+	}
+	return max(markers, (len(line)-len(bytes.TrimLeft(line, " \t")))/4)
 }

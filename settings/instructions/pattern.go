@@ -7,8 +7,12 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// maxGlobs is how many globs the client lets the braces of one rule expand to.
-const maxGlobs = 1000
+const (
+	// maxGlobs is how many globs the client lets the braces of one rule expand to.
+	maxGlobs = 1000
+	// maxBraces bounds the pairs in one pattern: those with one choice add work and no glob.
+	maxBraces = 100
+)
 
 // A Pattern is one entry of a rule's `paths`, as written.
 type Pattern struct {
@@ -78,6 +82,9 @@ func splitOutsideBraces(s string) []string {
 
 // expandBraces returns the alternatives of a pattern, or the pattern itself if there are more than limit.
 func expandBraces(pattern string, limit int) []string {
+	if strings.Count(pattern, "{") > maxBraces {
+		return []string{pattern}
+	}
 	lines := []string{""}
 	for rest := pattern; ; {
 		before, after, _ := strings.Cut(rest, "{")
