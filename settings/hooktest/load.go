@@ -122,8 +122,8 @@ func options(t *Test, p *plugin.Plugin) (map[string]string, error) {
 	var declared []string
 	for _, option := range p.Field("userConfig").Members() {
 		declared = append(declared, option.Key)
-		if value := option.Get("default"); value != nil {
-			values[option.Key] = plugin.OptionText(value.Value())
+		if text, has := plugin.OptionDefault(option); has {
+			values[option.Key] = text
 		}
 	}
 	for _, option := range t.node.Get("options").Members() {
