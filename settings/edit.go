@@ -39,6 +39,7 @@ type Draft struct {
 	grown    bool                   // something was added or replaced
 
 	parked []parking // handlers that stand in the text only for the time of the draft
+	stale  bool      // parked.json also lists a handler that is back in the file
 	saved  Saved     // what the draft started from
 	dirty  bool
 }

@@ -13,8 +13,12 @@ import (
 // Handlers returns the handlers that stand in a group, in order, parked ones too.
 func (d *Draft) Handlers() []*schema.Handler {
 	d.hold()
+	return handlersIn(d.root)
+}
+
+func handlersIn(root *jsondoc.Node) []*schema.Handler {
 	var handlers []*schema.Handler
-	for _, event := range d.root.Get("hooks").Members() {
+	for _, event := range root.Get("hooks").Members() {
 		for _, group := range event.Items() {
 			for _, n := range group.Get("hooks").Items() {
 				handlers = append(handlers, schema.NewHandler(event.Key, group, n))

@@ -24,7 +24,8 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
+	out := stillOut(entries, handlersIn(d.root))
+	for _, entry := range out {
 		n, err := d.restore(entry)
 		if err != nil {
 			return err
@@ -32,7 +33,7 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 		d.hold()
 		d.parked = append(d.parked, parking{n, entry.ID})
 	}
-	d.saved.Parked, d.dirty, d.grown = raw, false, false
+	d.saved.Parked, d.dirty, d.grown, d.stale = raw, false, false, len(out) < len(entries)
 	return nil
 }
 
@@ -70,13 +71,19 @@ func (d *Draft) park() ([]byte, error) {
 	for _, p := range d.parked {
 		ids[d.locate(p.node)] = p.id
 	}
-	for _, h := range slices.Backward(d.Handlers()) {
+	handlers := d.Handlers()
+	staying := slices.DeleteFunc(slices.Clone(handlers), func(h *schema.Handler) bool {
+		_, parked := ids[h.Node]
+		return parked
+	})
+	for _, h := range slices.Backward(handlers) {
 		id, parked := ids[h.Node]
 		if !parked {
 			continue
 		}
 		n := d.locate(h.Node)
 		entry := parkedEntry{ID: id, Event: h.Event, Group: json.RawMessage(jsondoc.Compact(alone(n))), GroupIndex: h.Group.Index}
+		entry.Copies = countSame(staying, h)
 		entry.Cut, n = widestCut(n)
 		edit, cutting := n.Cut()
 		entry.Cutting = cutting
@@ -135,7 +142,7 @@ func (d *Draft) restore(e parkedEntry) (*jsondoc.Node, error) {
 	case cutGroup:
 		path, want, down = event, group, []string{"hooks", "0"}
 	default:
-		path, want = slices.Concat(event, []string{strconv.Itoa(d.groupFor(e)), "hooks"}), e.handler().Value()
+		path, want = slices.Concat(event, []string{strconv.Itoa(d.groupFor(e)), "hooks"}), e.handler().Node.Value()
 	}
 	kind := jsondoc.Array
 	if e.Cut == cutHooks || e.Cut == cutEvent {

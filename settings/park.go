@@ -21,6 +21,9 @@ func (c *Config) addParked() error {
 		if err != nil {
 			return err
 		}
+		if raw == nil {
+			continue
+		}
 		entries, err := parseParked(target.parkedFile(), raw)
 		if err != nil {
 			return err
@@ -29,9 +32,9 @@ func (c *Config) addParked() error {
 		if i := slices.IndexFunc(c.Layers, func(l *Layer) bool { return l.Path == target.File }); i >= 0 {
 			layer = c.Layers[i]
 		}
-		for _, entry := range entries {
+		for _, entry := range stillOut(entries, handlersIn(layer.Root)) {
 			c.Hooks = append(c.Hooks, &Hook{
-				Handler: schema.NewHandler(entry.Event, entry.group, entry.handler()),
+				Handler: entry.handler(),
 				ID:      entry.ID, Source: target.Scope, Layer: layer,
 				Status: Parked, Reason: "taken out by hookpkg disable; hookpkg enable puts it back",
 			})
@@ -88,4 +91,13 @@ func (c *Config) copiesBefore(h *Hook) int {
 
 func sameHandler(a, b *schema.Handler) bool {
 	return a.Event == b.Event && a.Matcher == b.Matcher && a.Command == b.Command && equal(a.Node, b.Node)
+}
+
+func countSame(handlers []*schema.Handler, h *schema.Handler) (count int) {
+	for _, other := range handlers {
+		if sameHandler(h, other) {
+			count++
+		}
+	}
+	return count
 }

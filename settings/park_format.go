@@ -6,6 +6,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // ParkedFile is the file in a scope's store that holds its disabled handlers.
@@ -24,12 +25,13 @@ const (
 	cutHooks   cutLevel = "hooks"
 )
 
-// A parkedEntry is one handler. ID, Event and Group say what it is; the rest only
-// serves to put the same bytes back in the same place.
+// A parkedEntry is one handler. ID, Event and Group say what it is, and Copies
+// whether it is still out; the rest only serves to put the same bytes back in the same place.
 type parkedEntry struct {
 	ID         string          `json:"id,omitempty"` // the one that it had in the listing
 	Event      string          `json:"event"`
-	Group      json.RawMessage `json:"group"` // with this handler alone
+	Group      json.RawMessage `json:"group"`            // with this handler alone
+	Copies     int             `json:"copies,omitempty"` // the equal handlers that stayed in the settings file
 	GroupIndex int             `json:"groupIndex"`
 	Cut        cutLevel        `json:"cut"`
 	jsondoc.Cutting
@@ -37,7 +39,25 @@ type parkedEntry struct {
 	group *jsondoc.Node // Group, in parked.json
 }
 
-func (e parkedEntry) handler() *jsondoc.Node { return e.group.Find("hooks", "0") }
+func (e parkedEntry) handler() *schema.Handler {
+	return schema.NewHandler(e.Event, e.group, e.group.Find("hooks", "0"))
+}
+
+// stillOut returns the entries whose handlers are not among those of the settings
+// file. One is in both after a kill between the two writes, or a checkout of the
+// settings file alone; the client runs it then, so it is not disabled.
+func stillOut(entries []parkedEntry, present []*schema.Handler) []parkedEntry {
+	var out []parkedEntry
+	var back []*schema.Handler
+	for _, entry := range entries {
+		if h := entry.handler(); countSame(present, h)-countSame(back, h) > max(entry.Copies, 0) {
+			back = append(back, h)
+		} else {
+			out = append(out, entry)
+		}
+	}
+	return out
+}
 
 // parseParked reads the bytes of a parked.json, or nil if there is none.
 func parseParked(path string, raw []byte) ([]parkedEntry, error) {
