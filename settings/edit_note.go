@@ -15,7 +15,7 @@ import (
 
 // A creationNote is what edits of one settings file had to create. The file
 // cannot say whether its "env" was absent or {} before a key was set, and the
-// project is no place for a note, so it lives in a cache. Losing it does no harm.
+// project is no place for a note, so it lives elsewhere. Losing it does no harm.
 type creationNote struct {
 	Created  []Created `json:"created"`
 	Folder   bool      `json:"folder"`
@@ -50,32 +50,45 @@ func (n *creationNote) undo(file string) error {
 	return nil
 }
 
-// notePath returns where the file's note is kept, or "".
-func (e Editor) notePath() string {
+// notePaths returns where the copies of the file's note are kept. A folder may
+// lie in /tmp, so one that is a link or someone else's is passed over.
+func (e Editor) notePaths() (paths []string) {
 	target, err := safefile.RealPath(e.File)
-	if e.Cache == "" || err != nil {
-		return ""
+	if err != nil {
+		return nil
 	}
 	sum := sha256.Sum256([]byte(target))
-	return filepath.Join(e.Cache, fmt.Sprintf("created-%x.json", sum[:8]))
+	for _, dir := range e.Notes {
+		if info, err := os.Lstat(dir); err == nil && info.IsDir() && isOwn(info) {
+			paths = append(paths, filepath.Join(dir, fmt.Sprintf("created-%x.json", sum[:8])))
+		}
+	}
+	return paths
 }
 
 func (e Editor) readNote() creationNote {
-	var note creationNote
-	if raw, err := readIfThere(e.notePath()); err != nil || json.Unmarshal(raw, &note) != nil {
-		return creationNote{}
+	for _, path := range e.notePaths() {
+		var note creationNote
+		if raw, err := readIfThere(path); err == nil && json.Unmarshal(raw, &note) == nil {
+			return note
+		}
 	}
-	return note
+	return creationNote{}
 }
 
-// writeNote ignores failures: the edit is made, and a home folder may be read-only.
+// writeNote ignores failures: the edit is made, and any of the folders may be read-only.
 func (e Editor) writeNote(note creationNote) {
-	switch path := e.notePath(); {
-	case path == "":
-	case len(note.Created) == 0:
-		_ = os.Remove(path)
-		removeIfEmpty(e.Cache)
-	case os.MkdirAll(e.Cache, 0o700) == nil:
+	if len(note.Created) == 0 {
+		for _, path := range e.notePaths() {
+			_ = os.Remove(path)
+			removeIfEmpty(filepath.Dir(path))
+		}
+		return
+	}
+	for _, dir := range e.Notes {
+		_ = os.MkdirAll(dir, 0o700)
+	}
+	for _, path := range e.notePaths() {
 		_ = os.WriteFile(path, jsondoc.Format(note), 0o600)
 	}
 }

@@ -16,9 +16,10 @@ import (
 // An Editor changes one settings file on disk, under the lock that installs take.
 type Editor struct {
 	Target
-	// Cache is the folder for notes on what an edit had to create, with which the
-	// opposite edit removes it again. Without one, an emptied {} or [] stays.
-	Cache  string
+	// Notes lists private folders for a note on what an edit had to create, with
+	// which the opposite edit removes it again. Each gets a copy, and the first one
+	// found counts. Without a note, an emptied {} or [] stays.
+	Notes  []string
 	DryRun bool
 }
 
@@ -97,6 +98,7 @@ func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change
 	if err := edit(d); err != nil {
 		return Change{}, err
 	}
+	d.dirty = d.dirty || d.stale
 	return e.save(d)
 }
 

@@ -24,7 +24,7 @@ func localEditor(t *testing.T, files map[string]string) (e Editor, root string) 
 	root = testenv.TempDir(t)
 	testenv.Git(t, root, "init", "-q")
 	testenv.WriteFiles(t, root, files)
-	return Editor{Target: Paths{}.targetIn(Local, root), Cache: filepath.Join(t.TempDir(), "cache")}, root
+	return Editor{Target: Paths{}.targetIn(Local, root), Notes: []string{filepath.Join(t.TempDir(), "notes")}}, root
 }
 
 // snapshot returns the content of each file below root, and "" for each folder.
@@ -67,9 +67,21 @@ func TestSetThenUnsetLeavesNoTrace(t *testing.T) {
 		if diff := cmp.Diff(first, snapshot(t, root)); diff != "" {
 			t.Errorf("from %q:\n%s", before, diff)
 		}
-		if _, err := os.Stat(e.Cache); err == nil {
+		if _, err := os.Stat(e.Notes[0]); err == nil {
 			t.Errorf("from %q: a note is left", before)
 		}
+	}
+}
+
+func TestNoNoteGoesThroughALink(t *testing.T) {
+	e, _ := localEditor(t, nil)
+	elsewhere, key := t.TempDir(), Key{"env", "A"}
+	if err := os.Symlink(elsewhere, e.Notes[0]); err != nil {
+		t.Skip(err)
+	}
+	_, err := e.EditValue(t.Context(), key, func(d *Draft) ([]Created, error) { return d.Set(key, "x") })
+	if written, _ := os.ReadDir(elsewhere); err != nil || len(written) > 0 {
+		t.Errorf("got %v, and %v behind the link", err, written)
 	}
 }
 

@@ -21,11 +21,14 @@ func DefaultManagedDir() string {
 // root: not if the root, its .git or its .claude is someone else's.
 func readsRoot(root string) bool {
 	for _, name := range []string{".", ".git", ".claude"} {
-		if info, err := os.Stat(filepath.Join(root, name)); err == nil {
-			if stat, ok := info.Sys().(*syscall.Stat_t); ok && int(stat.Uid) != os.Geteuid() {
-				return false
-			}
+		if info, err := os.Stat(filepath.Join(root, name)); err == nil && !isOwn(info) {
+			return false
 		}
 	}
 	return true
+}
+
+func isOwn(info os.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return !ok || int(stat.Uid) == os.Geteuid()
 }

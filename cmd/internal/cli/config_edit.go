@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -176,11 +177,12 @@ func showValues(key settings.Key, values []string, width int) string {
 }
 
 func newEditor(target settings.Target, flags writeFlags) settings.Editor {
-	editor := settings.Editor{Target: target, DryRun: flags.dryRun}
+	// The temporary folder is the same whatever HOME is, and the cache outlasts a restart.
+	notes := []string{filepath.Join(os.TempDir(), fmt.Sprintf("hookpkg-notes-%d", os.Geteuid()))}
 	if dir, err := os.UserCacheDir(); err == nil {
-		editor.Cache = filepath.Join(dir, "hookpkg")
+		notes = append(notes, filepath.Join(dir, "hookpkg"))
 	}
-	return editor
+	return settings.Editor{Target: target, Notes: notes, DryRun: flags.dryRun}
 }
 
 // printSettingsDiff shows what --dry-run leaves undone, with credentials masked.
