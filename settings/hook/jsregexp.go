@@ -13,8 +13,8 @@ import (
 
 const matchLimit = 100 * time.Millisecond
 
-// ErrSlowMatcher is the error of a regular expression that backtracks without end.
-var ErrSlowMatcher = errors.New("it takes more than 100 ms on one name")
+// errSlowMatcher is the error of a regular expression that backtracks without end.
+var errSlowMatcher = errors.New("it takes more than 100 ms on one name")
 
 // sharpenClock makes regexp2 notice the limit soon: by default it looks only every 100 ms.
 var sharpenClock = sync.OnceFunc(func() { regexp2.SetTimeoutCheckPeriod(matchLimit / 10) })
@@ -42,7 +42,7 @@ func compileJS(pattern string) (*jsRegexp, error) {
 func (r *jsRegexp) match(text string) (bool, error) {
 	matched, err := r.re.MatchString(text)
 	if err != nil {
-		return false, ErrSlowMatcher
+		return false, errSlowMatcher
 	}
 	return matched, nil
 }

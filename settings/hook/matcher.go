@@ -66,7 +66,7 @@ func isName(text, extra string) bool {
 }
 
 // Err says why the matcher matches nothing: it does not compile, or an earlier
-// [Matcher.Match] ended in [ErrSlowMatcher].
+// [Matcher.Match] ended in a timeout.
 func (m *Matcher) Err() error { return m.err }
 
 // Match reports whether the matcher fits a value of its event's match field,

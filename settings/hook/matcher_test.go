@@ -50,8 +50,8 @@ func TestMatcherThatJavaScriptRefuses(t *testing.T) {
 
 func TestMatcherThatBacktracksForEver(t *testing.T) {
 	m := ParseMatcher(schema.LookupEvent("PreToolUse"), `^(\w+|\w\w+)+\1!`)
-	if m.Match(strings.Repeat("a", 80)+"-!") || !errors.Is(m.Err(), ErrSlowMatcher) {
-		t.Errorf("error %v, want %v", m.Err(), ErrSlowMatcher)
+	if m.Match(strings.Repeat("a", 80)+"-!") || !errors.Is(m.Err(), errSlowMatcher) {
+		t.Errorf("error %v, want %v", m.Err(), errSlowMatcher)
 	}
 }
 

@@ -38,7 +38,7 @@ func matcherFlaw(text string, m *Matcher) string {
 	fitsNone := closed && !slices.ContainsFunc(event.MatchValues, m.Match)
 	couldBeTool := func(name string) bool { return toolNameFlaw(name) == "" }
 	switch {
-	case errors.Is(m.Err(), ErrSlowMatcher):
+	case errors.Is(m.Err(), errSlowMatcher):
 		return fmt.Sprintf("matcher %q is given up on: %v", text, m.Err())
 	case m.Err() != nil:
 		return fmt.Sprintf("matcher %q is an invalid regular expression: %v", text, m.Err())

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
@@ -100,12 +99,12 @@ func sameJSON(a, b string) bool {
 
 // title names a handler in a problem.
 func title(h *settings.Hook) string {
-	return fmt.Sprintf("%s (%.60s)", h.ID, secret.Mask("", strings.Join(strings.Fields(h.Text()), " ")))
+	return fmt.Sprintf("%s (%.60s)", h.ID, h.Summary())
 }
 
 // names reports whether a test means this handler by a name.
 func names(name string, h *settings.Hook) bool {
-	return h.ID == name || strings.Contains(h.Text(), name)
+	return h.ID == name || strings.Contains(h.Text(), name) || strings.Contains(h.Summary(), name)
 }
 
 func wrongHandlers(want *jsondoc.Node, out *hook.Outcome) (problems []string) {

@@ -201,7 +201,11 @@ func printParkedJSON(a *app, chosen []*settings.Hook) error {
 
 // hookLine names a hook within width columns.
 func hookLine(h *settings.Hook, width int) string {
-	return ui.Truncate(fmt.Sprintf("%s  %s  %s", h.ID, h.Event, hookText(h)), width)
+	text := hookText(h)
+	if h.Bundle != nil {
+		text = "(" + h.Bundle.Name + ") " + text
+	}
+	return ui.Truncate(fmt.Sprintf("%s  %s  %s", h.ID, h.Event, text), width)
 }
 
 func parkCompletions(a *app, park bool) []string {

@@ -3,10 +3,11 @@ package cli
 import (
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -59,9 +60,9 @@ func neverFires(h *settings.Hook) string {
 	return hook.NeverFires(h)
 }
 
-// hookText returns what a hook runs, on one line, with credentials masked.
+// hookText returns a hook's summary, after its type unless it is a command.
 func hookText(h *settings.Hook) string {
-	text := secret.Mask("", strings.Join(strings.Fields(h.Text()), " "))
+	text := h.Summary()
 	if h.Type != schema.Command && h.Type != "" {
 		return fmt.Sprintf("%s: %s", h.Type, text)
 	}
@@ -105,6 +106,9 @@ func eventCompletions() []string {
 // since without them the rest of a command's output may surprise.
 func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	var losses []string
+	if above := projectAbove(config); above != "" {
+		losses = append(losses, above+" is not loaded here: the client reads a project's settings only in the folder where it starts")
+	}
 	for _, layer := range config.Layers {
 		if fault := layer.Dropped(); fault != nil {
 			losses = append(losses, fmt.Sprintf("%s: %s, so the client ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
@@ -125,4 +129,19 @@ func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 		p.Wrap(ui.Red("! "), loss)
 	}
 	return len(losses) > 0
+}
+
+// projectAbove returns the way from a mere subfolder of a project to its settings file, or "".
+func projectAbove(config *settings.Config) string {
+	paths := config.Paths
+	paths.Named = false
+	target, err := paths.Target(settings.Project)
+	if err != nil || target.Project == paths.Start || !config.Options.Reads(settings.Project) {
+		return ""
+	}
+	if _, err := os.Stat(target.File); err != nil {
+		return ""
+	}
+	way, _ := filepath.Rel(paths.Start, target.File) // both are absolute, in one repository
+	return way
 }
