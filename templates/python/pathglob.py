@@ -6,6 +6,12 @@ import os
 from fnmatch import fnmatchcase
 
 
+def fits(name: str, pattern: str) -> bool:
+    """Match one name. Most patterns are ruled out before fnmatch compiles them."""
+    parts = pattern.partition("[")[0].replace("?", "*").split("*")
+    return all(part in name for part in parts) and fnmatchcase(name, pattern)
+
+
 def within(path: str, pattern: str, project: str) -> bool:
     """Tell whether a real path is, or lies in, what a pattern names.
 
@@ -27,6 +33,6 @@ def starts_with(names: list[str], pattern: list[str]) -> bool:
         return True
     if pattern[0] == "**":
         return any(starts_with(names[i:], pattern[1:]) for i in range(len(names)))
-    if not names or not (names[0] == pattern[0] or fnmatchcase(names[0], pattern[0])):
+    if not names or not (names[0] == pattern[0] or fits(names[0], pattern[0])):
         return False
     return starts_with(names[1:], pattern[1:])

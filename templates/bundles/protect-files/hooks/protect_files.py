@@ -1,81 +1,13 @@
 #!/usr/bin/env python3
 """PreToolUse: denies reading or editing secrets, and editing read-only files."""
 
-from __future__ import annotations
-
-import os
-from fnmatch import fnmatchcase
-
 from protect_files_lib import hookio
-from protect_files_lib.pathglob import within
-
-
-def matches(path: str, pattern: str, project: str) -> bool:
-    inside = path.removeprefix(os.path.join(os.path.realpath(project), ""))
-    names = inside.lower().split(os.sep)  # Some file systems ignore case.
-    if "/" not in pattern:
-        return fnmatchcase(names[-1], pattern.lower())
-    if "/" not in pattern[:-1]:
-        return any(fnmatchcase(name, pattern[:-1].lower()) for name in names)
-    return within(path, pattern, project)
-
-
-def protected_by(option: str, path: str, project: str) -> bool:
-    """Tell whether an option's patterns cover a path, or what it links to."""
-    patterns = hookio.list_option(option)
-    for spelling in {os.path.normpath(path), os.path.realpath(path)}:
-        hits = [p for p in patterns if matches(spelling, p.lstrip("!"), project)]
-        if hits and not hits[-1].startswith("!"):
-            return True
-    return False
-
-
-def files_of_bash(script: str, cwd: str) -> tuple[list[str], list[str]]:
-    hookio.cache_bytecode()
-    from protect_files_lib.shellcommands import commands
-    from protect_files_lib.shellfiles import copied, printed, touched, written
-    from protect_files_lib.shellwords import UNKNOWN
-
-    reads, writes = [], []
-    for command in commands(script, cwd):
-        sources, target = copied(command)
-        reads += [command.path(file) for file in printed(command) + sources]
-        changed = written(command) + touched(command) + target
-        writes += [command.path(file) for file in changed]
-    return (
-        [path.replace(UNKNOWN, "*") for path in reads],
-        [path.replace(UNKNOWN, "*") for path in writes],
-    )
-
-
-def files_of(event: hookio.Event, cwd: str) -> tuple[list[str], list[str]]:
-    """Return the files that a call reads, and those that it writes."""
-    tool, given = event.get("tool_name"), event["tool_input"]
-    if tool == "Bash":
-        return files_of_bash(str(given.get("command", "")), cwd)
-    keys = ("file_path", "notebook_path", "path", "glob")
-    named = [str(given[key]).replace("\0", "") for key in keys if given.get(key)]
-    paths = [os.path.join(cwd, os.path.expanduser(path)) for path in named]
-    return (paths, []) if tool in ("Read", "Grep") else ([], paths)
-
-
-def objection(event: hookio.Event) -> str:
-    project = hookio.project_dir(event)
-    try:
-        reads, writes = files_of(event, event.get("cwd") or project)
-    except RecursionError:
-        return "the command is too long or too deeply nested to check."
-    for path in dict.fromkeys(reads + writes):
-        # A wildcard may match nothing, so that .env* is .env too.
-        if protected_by("secrets", path.rstrip("*"), project):
-            return f"{path} may hold secrets, so it is neither read nor edited."
-    for path in dict.fromkeys(writes):
-        if protected_by("read_only", path, project):
-            return f"{path} may be read, but not edited."
-    return ""
 
 
 def main() -> None:
+    hookio.cache_bytecode()
+    from protect_files_lib.protection import objection
+
     if reason := objection(hookio.read_event()):
         hookio.deny(
             f"protect-files: {reason} Do not reach it another way; "
