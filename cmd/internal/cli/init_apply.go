@@ -23,7 +23,7 @@ import (
 func (w *wizard) finish(ctx context.Context) error {
 	w.scope = cmp.Or(w.scope, settings.Project)
 	if !w.fix {
-		w.unfixed, w.repairs = len(w.repairs.Fixed), &lint.Plan{}
+		w.unfixed, w.repairs = len(w.repairs.Fixed), &lint.Plan{Left: w.repairs.Left}
 	}
 	plan, err := w.plan(ctx)
 	if errors.Is(err, settings.ErrRefused) && w.unfixed > 0 {
@@ -204,7 +204,7 @@ func (w *wizard) printOutcome(plan *registry.Plan) {
 // nextSteps returns the two or three commands that best show what is now in place.
 func (w *wizard) nextSteps() []nextStep {
 	var steps []nextStep
-	if w.unfixed > 0 || w.faulty && !w.fix || w.repairs.Left != nil && w.repairs.Left.Count(lint.Error) > 0 {
+	if w.unfixed > 0 || w.repairs.Left != nil && w.repairs.Left.Count(lint.Error) > 0 {
 		steps = append(steps, nextStep{"hookpkg lint", "see what is still wrong"})
 	}
 	has := func(name string) bool { return slices.Contains(w.bundles, name) || w.installed[name] != nil }

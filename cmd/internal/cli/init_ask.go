@@ -30,7 +30,6 @@ type wizard struct {
 
 	installed map[string][]settings.Source // the scopes of each bundle
 	repairs   *lint.Plan
-	faulty    bool       // lint found an error before any repair
 	unfixed   int        // findings whose repair was declined
 	draft     *hookDraft // nil unless a hook is scaffolded
 }
@@ -59,7 +58,6 @@ func (w *wizard) survey(ctx context.Context) error {
 		return err
 	}
 	w.printFindings(found)
-	w.faulty = found.Count(lint.Error) > 0
 	w.repairs, err = lint.Repair(ctx, request)
 	return err
 }
