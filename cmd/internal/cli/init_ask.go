@@ -52,14 +52,11 @@ func (w *wizard) survey(ctx context.Context) error {
 	}
 	w.printConfigured(config)
 
-	request := lint.Request{Paths: w.paths, SearchPath: w.getenv("PATH")}
-	found, err := lint.Run(ctx, request)
-	if err != nil {
+	if w.repairs, err = lint.Repair(ctx, lint.Request{Paths: w.paths, SearchPath: w.getenv("PATH")}); err != nil {
 		return err
 	}
-	w.printFindings(found)
-	w.repairs, err = lint.Repair(ctx, request)
-	return err
+	w.printFindings(w.repairs.Found)
+	return nil
 }
 
 func (w *wizard) printConfigured(config *settings.Config) {
