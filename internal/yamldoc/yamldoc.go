@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
@@ -34,7 +35,7 @@ func parseLines(f *textfile.File, start, end int) (*jsondoc.Node, error) {
 	}
 	parsed, err := parser.ParseBytes(unixLines(f.Text[start:end]), 0, parser.AllowDuplicateMapKey())
 	if yamlErr, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, c.fail(yamlErr.GetToken(), yamlErr.GetMessage())
+		return nil, c.explain(yamlErr)
 	} else if err != nil {
 		return nil, &jsondoc.SyntaxError{Pos: f.At(start), Message: err.Error()}
 	}
@@ -170,6 +171,20 @@ func (c *converter) end(start int, t *token.Token) int {
 		size += len(`""`)
 	}
 	return min(start+size, c.file.LineStart(c.file.At(start).Line()+1))
+}
+
+// explain names the cause of a syntax error where that is a character that cannot be seen.
+func (c *converter) explain(err yaml.Error) error {
+	number := c.file.At(c.offset(err.GetToken())).Line()
+	line, _, _ := strings.Cut(string(c.file.Text[c.file.LineStart(number):]), "\n")
+	message := err.GetMessage()
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		message = "this line is indented with a tab, and YAML takes only spaces"
+	case strings.Contains(line, "\u00a0"):
+		message += "; this line holds a no-break space (U+00A0), which is no space to YAML"
+	}
+	return c.fail(err.GetToken(), message)
 }
 
 func (c *converter) fail(t *token.Token, message string) error {

@@ -29,6 +29,17 @@ func TestValuesAndPlaces(t *testing.T) {
 	}
 }
 
+func TestInvisibleCausesAreNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"- name: a\n\tevent: Stop\n":      "indented with a tab",
+		"- name:\u00a0a\n  event: Stop\n": "no-break space",
+	} {
+		if _, err := Parse(textfile.Decode("a.yaml", []byte(text))); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want an error with %q", text, err, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	bomb := "a0: &a0 [x, x]\n"
 	for i := 1; i < 30; i++ {
