@@ -90,6 +90,9 @@ func (s Stream) Through(stdout, stderr Stream) Stream {
 // Name returns the program's name without its folder.
 func (c *Call) Name() string { return path.Base(c.Program.Value) }
 
+// Downloads reports whether the program fetches from the network.
+func (c *Call) Downloads() bool { return listed("curl wget", c.Name()) }
+
 // ScriptPath returns the slash-separated path of Script: absolute, or relative to
 // the folder that the text starts in. It is false when there is none or it is not known.
 func (c *Call) ScriptPath() (string, bool) {

@@ -76,6 +76,9 @@ func (c *Call) moveInto(outer *Call) {
 		}
 	}
 	c.Program = code.lift(c.Program)
+	if !c.Program.Known() && c.Origin == OnPath {
+		c.Origin = Unknown
+	}
 	c.Args = slices.Clone(c.Args)
 	for i, arg := range c.Args {
 		c.Args[i] = code.lift(arg)

@@ -55,6 +55,19 @@ func Parse(src string, dialect Dialect) (*syntax.File, error) {
 	return file, nil
 }
 
+// Check returns the error that Parse would for Bash. It keeps one statement at a time, so it suits text of any size.
+func Check(src string) error {
+	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(src)) {
+		if err != nil {
+			return parseError(err, src)
+		}
+		if node := pastMaxDepth(stmt); node != nil {
+			return &Error{Offset: Start(node), Err: ErrTooDeep}
+		}
+	}
+	return nil
+}
+
 // Start returns the offset of a node's first byte.
 func Start(node syntax.Node) int { return int(node.Pos().Offset()) }
 
@@ -88,10 +101,10 @@ func certain(complaint, before, after string) bool {
 }
 
 // pastMaxDepth returns the first node that lies deeper than MaxDepth, or nil.
-func pastMaxDepth(file *syntax.File) (found syntax.Node) {
+func pastMaxDepth(root syntax.Node) (found syntax.Node) {
 	depth := 0
 	var outer []int
-	syntax.Walk(file, func(node syntax.Node) bool {
+	syntax.Walk(root, func(node syntax.Node) bool {
 		if node == nil {
 			depth, outer = outer[len(outer)-1], outer[:len(outer)-1]
 			return true

@@ -18,6 +18,7 @@ var answerFamily = Family{
 			checkSwallowed(p, u)
 			checkReason(p, u)
 			checkCannotBlock(p, u)
+			checkTooLate(p, u)
 			checkStopLoop(p, u)
 			checkAnswers(p, u)
 			checkUnseen(p, u)
@@ -95,7 +96,7 @@ var blockSwallowed = &Rule{
 	Severity: Warning,
 	Summary:  "an exit 2 that never reaches the client",
 	Explanation: "The client sees only the last exit status of the whole command. `|| true`, a pipe into another program, `&` and a later command " +
-		"all replace a guard's exit 2. So does leaving a subshell, which every part of a pipeline is.",
+		"all replace a guard's exit 2. So does leaving a subshell, which every part of a pipeline is, and in Python a bare `except`.",
 	Wrong: Example{
 		{Path: projectSettings, Content: beforeCommand + `"\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-rm.sh || true"` + afterCommand},
 		exampleGuard,
@@ -110,6 +111,12 @@ func checkSwallowed(p *pass, u use) {
 	for _, at := range u.Confined {
 		p.reportText(blockSwallowed, u.Text, at, "this exit 2 only leaves a subshell, so the hook fails open").
 			withHint("use { ...; } in place of ( ... ), and do not exit from a pipeline")
+	}
+	for _, e := range u.Exits {
+		if e.Caught && e.Code == script.Blocks && !e.Answered {
+			p.reportText(blockSwallowed, u.Text, e.Span, "an except clause that catches everything catches this exit 2 too, so the hook fails open").
+				withHint("write except Exception")
+		}
 	}
 	e, exits2 := u.refusal()
 	if !exits2 || e.Answered || u.Step == nil || u.Step.Status != shell.Dropped || u.Step.Origin == shell.Builtin || len(u.events) > 1 && !u.event.Guard {

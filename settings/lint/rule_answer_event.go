@@ -16,12 +16,26 @@ var eventCannotBlock = &Rule{
 	Summary:  "a refusal on an event that ignores it",
 	Explanation: "Many events only inform: the client goes on whatever their hooks answer. " +
 		"PermissionRequest ignores exit 2 as well, and takes a denial only as `hookSpecificOutput.decision`.\n\n" +
-		"After a tool call, `permissionDecision` comes too late. Before one, `\"continue\": false` ends the turn, but the tool still runs first.",
+		"After a tool call, a refusal comes too late. Before one, `\"continue\": false` ends the turn, but the tool still runs first.",
 	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"PermissionRequest": [{"matcher": "Bash", "hooks": [
   {"type": "command", "command": ` + runExampleGuard + `}
 ]}]}}
 `}, exampleGuard},
 	Right: Example{exampleGuardHook},
+}
+
+// checkTooLate reports a hook that judges a call by its input, and says that it has blocked it, when the call is over.
+func checkTooLate(p *pass, u use) {
+	if !u.event.Tool || !u.hook.blocks() || u.suits(func(e *schema.Event) bool { return e.Guard }) || u.Mentions("tool_response") {
+		return
+	}
+	for _, e := range u.Exits {
+		if e.Code == script.Blocks && e.Matched && holdsAny(e.Message, outrightWords) && saysNo(e) && !isFault(e) {
+			p.reportText(eventCannotBlock, u.Text, e.Span, "on %s the tool has already run, so this only tells the model and blocks nothing", u.event.Name).
+				withHint(howToRefuse(u.event))
+			return
+		}
+	}
 }
 
 func checkCannotBlock(p *pass, u use) {
@@ -69,7 +83,7 @@ var stopAlwaysBlocks = &Rule{
 }
 
 func checkStopLoop(p *pass, u use) {
-	if !u.event.Stops || u.hook.Async || u.Conditional || u.Mentions("stop_hook_active") {
+	if !u.event.Stops || u.hook.Async || u.Conditional || u.Names("stop_hook_active") {
 		return
 	}
 	var first *script.Span

@@ -13,8 +13,8 @@ import (
 var commandFamily = Family{
 	Title: "Commands that cannot start",
 	Rules: []*Rule{
-		shellSyntaxError, bashOnlySyntax, placeholderRefused, placeholderNotExpanded, execFormHasNoShell,
-		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell,
+		shellSyntaxError, codeSyntaxError, bashOnlySyntax, placeholderRefused, placeholderNotExpanded, execFormHasNoShell,
+		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
 	},
 	check: func(p *pass) {
 		programs := programSearch{found: map[string]bool{}, reported: map[[2]string]bool{}}
@@ -24,6 +24,8 @@ var commandFamily = Family{
 			}
 			for _, source := range c.Sources {
 				checkShellSyntax(p, c, source)
+				checkCodeSyntax(p, c, source)
+				checkSize(p, source)
 				checkBashisms(p, c, source)
 			}
 			for _, step := range c.Steps {
@@ -133,63 +135,4 @@ func checkBashisms(p *pass, c commandHook, source *command.Source) {
 	if worst.Effect != script.Refused || !c.shut(f) {
 		d.as(Warning)
 	}
-}
-
-var downloadPipedToShell = &Rule{
-	Name:     "download-piped-to-shell",
-	Severity: Warning,
-	Summary:  "a hook that runs what it downloads",
-	Explanation: "A hook runs without asking, with the user's rights, on every machine that has the file. " +
-		"One that runs a download hands all that to whoever controls the address, today or later, and no review sees the code.",
-	Wrong: Example{{Path: projectSettings, Content: `{"hooks": {"SessionStart": [{"hooks": [
-  {"type": "command", "command": "curl -s https://example.com/setup | sh"}
-]}]}}
-`}},
-	Right: Example{
-		{Path: projectSettings, Content: `{"hooks": {"SessionStart": [{"hooks": [
-  {"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/setup.sh"}
-]}]}}
-`},
-		{Path: "setup.sh", Content: "#!/bin/sh\ngit config core.hooksPath .githooks\n"},
-	},
-}
-
-func checkDownloads(p *pass, c commandHook) {
-	for i, step := range c.Steps {
-		if step.Language == "" {
-			continue
-		}
-		if download := downloadRunBy(step, c.Steps[:i]); download != nil {
-			p.reportText(downloadPipedToShell, step.Text, wordSpan(download.Program),
-				"%s runs whatever %s downloads, unreviewed and with the user's rights", step.Name(), download.Name()).
-				withHint("keep a copy of the script beside the hook, and run that")
-		}
-	}
-}
-
-// downloadRunBy returns the download whose output an interpreter takes for its source, or nil.
-func downloadRunBy(step *command.Step, earlier []*command.Step) *shell.Call {
-	downloads := func(call *shell.Call) bool { return call.Name() == "curl" || call.Name() == "wget" }
-	source := step.Code
-	if source == nil {
-		source = step.Script
-	}
-	if source == nil {
-		for from := step.PipedFrom; from != nil; from = from.PipedFrom {
-			if downloads(from) {
-				return from
-			}
-		}
-		return nil
-	}
-	if strings.TrimSpace(source.Value) != shell.Hole {
-		return nil
-	}
-	for _, other := range slices.Backward(earlier) {
-		inside := other.In == step.In && source.Start <= other.Program.Start && other.Program.Start < source.End
-		if inside && downloads(other.Call) {
-			return other.Call
-		}
-	}
-	return nil
 }

@@ -124,6 +124,8 @@ func checkNoShebang(p *pass, c commandHook, step *command.Step) {
 		what, hint = "a byte order mark hides the #! line", "save the file without it"
 	case bytes.Contains(file.Text.Text[:min(len(file.Text.Text), 512)], []byte("#!/")):
 		what, hint = "the #! line is not at the very start", "move it there"
+	case isMistypedShebang(file.Text.Line(1)):
+		what, hint = "the #! line is mistyped", "start it with #!/"
 	}
 	switch intended := file.Intended(); {
 	case step.Stmt == nil && step == c.Steps[0]:
@@ -133,4 +135,10 @@ func checkNoShebang(p *pass, c commandHook, step *command.Step) {
 	case hint != "add one":
 		p.report(scriptShebang, file.Text.At(0), "%s, so /bin/sh runs the script whatever that line says", what).withHint(hint).as(Warning)
 	}
+}
+
+// isMistypedShebang reports whether a line is such as !#/bin/bash or # !/usr/bin/env bash.
+func isMistypedShebang(line string) bool {
+	rest := strings.TrimLeft(line, "#! ")
+	return rest != line && (strings.HasPrefix(rest, "/bin/") || strings.HasPrefix(rest, "/usr/bin/")) && len(strings.Fields(rest)) <= 2
 }

@@ -5,6 +5,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -54,7 +55,7 @@ type Step struct {
 // A Source is a handler's line, inline code or a script file, as one call runs it.
 type Source struct {
 	*script.Script       // nil where it could not be analysed
-	Err            error // why, if it is shell that does not parse
+	Err            error // why not, as script.Analyze says
 	Text           Text
 	Language       shell.Language
 	File           *File   // nil unless it is a file's
@@ -169,7 +170,7 @@ func (r *resolution) follow(calls []*shell.Call, text Text, parent, in *Source) 
 			source := r.source(step, parent)
 			source.Text = text.inner(*step.Code)
 			source.Script, source.Err = script.Analyze(source.Text.Value, source.Language, r.vars)
-		case step.File != nil && step.File.Text != nil && r.mayEnter(step.File, parent):
+		case step.File != nil && cmp.Or(step.File.Text, step.File.head) != nil && r.mayEnter(step.File, parent):
 			r.enter(step, parent)
 		}
 	}
@@ -211,8 +212,11 @@ func (r *resolution) enter(step *Step, parent *Source) {
 		if step.Origin != shell.Builtin {
 			vars["0"] = vars["BASH_SOURCE"]
 		}
-		a.text = fileText(step.File.Text)
+		a.text = fileText(cmp.Or(step.File.Text, step.File.head))
 		a.script, a.err = script.Analyze(a.text.Value, source.Language, vars)
+		if step.File.head != nil && a.err != nil && !errors.Is(a.err, shell.ErrTooDeep) {
+			a.err = script.ErrTooLarge // any other fault may come from the cut
+		}
 		r.analyses[key] = a
 	}
 	source.Text, source.Script, source.Err = a.text, a.script, a.err

@@ -1,7 +1,11 @@
 package command
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,13 +25,17 @@ type File struct {
 
 	// Shebang holds the words of its #! line, also where a byte order mark hides that from the system.
 	Shebang []string
+
+	head *textfile.File // the start of a text file that is too large to read
 }
 
 // Exists reports whether there is a file or a folder. A nil File is not known to exist.
 func (f *File) Exists() bool { return f != nil && f.Info != nil }
 
 // HasShebang reports whether the system finds a #! at the very start.
-func (f *File) HasShebang() bool { return len(f.Shebang) > 0 && f.Text.Encoding == textfile.UTF8 }
+func (f *File) HasShebang() bool {
+	return len(f.Shebang) > 0 && cmp.Or(f.Text, f.head).Encoding == textfile.UTF8
+}
 
 // Intended returns the language that the file's #! line or its name says it is in, or "".
 func (f *File) Intended() shell.Language {
@@ -84,12 +92,35 @@ func (r *Resolver) file(path string) *File {
 	}
 	f.Real, _ = filepath.EvalSymlinks(path)
 	text, err := r.read(path)
-	if err != nil || bytes.IndexByte(text.Text, 0) >= 0 {
-		return f
+	tooLarge := errors.Is(err, textfile.ErrTooLarge)
+	if tooLarge {
+		text, err = readHead(path)
 	}
-	f.Text = text
+	switch {
+	case err != nil || bytes.IndexByte(text.Text, 0) >= 0:
+		return f
+	case tooLarge:
+		f.head = text
+	default:
+		f.Text = text
+	}
 	if line, ok := strings.CutPrefix(text.Line(1), "#!"); ok {
 		f.Shebang = strings.Fields(line)
 	}
 	return f
+}
+
+// readHead reads as much of a file as the limit allows, unless its start shows that it is a binary.
+func readHead(path string) (*textfile.File, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	r := bufio.NewReader(f)
+	if start, _ := r.Peek(r.Size()); bytes.IndexByte(start, 0) >= 0 {
+		return nil, textfile.ErrTooLarge
+	}
+	raw, err := textfile.ReadAll(path, io.LimitReader(r, textfile.MaxSize))
+	return textfile.Decode(path, raw), err
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
@@ -10,27 +9,35 @@ import (
 )
 
 // lowerCode turns Python or JavaScript into steps.
-func lowerCode(s *Script, d *dialect, src string) (program, bool) {
-	statements, ok := tokentree.Parse(src, d.syntax)
-	if !ok {
-		return program{}, false
+func lowerCode(s *Script, d *dialect, src string) (program, error) {
+	if len(src) > MaxSize {
+		return program{}, ErrTooLarge
+	}
+	statements, err := tokentree.Parse(src, d.syntax)
+	if err != nil {
+		return program{}, err
 	}
 	m, top := newModule(d, statements)
 	m.budget = 10_000 + 20*len(src)
 	m.readInput(s)
-	p := program{main: m.block(statements, top), functions: map[string][]step{}}
+	m.readCommands(s)
+	p := program{planners: m.findStatuses(), functions: map[string][]step{}}
+	p.main = m.block(statements, top)
 	for name, f := range m.functions {
 		if f != nil {
 			p.functions[name] = m.block(f.Body, m.scopes[f])
 		}
 	}
-	return p, m.budget > 0
+	if m.budget <= 0 {
+		return program{}, ErrTooLarge
+	}
+	return p, nil
 }
 
 func (m *module) block(block []tokentree.Statement, in *scope) (steps []step) {
 	for len(block) > 0 {
 		s, n := block[0], 1
-		steps = append(steps, m.effects(s.Head, in)...)
+		steps = sequence(steps, m.effects(s.Head, in))
 		switch {
 		case s.Role == tokentree.Simple:
 		case s.Role == tokentree.Block, s.Role == tokentree.If && startsProgram(s.Head):
@@ -76,24 +83,12 @@ func (m *module) try(clauses []tokentree.Statement, in *scope) branch {
 	for i, clause := range clauses {
 		b.arms = append(b.arms, arm{body: m.block(clause.Body, in), recovery: i > 0})
 	}
+	// In Python an exit is an exception too.
+	if last := clauses[len(clauses)-1]; m.syntax == tokentree.Python && last.Role == tokentree.Catch {
+		spared := slices.ContainsFunc(clauses, func(s tokentree.Statement) bool { return s.Head.Has("SystemExit") })
+		b.traps = !spared && (len(last.Head) == 0 || last.Head.Has("BaseException"))
+	}
 	return b
-}
-
-// matches reports whether a condition judges the input: by a pattern, by a function
-// of the module, or by a result of one. A check of the input's shape does not count.
-func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
-	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name", "returncode", "status") {
-		return false
-	}
-	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
-	for run, i := range condition.Places() {
-		if text, literal := run[i].Literal(); literal && (text == "" || negated && run.At(i+1).Is("not", "in")) {
-			return false
-		}
-		judges = judges || run[i].Kind == tokentree.Name && m.callee(run[i].Text) != nil
-	}
-	from := m.operandSource(condition, in)
-	return judges && from.fromInput() || !negated && from.relation == derived && condition[0].Kind == tokentree.Name && len(condition) == 1
 }
 
 // effects returns the steps of an expression or a simple statement.
@@ -109,7 +104,9 @@ func (m *module) effects(ts tokentree.Tokens, in *scope) []step {
 	case ts[0].Is("raise", "throw") && !ts.At(1).Is("SystemExit"):
 		return []step{m.throw(ts, span)}
 	case name == "process.exitCode" && ts.At(next).Is("="):
-		return m.quit(ts[next+1:], in, quit{Span: span})
+		return m.quit(ts[next+1:], in, quit{Span: span, postponed: true})
+	case len(ts) == 3 && ts[1].Is("=") && in.lookup(name) != nil && in.lookup(name).status:
+		return []step{plan{span, number(ts[2:], in)}}
 	}
 	steps := m.expression(ts, in)
 	if name != "" && len(steps) == 0 && next == len(ts)-1 && ts[next].Opens("(") && m.isForeign(name, in) {
@@ -130,9 +127,12 @@ func (m *module) throw(ts tokentree.Tokens, span Span) branch {
 // isForeign reports whether a call as a statement of its own runs code that is not in sight.
 func (m *module) isForeign(name string, in *scope) bool {
 	first, _, dotted := strings.Cut(name, ".")
-	if dotted && in.lookup(first) != nil {
+	if sym := in.lookup(first); dotted && sym != nil {
+		if len(sym.definitions) == 1 && sym.definitions[0].expr.Has("open") && !strings.Contains(sym.definitions[0].expr.Strings(), "/dev/") {
+			return false // a file
+		}
 		last := name[strings.LastIndexByte(name, '.')+1:]
-		return !slices.Contains([]string{"append", "push", "add", "update", "extend", "mkdir", "write_text", "close"}, last)
+		return !slices.Contains([]string{"append", "push", "add", "update", "extend", "sort", "mkdir", "write_text", "close"}, last)
 	}
 	return !slices.Contains(m.quiet, first)
 }
@@ -209,7 +209,7 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 	steps := m.passed(method, args.Items, in)
 	switch {
 	case f != nil:
-		return append(steps, invoke{name: f.Name, text: textOf(args.Items), stdout: shell.Stdout, stderr: shell.Stderr})
+		return append(steps, invoke{name: f.Name, text: textOf(args.Items), codes: m.numbers(f, args.Items, in), stdout: shell.Stdout, stderr: shell.Stderr})
 	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), name == "json.dump":
 		return append(steps, m.say(name, args.Items, span, in))
 	case under(name, []string{"logging", "logger"}):
@@ -218,51 +218,6 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 		return append(steps, consume{span})
 	}
 	return steps
-}
-
-// quit returns the steps of an exit or a return with a status.
-func (m *module) quit(status tokentree.Tokens, in *scope, q quit) []step {
-	if !m.afford(status) {
-		return nil
-	}
-	if values, condition := alternatives(status); condition != nil {
-		b := branch{complete: true}
-		for i, value := range values {
-			b.arms = append(b.arms, arm{body: m.quit(value, in, q), matched: i == 0 && m.matches(condition, in)})
-		}
-		return []step{b}
-	}
-	if status.At(0).Is("await") {
-		status = status[1:]
-	}
-	name, next := status.Dotted(0)
-	switch f := m.callee(name); {
-	case len(status) == 0:
-	case q.returns:
-		q.code = number(status, in)
-	case f != nil && next == len(status)-1:
-		return []step{invoke{name: f.Name, stdout: shell.Stdout, stderr: shell.Stderr, status: true}, q}
-	case status[0].Kind == tokentree.String && m.syntax == tokentree.Python:
-		q.code = 1
-		return []step{say{Span: q.Span, stream: shell.Stderr, text: status.Strings()}, q}
-	default:
-		q.code = number(status, in)
-		return append(m.expression(status, in), q)
-	}
-	return []step{q}
-}
-
-// number returns an exit status that is written out, in place or as a constant.
-func number(expr tokentree.Tokens, in *scope) int {
-	if sym := in.lookup(expr[0].Text); len(expr) == 1 && sym != nil && len(sym.definitions) == 1 && !sym.mutated {
-		expr = sym.definitions[0].expr
-	}
-	if len(expr) == 1 && expr[0].Kind == tokentree.Number {
-		if code, err := strconv.Atoi(expr[0].Text); err == nil {
-			return code & 0xff
-		}
-	}
-	return Unknown
 }
 
 // textOf returns the text that arguments spell out, with a gap first where they start with something else.

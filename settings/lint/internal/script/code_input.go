@@ -103,6 +103,8 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 		}
 		if m.readsStdin(run, i) {
 			found = raw
+		} else if run[i].Kind == tokentree.Func && m.returnsFromInput(run[i].Func) {
+			return source{relation: derived}
 		} else if run[i].Kind == tokentree.Name {
 			switch s, _ := m.head(run, i, in); s.relation {
 			case field, derived:
@@ -113,6 +115,12 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 		}
 	}
 	return source{relation: found}
+}
+
+// returnsFromInput reports whether a function's result is made from the input, as that of a predicate may be.
+func (m *module) returnsFromInput(f *tokentree.Function) bool {
+	in := m.scopes[f]
+	return in != nil && m.symbolSource(&in.returns).relation == derived
 }
 
 // head returns the source of the name, call or bracket that starts at token i, and the place after it.

@@ -141,3 +141,16 @@ func opened(v Value) Value {
 	}
 	return v
 }
+
+// readCommands notes the strings that the module hands to a shell.
+func (m *module) readCommands(s *Script) {
+	for _, l := range m.lines {
+		for run, i := range l.tokens.Places() {
+			args := run.At(i + 1).Items
+			inShell := run[i].Is(m.shells...) || run[i].Kind == tokentree.Name && args.At(args.Index("shell")+2).Is("True")
+			if first := args.At(0); inShell && first.Kind == tokentree.String {
+				s.Commands = append(s.Commands, Command{Span{first.Start, first.End}, first.Text})
+			}
+		}
+	}
+}

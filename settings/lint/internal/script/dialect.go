@@ -21,6 +21,7 @@ type dialect struct {
 	arguments      string   // the list of the command line
 	firstArgument  string   // the index in it
 	matchers       []string // names and operators that compare text with a pattern
+	shells         []string // functions that run a command line
 	quiet          []string // modules and functions whose calls neither print nor exit
 }
 
@@ -38,6 +39,7 @@ func dialectOf(language shell.Language) *dialect {
 			getenv:      []string{"os.getenv", "getenv", "os.environ.get", "environ.get"},
 			arguments:   "sys.argv", firstArgument: "1",
 			matchers: []string{"in", "==", "search", "match", "fullmatch", "findall", "startswith", "endswith", "fnmatch"},
+			shells:   []string{"system", "popen", "getoutput"},
 			quiet:    []string{"json", "sys", "os", "re", "time", "subprocess", "shutil", "open", "Path"},
 		}
 	}
@@ -53,6 +55,7 @@ func dialectOf(language shell.Language) *dialect {
 		getenv:      []string{"Deno.env.get"},
 		arguments:   "process.argv", firstArgument: "2",
 		matchers: []string{"===", "==", "test", "match", "includes", "startsWith", "endsWith", "indexOf", "some"},
+		shells:   []string{"execSync", "exec"},
 		quiet:    []string{"JSON", "process", "fs", "path", "require", "readFileSync", "execSync", "setTimeout"},
 	}
 }

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,60 +9,11 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
 )
 
-// A program is source with all left out that the client cannot observe.
-type program struct {
-	main      []step
-	functions map[string][]step
-}
-
-// A step is one of the types below.
-type step any
-
-type (
-	// A say prints text, or one of some objects.
-	say struct {
-		Span
-		stream  shell.Stream
-		text    string // a tokentree.Gap stands for what is computed
-		objects []Value
-		notJSON bool
-		relayed bool // it passes on a file or another program's output
-	}
-	// A quit ends the script or, if it only returns, the function.
-	quit struct {
-		Span
-		code    int
-		returns bool
-	}
-	// A branch runs one of its arms or, unless it is complete, none.
-	branch struct {
-		arms     []arm
-		complete bool
-	}
-	// An invoke calls a function, or runs a body in place as one.
-	invoke struct {
-		name           string
-		body           []step
-		text           string // its arguments, which it may print
-		stdout, stderr shell.Stream
-		status         bool // the script exits with what it returns
-	}
-	// A consume reads standard input to its end.
-	consume struct{ Span }
-	// A foreign runs code that is not in sight, which may print anything and exit.
-	foreign struct{}
-)
-
-// An arm is a body and what its condition says about it.
-type arm struct {
-	body              []step
-	recovery, matched bool
-}
-
 // A route is what is known at a point of a run.
 type route struct {
 	Exit           // as it would be here
 	noise    *Span // plain text has surely been printed
+	aside    *Span // plain text that an earlier decision has printed
 	consumed bool
 	unseen   bool // foreign code has run since the last decision
 	ended    bool
@@ -78,6 +30,7 @@ type tracer struct {
 	program program
 	stack   []string
 	answers map[Span]*Answer
+	planned []int // the exits, by index, that the script takes only later
 	budget  int
 	// mayAnswer says that computed text may be an answer, since the source names an answer's fields.
 	mayAnswer bool
@@ -105,6 +58,8 @@ func (t *tracer) steps(steps []step, r route, f *frame) route {
 			r = t.say(s, r, f)
 		case quit:
 			r = t.quit(s, r, f)
+		case plan:
+			t.plan(r, s.Span, s.code)
 		case branch:
 			r = t.branch(s, r, f)
 		case invoke:
@@ -125,15 +80,40 @@ func (t *tracer) steps(steps []step, r route, f *frame) route {
 func (t *tracer) exit(r route, at Span, code int) {
 	r.Span, r.Code = at, code
 	r.Stderr, r.Answered = r.Stderr || r.unseen, r.Answered || r.unseen
+	if code == Blocks {
+		r.Printed = cmp.Or(r.Printed, r.aside)
+	}
 	t.script.Exits = append(t.script.Exits, r.Exit)
+	if code != Unknown || r.Recovery {
+		return
+	}
+	// This may be where a planned status takes effect, after more has been printed.
+	t.budget -= len(t.planned)
+	for _, i := range t.planned {
+		e := &t.script.Exits[i]
+		e.Stderr, e.Answered = e.Stderr || r.Stderr, e.Answered || r.Answered
+	}
+}
+
+func (t *tracer) plan(r route, at Span, code int) {
+	if code > 0 {
+		t.exit(r, at, code)
+		t.planned = append(t.planned, len(t.script.Exits)-1)
+	}
 }
 
 func (t *tracer) quit(s quit, r route, f *frame) route {
+	if 0 < s.param && s.param <= len(f.codes) {
+		s.code = f.codes[s.param-1]
+	}
 	if !s.returns || f.status {
 		t.exit(r, s.Span, s.code)
-	} else {
-		f.returned = join(f.returned, r)
+		return route{ended: true}
 	}
+	if t.program.planners[f.name] {
+		t.plan(r, s.Span, s.code)
+	}
+	f.returned = join(f.returned, r)
 	return route{ended: true}
 }
 
@@ -197,11 +177,16 @@ func (t *tracer) answer(object Value, stream shell.Stream, notJSON bool) *Answer
 func (t *tracer) branch(s branch, r route, f *frame) route {
 	after, decides, matched := r, false, false
 	after.ended = s.complete
-	for _, a := range s.arms {
+	start, tried := len(t.script.Exits), 0
+	for i, a := range s.arms {
 		in := r
 		in.Message, in.Printed, in.Matched, in.unseen = "", nil, a.matched, false
 		in.Recovery = r.Recovery || a.recovery
 		out := t.steps(a.body, in, f)
+		if i == 0 {
+			tried = len(t.script.Exits)
+		}
+		out.aside = cmp.Or(out.aside, out.Printed)
 		decides, matched = decides || out.ended, matched || a.matched
 		if !a.recovery || after.ended {
 			after = join(after, out)
@@ -209,12 +194,27 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 			after.Stderr, after.Answered = after.Stderr || out.Stderr, after.Answered || out.Answered
 		}
 	}
+	if s.traps {
+		t.trap(start, tried)
+	}
 	after.Recovery, after.Matched = r.Recovery, r.Matched
 	if decides && !s.complete {
 		// What follows an early exit is the other arm of its decision.
 		after.Message, after.Printed, after.Matched = "", nil, matched
 	}
 	return after
+}
+
+// trap marks a range of exits as caught, unless the handlers after it may end the script with a refusal itself.
+func (t *tracer) trap(start, end int) {
+	tried, handlers := t.script.Exits[start:end], t.script.Exits[end:]
+	mayRefuse := func(e Exit) bool { return e.Code == Blocks || e.Code == Unknown }
+	if slices.ContainsFunc(handlers, mayRefuse) || t.script.Mentions("_exit") {
+		return
+	}
+	for i := range tried {
+		tried[i].Caught = !slices.Contains(t.planned, start+i)
+	}
 }
 
 // join returns what is known where two routes meet.
@@ -227,12 +227,7 @@ func join(a, b route) route {
 	}
 	a.Stderr, a.Answered = a.Stderr || b.Stderr, a.Answered || b.Answered
 	a.consumed, a.unseen = a.consumed && b.consumed, a.unseen || b.unseen
-	if a.Printed == nil {
-		a.Printed = b.Printed
-	}
-	if a.Message == "" {
-		a.Message = b.Message
-	}
+	a.Printed, a.aside, a.Message = cmp.Or(a.Printed, b.Printed), cmp.Or(a.aside, b.aside), cmp.Or(a.Message, b.Message)
 	if a.Answer != b.Answer {
 		a.Answer = nil
 	}

@@ -19,10 +19,13 @@ type scope struct {
 // A symbol is a variable, a parameter, or what a function returns.
 type symbol struct {
 	definitions []definition
-	mutated     bool         // members are added to it
-	members     []assignment // those of them that are assigned by name
-	resolves    *symbol      // for a promise's resolve function, the result that it gives
-	collects    bool         // pieces of standard input are appended to it
+	mutated     bool             // members are added to it
+	members     []assignment     // those of them that are assigned by name
+	resolves    *symbol          // for a promise's resolve function, the result that it gives
+	assigned    bool             // by a statement, and not only as a parameter
+	fallback    tokentree.Tokens // a parameter's default
+	status      bool             // the script exits with it, and has no other use for it
+	collects    bool             // pieces of standard input are appended to it
 
 	// What has been worked out. Each is set before the work, so a cycle finds nothing.
 	source  *source
@@ -133,7 +136,11 @@ func (m *module) function(f *tokentree.Function, outer *scope, onStdin bool) {
 	}
 	for _, param := range f.Params {
 		if !param[0].Is("self", "cls") {
-			in.params = append(in.params, in.declare(param[0].Text))
+			sym := in.declare(param[0].Text)
+			if i := param.Index("="); i > 0 {
+				sym.fallback = param[i+1:]
+			}
+			in.params = append(in.params, sym)
 		}
 	}
 	m.collect(f.Body, in, onStdin)
@@ -215,7 +222,7 @@ func (m *module) assign(ts tokentree.Tokens, in *scope, symbolFor func(string) *
 	switch target := ts[0]; {
 	case target.Kind == tokentree.Name && (equals == 1 || ts[1].Is(":")):
 		sym := symbolFor(target.Text)
-		sym.definitions = append(sym.definitions, d)
+		sym.definitions, sym.assigned = append(sym.definitions, d), true
 	case target.Opens("{"):
 		m.destructure(target.Items, d)
 	case target.Kind == tokentree.Group || ts[1].Is(","):

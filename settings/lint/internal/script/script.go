@@ -10,12 +10,16 @@ package script
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
 // MaxSize is the size past which source is taken to be generated, and not analysed.
 const MaxSize = 256 << 10
+
+// ErrTooLarge is the error for source that is too long, or has too many ways through it.
+var ErrTooLarge = errors.New("too large to analyse")
 
 // A Span is a range of bytes in the source.
 type Span struct{ Start, End int }
@@ -31,6 +35,9 @@ type Script struct {
 	Runs     []Run
 	Bashisms []Bashism
 	Confined []Span // where exit 2 ends a subshell whose status nothing looks at
+
+	// Of Python and JavaScript only: the command lines that it hands to a shell.
+	Commands []Command
 
 	Prints     bool   // something may reach its standard output, what it runs aside
 	ReadsInput bool   // it reads standard input
@@ -62,6 +69,7 @@ type Exit struct {
 
 	Recovery bool // it handles an exception, or a file or program that is absent
 	Matched  bool // it is taken because the input matches a pattern
+	Caught   bool // an exception handler keeps it from ending the script
 }
 
 // An Answer is a JSON object that the script prints.
@@ -93,9 +101,16 @@ type Variable struct {
 }
 
 // A Run is a call that shell source makes, other than of a builtin that runs nothing. It has no Stmt.
+// Of the calls that neither run nor download code, only the first of a kind is kept, without its arguments.
 type Run struct {
 	*shell.Call
 	GetsInput bool // the event's JSON is its standard input
+}
+
+// A Command is a shell command line that is written out as a string.
+type Command struct {
+	Span
+	Line string
 }
 
 // Sets reports whether the script assigns a variable anywhere.
@@ -106,31 +121,43 @@ func (s *Script) Mentions(word string) bool {
 	return bytes.Contains(s.words, []byte(word))
 }
 
+// Names reports whether a key occurs as code would use it, and not only in a comment or a sentence.
+func (s *Script) Names(key string) bool {
+	parts := bytes.Split(s.words, []byte(key))
+	for i, after := range parts[1:] {
+		before := parts[i]
+		inSentence := bytes.HasSuffix(before, []byte(" ")) || bytes.HasSuffix(before, []byte("`")) ||
+			bytes.HasPrefix(after, []byte(" ")) && bytes.HasSuffix(before, []byte("\n"))
+		if !inSentence {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Script) addWord(word string) { s.words = append(append(s.words, word...), '\n') }
 
-// Analyze returns what source does, or nil where it cannot tell. The error is
-// that of shell source which does not parse. Vars are the variables that it inherits.
+// Analyze returns what source does, or nil for a language that it does not read. Vars are the variables
+// that it inherits. The error is a *shell.Error, a *tokentree.Error or ErrTooLarge.
 func Analyze(src string, language shell.Language, vars shell.Vars) (*Script, error) {
 	s := &Script{sets: map[string]bool{}}
 	var p program
-	var ok bool
+	var err error
 	switch {
-	case len(src) > MaxSize:
-		if _, err := shell.Parse(src[:MaxSize], shell.Bash); language.IsShell() && errors.Is(err, shell.ErrTooDeep) {
-			return nil, err
-		}
-		return nil, nil
 	case language.IsShell():
-		file, err := shell.Parse(src, shell.Bash)
-		if err != nil {
-			return nil, err
-		}
-		p, ok = lowerShell(s, file, vars)
+		p, err = lowerShell(s, src, vars)
 	case language == shell.Python || language == shell.JavaScript:
-		p, ok = lowerCode(s, dialectOf(language), src)
-	}
-	if !ok || !trace(s, p) {
+		p, err = lowerCode(s, dialectOf(language), src)
+	default:
 		return nil, nil
 	}
+	if err != nil {
+		return nil, err
+	}
+	if !trace(s, p) {
+		return nil, ErrTooLarge
+	}
+	// These outlive the analysis, so they should not keep the room that they grew in.
+	s.Variables, s.Exits, s.words = slices.Clone(s.Variables), slices.Clone(s.Exits), bytes.Clone(s.words)
 	return s, nil
 }

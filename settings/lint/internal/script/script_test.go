@@ -142,8 +142,8 @@ func TestGivesUp(t *testing.T) {
 		"generated":    {language: js, src: strings.Repeat("a();", MaxSize)},
 		"many routes":  {language: sh, src: "a() { b;b;b;b;b;b;b;b;b; }; b() { c;c;c;c;c;c;c;c;c; }; c() { " + strings.Repeat("echo;", 5000) + " }; a"},
 	} {
-		if s, err := Analyze(tt.src, tt.language, nil); s != nil || err != nil {
-			t.Errorf("%s: got a result or an error (%v), want neither", name, err)
+		if s, err := Analyze(tt.src, tt.language, nil); s != nil || err == nil {
+			t.Errorf("%s: got a result, or no reason", name)
 		}
 	}
 }

@@ -1,8 +1,8 @@
 package script
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -22,17 +22,25 @@ type shellLowering struct {
 	bodies []Span // of the functions
 	piped  []Span // of those that are called with another standard input
 
-	inputs  map[string]binding
-	tainted map[string]bool // variables made from the input
-	tested  map[string]bool // variables tested for being empty
-	prints  map[*shell.Call][]string
-	objects map[string][]Value // by the variable that holds them
-	gets    map[*syntax.Stmt]bool
+	inputs   map[string]binding
+	tainted  map[string]bool // variables made from the input
+	tested   map[string]bool // variables tested for being empty
+	statuses map[string]bool // variables that hold the exit status
+	prints   map[*shell.Call][]string
+	objects  map[string][]Value // by the variable that holds them
+	gets     map[*syntax.Stmt]bool
 }
 
 func spanOf(node syntax.Node) Span { return Span{shell.Start(node), shell.End(node)} }
 
-func lowerShell(s *Script, file *syntax.File, vars shell.Vars) (program, bool) {
+func lowerShell(s *Script, src string, vars shell.Vars) (program, error) {
+	if len(src) > MaxSize {
+		return program{}, cmp.Or(shell.Check(src), ErrTooLarge)
+	}
+	file, err := shell.Parse(src, shell.Bash)
+	if err != nil {
+		return program{}, err
+	}
 	l := shellLowering{
 		script: s, program: program{functions: map[string][]step{}},
 		calls: map[*syntax.Stmt]*shell.Call{}, inputs: map[string]binding{}, tainted: map[string]bool{},
@@ -42,7 +50,7 @@ func lowerShell(s *Script, file *syntax.File, vars shell.Vars) (program, bool) {
 	const mostCalls = 5000
 	calls := shell.Scan(file, vars)
 	if len(calls) > mostCalls {
-		return program{}, false
+		return program{}, ErrTooLarge
 	}
 	redirected := map[string]bool{}
 	for _, call := range calls {
@@ -61,21 +69,34 @@ func lowerShell(s *Script, file *syntax.File, vars shell.Vars) (program, bool) {
 		}
 	}
 	l.bindings(file)
+	l.statuses = l.statusVariables(file)
 	s.Bashisms = bashisms(file)
-	l.program.main = l.list(file.Stmts)
-	if n := len(l.program.main); n > 0 {
-		if last, ok := l.program.main[n-1].(invoke); ok {
-			last.status = true
-			l.program.main[n-1] = last
-		}
+	l.program.main = l.main(file.Stmts)
+	s.Runs = l.runs(calls)
+	return l.program, nil
+}
+
+// runs returns the calls that outlive the analysis. There may be thousands of scripts, so they hold no more than is needed.
+func (l *shellLowering) runs(calls []*shell.Call) (runs []Run) {
+	type kind struct {
+		name        string
+		stdout      shell.Stream
+		conditional bool
 	}
+	seen := map[kind]bool{}
 	for _, call := range calls {
-		if call.Origin != shell.Builtin || call.Language != "" {
-			s.Runs = append(s.Runs, Run{Call: call, GetsInput: l.gets[call.Stmt]})
+		run, k := Run{call, l.gets[call.Stmt]}, kind{call.Name(), call.Stdout, call.Conditional}
+		call.Stmt = nil
+		switch {
+		case call.Script != nil || call.Language != "" || call.Downloads():
+			runs = append(runs, run)
+		case call.Origin != shell.Builtin && !seen[k]:
+			seen[k], run.Call = true, new(*call)
+			run.Args, run.Document, run.PipedFrom = nil, nil, nil
+			runs = append(runs, run)
 		}
-		call.Stmt = nil // or every script's tree would stay in memory
 	}
-	return l.program, true
+	return runs
 }
 
 func (l *shellLowering) inFunction(offset int) bool {
@@ -84,7 +105,7 @@ func (l *shellLowering) inFunction(offset int) bool {
 
 func (l *shellLowering) list(stmts []*syntax.Stmt) (steps []step) {
 	for _, stmt := range stmts {
-		steps = append(steps, l.stmt(stmt)...)
+		steps = sequence(steps, l.stmt(stmt))
 	}
 	return steps
 }
@@ -97,7 +118,7 @@ func (l *shellLowering) stmt(stmt *syntax.Stmt) []step {
 	case nil:
 		return nil
 	case *syntax.CallExpr:
-		return append(l.substitutions(cmd), l.call(stmt)...)
+		return slices.Concat(l.substitutions(cmd), l.plans(cmd), l.call(stmt))
 	case *syntax.Block:
 		return l.list(cmd.Stmts)
 	case *syntax.Subshell:
@@ -154,19 +175,6 @@ func (l *shellLowering) subshell(stmts ...*syntax.Stmt) []step {
 	return []step{invoke{body: l.list(stmts), stdout: shell.Stdout, stderr: shell.Stderr}}
 }
 
-// exit returns the step of an exit. In a subshell it ends the script only where the status is passed on.
-func (l *shellLowering) exit(call *shell.Call, span Span) quit {
-	q := quit{Span: span, code: exitCode(call.Args), returns: call.Name() == "return"}
-	if l.subshells == 0 || q.returns || call.Status == shell.Returned {
-		return q
-	}
-	if call.Status == shell.Dropped && q.code == Blocks {
-		l.script.Confined = append(l.script.Confined, span)
-	}
-	q.returns = true
-	return q
-}
-
 func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
 		return append(l.subshell(cmd.X), l.subshell(cmd.Y)...)
@@ -192,18 +200,6 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 		a.matched, a.recovery = false, true
 	}
 	return append(left, branch{arms: []arm{a}})
-}
-
-// testsForText reports whether a condition holds where a value is not empty.
-func testsForText(condition *syntax.Stmt) bool {
-	switch cmd := condition.Cmd.(type) {
-	case *syntax.CallExpr:
-		return len(cmd.Args) > 1 && cmd.Args[1].Lit() == "-n"
-	case *syntax.TestClause:
-		test, ok := cmd.X.(*syntax.UnaryTest)
-		return ok && test.Op == syntax.TsNempStr
-	}
-	return false
 }
 
 // onlyPrints reports whether a statement is an echo or a printf, which do not fail.
@@ -239,37 +235,6 @@ func (l *shellLowering) caseClause(clause *syntax.CaseClause) branch {
 	return b
 }
 
-// isAbsence reports whether a word is what jq prints for a field that is not there.
-func isAbsence(word *syntax.Word) bool {
-	text, literal := shell.Literal(word)
-	return literal && (text == "" || text == "null")
-}
-
-// arm returns a body that runs on the outcome of a condition.
-func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
-	var matches, probes bool
-	for node := range syntax.Preorder(condition) {
-		switch node := node.(type) {
-		case *syntax.BinaryTest:
-			matches = matches || node.Op == syntax.TsReMatch || node.Op == syntax.TsMatch || node.Op == syntax.TsMatchShort
-		case *syntax.UnaryTest:
-			matches = matches || node.Op == syntax.TsNempStr
-			probes = probes || node.Op == syntax.TsEmpStr
-		case *syntax.Stmt:
-			call := l.calls[node]
-			matches = matches || call != nil && call.Origin == shell.Function
-		case *syntax.Word:
-			probes = probes || isAbsence(node)
-		case *syntax.Lit:
-			matches = matches || slices.Contains([]string{"grep", "egrep", "=", "==", "-n"}, node.Value)
-			probes = probes || slices.Contains([]string{"-z", "command", "which", "type", "hash", "cd"}, node.Value)
-		case *syntax.SglQuoted:
-			matches = matches || strings.Contains(node.Value, "test(") || strings.Contains(node.Value, "contains(")
-		}
-	}
-	return arm{body: body, recovery: probes && !matches, matched: matches && !probes && l.usesInput(condition)}
-}
-
 func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	call := l.calls[stmt]
 	if call == nil {
@@ -281,7 +246,7 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	}
 	switch name := call.Name(); {
 	case call.Origin == shell.Function:
-		return []step{invoke{name: name, text: joined(call.Args), stdout: call.Stdout, stderr: call.Stderr}}
+		return []step{invoke{name: name, text: joined(call.Args), codes: statusesIn(call.Args), stdout: call.Stdout, stderr: call.Stderr}}
 	case name == "exit" || name == "return":
 		return []step{l.exit(call, span)}
 	case name == "echo" || name == "printf" || name == "cat" || name == "jq" || name == "tee":
@@ -294,13 +259,4 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 		return []step{say{Span: span, stream: shell.Stderr, text: tokentree.Gap}}
 	}
 	return steps
-}
-
-func exitCode(args []shell.Word) int {
-	if len(args) == 1 {
-		if code, err := strconv.Atoi(args[0].Value); err == nil {
-			return code & 0xff
-		}
-	}
-	return Unknown
 }

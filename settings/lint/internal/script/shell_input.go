@@ -106,16 +106,22 @@ func (l *shellLowering) valueOf(word *syntax.Word) (binding, bool) {
 
 // substitutionIn returns the one statement whose output a word is, or nil.
 func substitutionIn(word *syntax.Word) *syntax.Stmt {
+	if sub, ok := onlyPart(word).(*syntax.CmdSubst); ok && len(sub.Stmts) == 1 {
+		return sub.Stmts[0]
+	}
+	return nil
+}
+
+// onlyPart returns what a word consists of, in double quotes or not. It is nil if there is more.
+func onlyPart(word *syntax.Word) syntax.WordPart {
 	parts := word.Parts
 	if quoted, ok := parts[0].(*syntax.DblQuoted); ok && len(parts) == 1 {
 		parts = quoted.Parts
 	}
-	if len(parts) == 1 {
-		if sub, ok := parts[0].(*syntax.CmdSubst); ok && len(sub.Stmts) == 1 {
-			return sub.Stmts[0]
-		}
+	if len(parts) != 1 {
+		return nil
 	}
-	return nil
+	return parts[0]
 }
 
 // output returns the part of the input that a statement prints.

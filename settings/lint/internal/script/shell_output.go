@@ -47,10 +47,15 @@ func (l *shellLowering) printed(call *shell.Call, span Span) say {
 			s.stream = shell.Stderr
 		}
 	}
-	if n := len(args); n > 0 && !s.relayed && len(args[n-1].Expansions) == 1 && args[n-1].Value == shell.Hole && s.objects == nil {
+	if n := len(args); n > 0 && !s.relayed && isVariable(args[n-1]) && s.objects == nil {
 		s.objects = l.objects[args[n-1].Expansions[0].Name]
 	}
 	return s
+}
+
+// isVariable reports whether all of a word's value comes from one variable.
+func isVariable(w shell.Word) bool {
+	return len(w.Expansions) == 1 && w.Value != "" && w.Offset(0) == w.Offset(len(w.Value)-1)
 }
 
 // noteObjects remembers the objects that an assignment spells out or captures.

@@ -58,33 +58,58 @@ type lexer struct {
 	lineStart int
 	fresh     bool // no token yet on this line
 	depth     int
-	lost      bool
+	lost      *Error
+	holes     int    // how many interpolations are open
+	guessed   bool   // something has been read that takes a grammar to tell
 	pending   Tokens // of all the groups that are open, which share one buffer
 }
 
 // Lex returns the tokens of source, and false if its brackets or quotes do not pair up.
 func Lex(src string, syntax Syntax) (Tokens, bool) {
+	tokens, err := lex(src, syntax)
+	return tokens, err == nil
+}
+
+func lex(src string, syntax Syntax) (Tokens, *Error) {
 	l := lexer{src: src, syntax: syntax, fresh: true}
+	// JSX has text between its tags, and a lone carriage return ends a line.
+	l.guessed = syntax == JavaScript && (strings.Contains(src, "</") || strings.Contains(src, "/>") || strings.Contains(src, "<!--")) ||
+		strings.Count(src, "\r") != strings.Count(src, "\r\n")
 	if strings.HasPrefix(src, "#!") {
 		l.skipLine()
 	}
 	tokens := l.until(0)
-	return tokens, !l.lost
+	return tokens, l.lost
+}
+
+// lose gives up, for the first reason that is found.
+func (l *lexer) lose(at int, reason string) {
+	if l.lost == nil {
+		l.lost = &Error{Offset: at, Reason: reason, Certain: !l.guessed && (l.holes == 0 || l.syntax != Python)}
+	}
 }
 
 // until reads tokens up to and past a closing bracket, or for 0 to the end.
 func (l *lexer) until(closer byte) Tokens {
 	l.depth++
-	base := len(l.pending)
-	for l.lost = l.lost || l.depth > maxDepth; !l.lost; {
+	base, opener := len(l.pending), l.at-1
+	if l.depth > maxDepth {
+		l.guessed = true
+		l.lose(opener, "too many brackets are open")
+	}
+	for l.lost == nil {
 		l.skipSpace()
 		if l.at >= len(l.src) {
-			l.lost = closer != 0
+			if closer != 0 {
+				l.lose(opener, "this bracket is never closed")
+			}
 			break
 		}
 		if c := l.src[l.at]; c == ')' || c == ']' || c == '}' {
-			l.at++
-			l.lost, l.fresh = c != closer, false
+			if c != closer {
+				l.lose(l.at, "this bracket matches none that is open")
+			}
+			l.at, l.fresh = l.at+1, false
 			break
 		}
 		t := Token{Start: l.at, first: l.fresh, column: l.at - l.lineStart}
@@ -108,7 +133,7 @@ func (l *lexer) skipSpace() {
 			l.at++
 		case strings.HasPrefix(rest, "\\\n"), strings.HasPrefix(rest, "\\\r\n"):
 			l.at += strings.IndexByte(rest, '\n') + 1
-		case l.syntax != JavaScript && rest[0] == '#', l.syntax == JavaScript && strings.HasPrefix(rest, "//"):
+		case l.syntax != JavaScript && rest[0] == '#' && l.holes == 0, l.syntax == JavaScript && strings.HasPrefix(rest, "//"):
 			l.skipLine()
 		case l.syntax == JavaScript && strings.HasPrefix(rest, "/*"):
 			_, after, _ := strings.Cut(rest[2:], "*/")
@@ -126,7 +151,12 @@ func (l *lexer) skipLine() {
 }
 
 func (l *lexer) read(t *Token, previous Token) {
-	switch c := l.src[l.at]; {
+	c := l.src[l.at]
+	if c == '/' && l.syntax == JavaScript {
+		// Only after some tokens does a slash surely start a regular expression.
+		l.guessed = l.guessed || !previous.Is("=", ",", ":", "&&", "||", "=>", "return") && previous.Kind != None
+	}
+	switch {
 	case c == '(' || c == '[' || c == '{':
 		l.at++
 		t.Kind, t.Text = Group, l.src[t.Start:l.at]
@@ -157,7 +187,7 @@ func (l *lexer) name(t *Token) {
 	switch {
 	case '0' <= t.Text[0] && t.Text[0] <= '9':
 		t.Kind = Number
-	case l.syntax == Python && beforeQuote && len(t.Text) <= 2 && strings.Trim(t.Text, "rbfuRBFU") == "":
+	case l.syntax == Python && beforeQuote && len(t.Text) <= 2 && strings.Trim(t.Text, "rbfutRBFUT") == "":
 		l.quoted(t, t.Text)
 	}
 }
@@ -207,12 +237,13 @@ func (l *lexer) quoted(t *Token, prefix string) {
 		quote = triple
 	}
 	multiline := len(quote) == 3 || quote == "`" || l.syntax == JQ
-	formatted := strings.ContainsAny(prefix, "fF")
+	formatted := strings.ContainsAny(prefix, "fFtT")
 	var value strings.Builder
-	for l.at += len(quote); !l.lost; {
+	for l.at += len(quote); l.lost == nil; {
 		switch rest := l.src[l.at:]; {
 		case rest == "" || rest[0] == '\n' && !multiline:
-			l.lost = true
+			l.guessed = l.guessed || t.Items != nil && l.syntax == Python
+			l.lose(t.Start, "this string is never closed")
 		case strings.HasPrefix(rest, quote):
 			l.at += len(quote)
 			t.Kind, t.Text = String, value.String()
@@ -226,6 +257,8 @@ func (l *lexer) quoted(t *Token, prefix string) {
 			l.at += 2
 		case formatted && rest[0] == '{':
 			l.interpolation(t, &value, 1, '}')
+		case strings.HasPrefix(rest, "\\\r\n"):
+			l.at += len("\\\r\n")
 		case rest[0] == '\\' && len(rest) > 1 && (!formatted || rest[1] != '{'):
 			value.WriteString(unescape(rest[:2]))
 			l.at += 2
@@ -239,7 +272,9 @@ func (l *lexer) quoted(t *Token, prefix string) {
 func (l *lexer) interpolation(t *Token, value *strings.Builder, opener int, closer byte) {
 	start := l.at
 	l.at += opener
+	l.holes++
 	items := l.until(closer)
+	l.holes--
 	t.Items = append(t.Items, Token{Kind: Group, Text: "(", Start: start, End: l.at, Items: items})
 	value.WriteString(Gap)
 }

@@ -29,16 +29,20 @@ type Function struct {
 	Body   []Statement
 }
 
-// Parse returns the statements of Python or JavaScript source, and false where it lost track.
-func Parse(src string, syntax Syntax) ([]Statement, bool) {
-	tokens, ok := Lex(src, syntax)
-	if !ok {
-		return nil, false
+// Parse returns the statements of Python or JavaScript source. Its error is an *Error.
+func Parse(src string, syntax Syntax) ([]Statement, error) {
+	tokens, err := lex(src, syntax)
+	if err != nil {
+		return nil, err
 	}
-	if syntax == Python {
-		return pythonBlock(lines(tokens), 0), true
+	if syntax != Python {
+		return javaScriptBlock(foldFunctions(tokens), 0), nil
 	}
-	return javaScriptBlock(foldFunctions(tokens), 0), true
+	all := lines(tokens)
+	if err := checkLayout(src, all); err != nil {
+		return nil, err
+	}
+	return pythonBlock(all, 0), nil
 }
 
 func lines(tokens Tokens) (all []Tokens) {

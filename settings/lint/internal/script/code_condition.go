@@ -1,0 +1,55 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
+)
+
+// matches reports whether a condition judges the input: by a pattern, by a function
+// of the module, or by a result of one. A check of the input's shape does not count.
+func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
+	condition = lessCount(condition)
+	if namesVerdict(condition) {
+		return true
+	}
+	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name", "returncode", "status") {
+		return false
+	}
+	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
+	for run, i := range condition.Places() {
+		if text, literal := run[i].Literal(); literal && (text == "" || negated && run.At(i+1).Is("not", "in")) {
+			return false
+		}
+		judges = judges || run[i].Kind == tokentree.Name && m.callee(run[i].Text) != nil
+	}
+	from := m.operandSource(condition, in)
+	return judges && from.fromInput() || !negated && from.relation == derived && condition[0].Kind == tokentree.Name && len(condition) == 1
+}
+
+// lessCount returns x for a condition which asks whether x has any items, and any other as it is.
+func lessCount(condition tokentree.Tokens) tokentree.Tokens {
+	if len(condition) == 1 && condition[0].Opens("(") {
+		condition = condition[0].Items
+	}
+	count := condition
+	if n := len(count); count.At(n-2).Is(">", "!=", "!==") && count[n-1].Text == "0" {
+		count = count[:n-2]
+	}
+	switch {
+	case len(count) == 2 && count[0].Is("len"):
+		return count[1].Items
+	case len(count) == 3 && count[2].Is("length"):
+		return count[:1]
+	}
+	return condition
+}
+
+// namesVerdict reports whether a condition is a flag such as result.blocked or is_dangerous.
+func namesVerdict(condition tokentree.Tokens) bool {
+	name, next := condition.Dotted(0)
+	name = strings.ToLower(name)
+	return next == len(condition) && slices.ContainsFunc([]string{"blocked", "should_block", "shouldblock", "denied", "dangerous", "forbidden"},
+		func(word string) bool { return strings.HasSuffix(name, word) && !strings.HasSuffix(name, "un"+word) })
+}

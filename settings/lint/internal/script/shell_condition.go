@@ -1,0 +1,59 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+)
+
+// isAbsence reports whether a word is what jq prints for a field that is not there.
+func isAbsence(word *syntax.Word) bool {
+	text, literal := shell.Literal(word)
+	return literal && (text == "" || text == "null")
+}
+
+// arm returns a body that runs on the outcome of a condition.
+func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
+	var matches, probes bool
+	for node := range syntax.Preorder(condition) {
+		switch node := node.(type) {
+		case *syntax.BinaryTest:
+			matches = matches || node.Op == syntax.TsReMatch || node.Op == syntax.TsMatch || node.Op == syntax.TsMatchShort ||
+				node.Op == syntax.TsNoMatch && isGlob(node.Y)
+		case *syntax.UnaryTest:
+			matches = matches || node.Op == syntax.TsNempStr
+			probes = probes || node.Op == syntax.TsEmpStr
+		case *syntax.Stmt:
+			call := l.calls[node]
+			matches = matches || call != nil && call.Origin == shell.Function
+		case *syntax.Word:
+			probes = probes || isAbsence(node)
+		case *syntax.Lit:
+			matches = matches || slices.Contains([]string{"grep", "egrep", "=", "==", "-n"}, node.Value)
+			probes = probes || slices.Contains([]string{"-z", "command", "which", "type", "hash", "cd"}, node.Value)
+		case *syntax.SglQuoted:
+			matches = matches || strings.Contains(node.Value, "test(") || strings.Contains(node.Value, "contains(")
+		}
+	}
+	return arm{body: body, recovery: probes && !matches, matched: matches && !probes && l.usesInput(condition)}
+}
+
+// testsForText reports whether a condition holds where a value is not empty.
+func testsForText(condition *syntax.Stmt) bool {
+	switch cmd := condition.Cmd.(type) {
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 1 && cmd.Args[1].Lit() == "-n"
+	case *syntax.TestClause:
+		test, ok := cmd.X.(*syntax.UnaryTest)
+		return ok && test.Op == syntax.TsNempStr
+	}
+	return false
+}
+
+func isGlob(operand syntax.TestExpr) bool {
+	word, ok := operand.(*syntax.Word)
+	return ok && strings.Contains(shell.Expand(word, nil).Value, "*")
+}

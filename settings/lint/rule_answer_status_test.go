@@ -1,0 +1,106 @@
+package lint
+
+import (
+	"strings"
+	"testing"
+)
+
+// A twinTest is source in which <<a|b>> stands for a in the broken script and for b in its harmless twin.
+type twinTest struct {
+	language   guardLanguage
+	event, src string
+}
+
+func checkTwins(t *testing.T, want string, tests []twinTest) {
+	t.Helper()
+	for _, tt := range tests {
+		before, rest, _ := strings.Cut(tt.src, "<<")
+		choice, after, _ := strings.Cut(rest, ">>")
+		broken, harmless, _ := strings.Cut(choice, "|")
+		tt.language.checkSource(t, commandTest{event: tt.event, want: want}, before+broken+after)
+		tt.language.checkSource(t, commandTest{event: tt.event}, before+harmless+after)
+	}
+}
+
+const (
+	shCommand = "c=$(jq -r .tool_input.command)\n"
+	pyCommand = "c = json.load(sys.stdin)['tool_input']['command']\n"
+	jsCommand = "const c = JSON.parse(fs.readFileSync(0)).tool_input.command\n"
+)
+
+func TestStatusesThatAreHandedOn(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	const jsMain = jsCommand + "async function main() { if (/rm/.test(c)) { console.error('No'); return <<1|2>> } return 0 }\n"
+	const pyMain = pyCommand + "def main():\n  if 'rm' in c: return <<1|2>>\n  return 0\n"
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{sh, "", shCommand + "s=0; if [[ $c == *rm* ]]; then s=<<1|2>>; echo No >&2; fi; exit $s"},
+		{sh, "", shCommand + "s=0; [[ $c == *rm* ]] && s=1; <<|[ $s = 0 ] || exit 2;>> exit $s"},
+		{sh, "", shCommand + `die() { echo "$1" >&2; exit "${2:-1}"; }; [[ $c == *rm* ]] && die Blocked <<|2>>`},
+		{sh, "", shCommand + `die() { echo "$1" >&2; exit $2; }; [[ $c == *rm* ]] && die Blocked <<1|2>>`},
+		{sh, "", shCommand + `main() { [[ $c == *rm* ]] && return <<1|2>>; return 0; }; main; exit $?`},
+		{py, "", pyMain + "code = main()\nsys.exit(code)"},
+		{py, "", pyMain + "sys.exit(asyncio.run(main()))"},
+		{py, "", pyCommand + "def main():\n  return 1 if 'rm' in c else 0\ncode = main()\n<<|if code: sys.exit(2)>>\nsys.exit(code)"},
+		{py, "", pyCommand + "class G:\n  def run(self):\n    return <<1|2>> if 'rm' in c else 0\nsys.exit(G().run())"},
+		{py, "", pyCommand + "code = 0\nif 'rm' in c:\n  code = <<1|2>>\nsys.exit(code)"},
+		{py, "", pyCommand + "def end(why, code=1):\n  print(why, file=sys.stderr)\n  sys.exit(code)\nif 'rm' in c: end('No'<<|, code=2>>)"},
+		{js, "", jsMain + "main().then(code => process.exit(code))"},
+		{js, "", jsMain + "main().then(process.exit)"},
+		{js, "", jsMain + "main().then(code => { process.exitCode = code })"},
+		{js, "", "if (locked()) { process.exitCode = <<1|2>>; console.error('Blocked') }"},
+	})
+}
+
+func TestConditionsThatJudge(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{sh, "", shCommand + "[[ $c != *sudo* ]] && exit 0; echo 'Ask first' >&2; exit <<1|2>>"},
+		{py, "", pyCommand + "hits = [w for w in WORDS if w in c]\nif len(hits) <<> 0|== 0>>: sys.exit(1)"},
+		{js, "", jsCommand + "if (PATTERNS.some(p => p.test(<<c|process.version>>))) process.exit(1)"},
+		{js, "", jsCommand + "const hits = WORDS.filter(w => c.includes(w))\nif (hits.length > 0) process.exit(<<1|2>>)"},
+		{js, "", "const result = check(); if (result.<<blocked|crashed>>) process.exit(1)"},
+	})
+}
+
+func TestReasonsApartFromTheirExit(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	checkTwins(t, "warning reason-on-stdout", []twinTest{
+		{sh, "", shCommand + `if [[ $c == *rm* ]]; then echo No <<|1>&2 >>; bad=1; fi; if [ "$bad" = 1 ]; then exit 2; fi`},
+		{sh, "", shCommand + `s=0; if [[ $c == *rm* ]]; then echo No; s=2; fi; <<|echo Why >&2; >>exit $s`},
+		{py, "", pyCommand + "if 'rm' in c: print('No'<<|, file=sys.stderr>>)\nsys.exit(2 if 'rm' in c else 0)"},
+		{py, "", pyCommand + "if 'rm' in c:\n  with open('log', 'a') as f: f.write(c)\n  print('No'<<|, file=sys.stderr>>)\n  sys.exit(2)"},
+		{js, "", jsCommand + "if (/rm/.test(c)) { console.log('No'); process.exitCode = 2; <<|console.error('Why')>> }"},
+	})
+}
+
+func TestExitsThatAreCaught(t *testing.T) {
+	py := guardLanguages[1]
+	const tried = pyCommand + "try:\n  if 'rm' in c: sys.exit(2)\n"
+	checkTwins(t, "warning block-swallowed", []twinTest{
+		{py, "", tried + "except<<| Exception>>: pass"},
+		{py, "", tried + "except BaseException: <<sys.exit(0)|raise>>"},
+		{py, "", tried + "<<|except SystemExit: raise\n>>except: pass"},
+	})
+}
+
+func TestRefusalsAfterTheCall(t *testing.T) {
+	checkTwins(t, "warning event-cannot-block", []twinTest{
+		{guardLanguages[0], "PostToolUse", shCommand + "if [[ $c == *rm* ]]; then echo '<<Blocked|Next time use the trash>>' >&2; exit 2; fi"},
+		{guardLanguages[0], "PostToolUse", shCommand + "if <<[[ $c == *rm* ]]|! make lint>>; then echo Blocked >&2; exit 2; fi"},
+	})
+}
+
+func TestStopHooksThatOnlySpeakOfTheFlag(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	checkTwins(t, "warning stop-always-blocks", []twinTest{
+		{sh, "Stop", "<<|set -e; jq -e '.stop_hook_active == false'; >>echo 'See stop_hook_active' >&2; exit 2"},
+		{py, "Stop", "'Ignores stop_hook_active.'\n<<|assert not json.load(sys.stdin)['stop_hook_active']>>\nsys.exit(2)"},
+		{js, "Stop", "<<|if (input().stop_hook_active) process.exit(0);>> console.error('stop_hook_active is ignored'); process.exit(2)"},
+	})
+}
+
+func TestAnswerInAVariableWithoutSpaces(t *testing.T) {
+	checkTwins(t, "warning answer-event-name", []twinTest{
+		{guardLanguages[0], "", `a='{"hookSpecificOutput":{"hookEventName":"<<pre|Pre>>ToolUse"}}'; echo "$a"`},
+	})
+}

@@ -1,0 +1,61 @@
+package lint
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
+)
+
+var examplePythonHook = ExampleFile{Path: projectSettings, Content: beforeCommand + `"python3 \"$CLAUDE_PROJECT_DIR\"/guard.py"` + afterCommand}
+
+var codeSyntaxError = &Rule{
+	Name:     "code-syntax-error",
+	Severity: Error,
+	Summary:  "Python or JavaScript that does not parse",
+	Explanation: "Python and Node run nothing of a script with a syntax error. They exit 1, which blocks nothing, so a guard is off.\n\n" +
+		"Only some errors are found: brackets and quotes that do not pair up and, in Python, a missing colon or a wrong indentation.",
+	Wrong: Example{examplePythonHook, {Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read()\n    sys.exit(2)\n"}},
+	Right: Example{{Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read():\n    sys.exit(2)\n"}},
+}
+
+func checkCodeSyntax(p *pass, c commandHook, source *command.Source) {
+	err, ok := errors.AsType[*tokentree.Error](source.Err)
+	if !ok || !err.Certain || strings.ContainsRune(source.Text.Value, shell.Masked) {
+		return
+	}
+	if f := source.File; f != nil && (f.Intended() != source.Language || f.Text.Encoding != textfile.UTF8) {
+		return // a runner may hand it to something else, and it may declare an encoding of its own
+	}
+	p.reportText(codeSyntaxError, source.Text, script.Span{Start: err.Offset, End: err.Offset}, "this code does not parse (%v), so %s",
+		err, c.fails(failure{status: source.Status}))
+}
+
+var codeNotChecked = &Rule{
+	Name:     "code-not-checked",
+	Severity: Note,
+	Summary:  "a command or script that is too large to check",
+	Explanation: "Source of more than 256 KiB or 5,000 shell commands, or with too many ways through it, is taken to be generated. " +
+		"What it reads, prints and runs is not checked. Shell code is still checked for its syntax.",
+	Wrong: Example{examplePythonHook, {Path: "guard.py", Content: exampleManyWays}},
+	Right: Example{{Path: "guard.py", Content: "def a(): pass\na()\n"}},
+}
+
+const exampleManyWays = `def a(): b(); b(); b(); b(); b(); b(); b(); b(); b(); b(); b(); b()
+def b(): c(); c(); c(); c(); c(); c(); c(); c(); c(); c(); c(); c()
+def c(): d(); d(); d(); d(); d(); d(); d(); d(); d(); d(); d(); d()
+def d(): e(); e(); e(); e(); e(); e(); e(); e(); e(); e(); e(); e()
+def e(): f(); f(); f(); f(); f(); f(); f(); f(); f(); f(); f(); f()
+def f(): pass
+a()
+`
+
+func checkSize(p *pass, source *command.Source) {
+	if errors.Is(source.Err, script.ErrTooLarge) {
+		p.reportText(codeNotChecked, source.Text, script.Span{}, "this code is too large to follow, so what it reads, prints and runs is not checked")
+	}
+}
