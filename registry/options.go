@@ -31,13 +31,10 @@ type Option struct {
 func optionsOf(userConfig *jsondoc.Node) []Option {
 	var options []Option
 	for _, n := range userConfig.Members() {
-		preset := n.Get("default").Value()
-		if preset == nil {
-			preset = ""
-		}
+		preset, hasPreset := plugin.OptionDefault(n)
 		options = append(options, Option{
 			Key: n.Key, Title: n.Get("title").Str(), Description: n.Get("description").Str(), Type: n.Get("type").Str(),
-			Default: plugin.OptionText(preset), HasDefault: n.Get("default").Value() != nil,
+			Default: preset, HasDefault: hasPreset,
 			Required: n.Get("required").True(), Sensitive: n.Get("sensitive").True(),
 			multiple: n.Get("multiple").True(), min: n.Get("min"), max: n.Get("max"),
 		})
