@@ -1,9 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -27,13 +29,18 @@ func Tracked(ctx context.Context, dir string, patterns ...string) (map[string]St
 
 // Excluded returns those of the absolute paths under root that an ignore
 // pattern covers, tracked or not. It does not read the index, so it is quick
-// in a repository of any size.
+// in a repository of any size. A path beyond a symbolic link counts as that link.
 func Excluded(ctx context.Context, root string, paths []string) (map[string]bool, error) {
 	var names strings.Builder
+	asked, links := map[string][]string{}, linkFinder{root, map[string]string{".": ""}}
 	for _, path := range paths {
 		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
+			// Git gives up on all names at the first that lies beyond a link.
+			name = cmp.Or(links.outermost(filepath.Dir(name)), name)
 			// "./" keeps a name that starts with a colon from being read as magic.
-			names.WriteString("./" + filepath.ToSlash(name) + "\x00")
+			name = "./" + filepath.ToSlash(name)
+			asked[name] = append(asked[name], path)
+			names.WriteString(name + "\x00")
 		}
 	}
 	if names.Len() == 0 {
@@ -48,9 +55,30 @@ func Excluded(ctx context.Context, root string, paths []string) (map[string]bool
 	}
 	excluded := map[string]bool{}
 	for name := range strings.SplitSeq(string(out), "\x00") {
-		if name != "" {
-			excluded[filepath.Join(root, name)] = true
+		for _, path := range asked[name] {
+			excluded[path] = true
 		}
 	}
 	return excluded, nil
+}
+
+// A linkFinder finds the symbolic links on the way to folders under root.
+type linkFinder struct {
+	root  string
+	found map[string]string // by folder
+}
+
+// outermost returns the first link on a relative path, or "".
+func (f linkFinder) outermost(dir string) string {
+	link, known := f.found[dir]
+	if known {
+		return link
+	}
+	if link = f.outermost(filepath.Dir(dir)); link == "" {
+		if info, err := os.Lstat(filepath.Join(f.root, dir)); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			link = dir
+		}
+	}
+	f.found[dir] = link
+	return link
 }

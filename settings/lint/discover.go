@@ -53,25 +53,11 @@ func (r *repos) walk(top string) (map[string]bool, error) {
 	for level := []string{top}; len(level) > 0 && r.ctx.Err() == nil; {
 		var next []string
 		for _, dir := range level {
-			entries, err := os.ReadDir(dir)
+			below, err := r.visit(dir, dir == top, marks)
 			if err != nil && dir == top {
 				return marks, err
 			}
-			if dir != top && slices.ContainsFunc(entries, isGit) && r.root(filepath.Dir(dir)) != "" {
-				continue
-			}
-			for _, entry := range entries {
-				if entry.Type().IsRegular() || isGit(entry) {
-					continue
-				}
-				path := filepath.Join(dir, entry.Name())
-				if isMark(path) && isFolder(path) {
-					marks[path] = true
-				}
-				if entry.IsDir() && !isStore(path) && mayHoldFolders(entry) {
-					next = append(next, path)
-				}
-			}
+			next = append(next, below...)
 		}
 		if len(next) >= crowded {
 			excluded := r.excluded(next)
@@ -80,6 +66,37 @@ func (r *repos) walk(top string) (map[string]bool, error) {
 		level = next
 	}
 	return marks, r.ctx.Err()
+}
+
+// visit notes the marks in dir, and returns the folders in it that are worth listing.
+func (r *repos) visit(dir string, top bool, marks map[string]bool) (below []string, err error) {
+	entries, err := os.ReadDir(dir)
+	if !top && slices.ContainsFunc(entries, isGit) && r.root(filepath.Dir(dir)) != "" {
+		return nil, err
+	}
+	note := func(path string) {
+		if isMark(path) && isFolder(path) {
+			marks[path] = true
+		}
+	}
+	parent, _ := os.Stat(dir) // without it, no folder counts as a leaf
+	for _, entry := range entries {
+		if entry.Type().IsRegular() || isGit(entry) {
+			continue
+		}
+		path := filepath.Join(dir, entry.Name())
+		if note(path); !entry.IsDir() || isStore(path) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || parent == nil || !isLeaf(info, parent) {
+			below = append(below, path)
+			continue
+		}
+		// A mark may be a link, which is no subfolder.
+		note(filepath.Join(path, projectMark))
+		note(filepath.Join(path, pluginMark))
+	}
+	return below, err
 }
 
 // markAbove returns the innermost mark between top and a path, or "". What lies

@@ -7,13 +7,11 @@ import (
 	"syscall"
 )
 
-// mayHoldFolders spares the walk most folders, as find(1) does: one with exactly
-// two links has no subfolder. File systems that do not count so report one link.
-func mayHoldFolders(dir os.DirEntry) bool {
-	info, err := dir.Info()
-	if err != nil {
-		return false
-	}
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	return !ok || stat.Nlink != 2
+// isLeaf reports whether a folder is known to have no subfolder, which spares the
+// walk listing most files. Where each subfolder adds a link, a leaf has two. Other
+// file systems report one or two for every folder, so the parent must show a count.
+func isLeaf(dir, parent os.FileInfo) bool {
+	own, ok := dir.Sys().(*syscall.Stat_t)
+	above, okAbove := parent.Sys().(*syscall.Stat_t)
+	return ok && okAbove && own.Nlink == 2 && above.Nlink > 2 && own.Dev == above.Dev
 }

@@ -2,5 +2,5 @@ package lint
 
 import "os"
 
-// mayHoldFolders is always true here: Windows does not count a folder's subfolders.
-func mayHoldFolders(os.DirEntry) bool { return true }
+// isLeaf is never true here: Windows does not count a folder's subfolders.
+func isLeaf(_, _ os.FileInfo) bool { return false }
