@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 )
 
@@ -21,9 +23,12 @@ func (s *shape) complaint(n *jsondoc.Node) *Fault {
 		}
 	}
 	fault := &Fault{Node: n, Pos: n.Pos(), Message: fmt.Sprintf("%s must be %s, not %s", subject(n), s.expects(), describe(n))}
-	if meant := s.meant(n); meant != "" {
-		fault.Meant, fault.Hint = meant, "did you mean "+quote(meant)+"?"
-	} else {
+	switch fault.Meant, fault.Quoted = s.meant(n), s.takesUnquoted(n); {
+	case fault.Meant != "":
+		fault.Hint = "did you mean " + quote(fault.Meant) + "?"
+	case fault.Quoted:
+		fault.Hint = "write " + n.Text + " without quotes"
+	default:
 		fault.Hint = s.retype(n)
 	}
 	return fault
@@ -46,11 +51,11 @@ func (s *shape) missingKey(n *jsondoc.Node) *Fault {
 				}
 			}
 		}
-		return &Fault{
-			Node: n, Pos: n.KeyPos(),
-			Message: fmt.Sprintf("%s has no %s", subject(n), quote(key)),
-			Hint:    fmt.Sprintf("add %s: %s", quote(key), s.Properties[key].expects()),
+		fault := &Fault{Node: n, Pos: n.KeyPos(), Message: fmt.Sprintf("%s has no %s", subject(n), quote(key))}
+		if value := s.Properties[key]; value != anything {
+			fault.Hint = fmt.Sprintf("add %s: %s", quote(key), value.expects())
 		}
+		return fault
 	}
 	return nil
 }
@@ -82,16 +87,27 @@ func (s *shape) meant(n *jsondoc.Node) string {
 	return suggest.Closest(n.Text, s.Enum)
 }
 
+// takesUnquoted reports whether a string holds a number or a boolean, where this shape asks for one.
+func (s *shape) takesUnquoted(n *jsondoc.Node) bool {
+	var value any
+	if !n.Is(jsondoc.String) || n.Text != strings.TrimSpace(n.Text) || json.Unmarshal([]byte(n.Text), &value) != nil {
+		return false
+	}
+	switch value.(type) {
+	case bool:
+		return slices.Contains(s.Types, "boolean")
+	case float64:
+		return slices.Contains(s.Types, "number") || slices.Contains(s.Types, "integer")
+	}
+	return false
+}
+
 // retype returns a hint for a value that is right but for its type.
 func (s *shape) retype(n *jsondoc.Node) string {
 	allows := func(name string) bool { return slices.Contains(s.Types, name) }
-	_, notNumber := strconv.ParseFloat(n.Text, 64)
 	switch {
 	case n.Kind == jsondoc.Null && n.Parent.Is(jsondoc.Object):
 		return "give it a value, or leave the key out"
-	case n.Kind == jsondoc.String && allows("boolean") && (n.Text == "true" || n.Text == "false"),
-		n.Kind == jsondoc.String && (allows("number") || allows("integer")) && notNumber == nil:
-		return "write " + n.Text + " without quotes"
 	case n.Kind == jsondoc.String && allows("array") && !allows("string"):
 		return "write [" + quote(n.Text) + "]"
 	case (n.Kind == jsondoc.Number || n.Kind == jsondoc.Bool) && allows("string") && s.Enum == nil:
@@ -170,9 +186,10 @@ func describe(n *jsondoc.Node) string {
 	}
 }
 
-// quote puts a user's text in a message: on one line, and not at any length.
+// quote puts a user's text in a message: on one line, not at any length, and without its credentials.
 func quote(s string) string {
 	const longest = 60
+	s = secret.Mask("", s)
 	if runes := []rune(s); len(runes) > longest {
 		s = string(runes[:longest]) + "…"
 	}

@@ -20,6 +20,7 @@ type Fault struct {
 	Message string // what is wrong
 	Hint    string // how to repair it; may be empty
 	Meant   string // the name or value that was very likely meant; may be empty
+	Quoted  bool   // Node is a number or a boolean but for the quotes around it
 }
 
 func (f *Fault) Error() string { return f.Pos.String() + ": " + f.Message }

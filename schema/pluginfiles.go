@@ -127,6 +127,9 @@ func (p *parser) entry(entry *jsondoc.Node) {
 
 func (p *parser) frontmatter() {
 	matter := yamldoc.FindFrontmatter(p.Text)
+	if problem := matter.Unfenced("hooks"); problem != "" {
+		p.reportFile(FaultFrontmatter, 0, problem, "") // frontmatter-not-read
+	}
 	if !matter.Mentions("hooks") {
 		return
 	}

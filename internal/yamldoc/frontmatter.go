@@ -33,6 +33,24 @@ func FindFrontmatter(f *textfile.File) Frontmatter {
 	return Frontmatter{file: f}
 }
 
+// Unfenced says why a file that sets key in what is meant as frontmatter has
+// none, or returns "".
+func (m Frontmatter) Unfenced(key string) string {
+	text := bytes.TrimLeft(m.file.Text, " \t\r\n")
+	if m.Body > 0 || !bytes.HasPrefix(text, []byte("---")) {
+		return ""
+	}
+	meant, _, _ := bytes.Cut(text, []byte("\n---"))
+	meant, _, _ = bytes.Cut(meant, []byte("\n```"))
+	switch {
+	case !bytes.Contains(meant, []byte("\n"+key+":")):
+		return ""
+	case len(text) < len(m.file.Text):
+		return "the frontmatter's --- is not at the very start of the file"
+	}
+	return "the frontmatter does not stand between two lines of ---"
+}
+
 // Mentions reports whether word occurs in the frontmatter. It is far cheaper than Parse.
 func (m Frontmatter) Mentions(word string) bool {
 	return bytes.Contains(m.file.Text[m.start:m.end], []byte(word))

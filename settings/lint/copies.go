@@ -22,41 +22,62 @@ const rivals = 8
 // checkCopies looks at handlers that do the same on one occurrence. The client
 // either runs them once, as the last has it, or does not see that they are equal.
 func checkCopies(p *pass) {
-	earlier, effects := map[[3]string][]*handler{}, p.effects()
-	for _, h := range p.hooks {
-		if h.event == nil || h.Dropped != nil || h.Part != nil || h.Status == settings.Dropped || h.Status == settings.Disabled {
-			continue
-		}
-		if effects[h] == "" {
-			effects[h] = hook.Identity(h.Handler) + h.pluginRoot
-		}
-		key := [3]string{h.Event, h.If, effects[h]}
+	hooks := slices.DeleteFunc(slices.Clone(p.hooks), func(h *handler) bool {
+		return h.event == nil || h.Dropped != nil || h.Part != nil || h.Status == settings.Dropped || h.Status == settings.Disabled
+	})
+	runs, final := map[*handler]oneRun{}, map[matchedRun]*handler{}
+	for _, h := range hooks {
+		runs[h] = oneRun{h.Event, hook.Identity(h.Handler), h.Plugin, h.Source == settings.Managed}
+		final[matchedRun{runs[h], h.Matcher}] = h
+	}
+	earlier, effects := map[[2]string][]*handler{}, p.effects()
+	for _, h := range hooks {
+		key := [2]string{h.Event, cmp.Or(effects[h], runs[h].identity+h.pluginRoot)}
 		copies := earlier[key]
-		for _, other := range slices.Backward(copies[max(len(copies)-rivals, 0):]) {
-			if p.coincide(other, h) {
-				compareCopies(p, other, h)
-				break
+		earlier[key] = append(copies, h)
+		var replaced, beside *handler // the nearest of each
+		for _, other := range copies[max(len(copies)-rivals, 0):] {
+			switch {
+			case !p.coincide(other, h):
+			case runs[other] != runs[h]:
+				beside = other
+			case replaced == nil || !other.Async:
+				replaced = other
 			}
 		}
-		earlier[key] = append(copies, h)
+		switch {
+		case replaced != nil && final[matchedRun{runs[h], h.Matcher}] == h:
+			checkDisarmed(p, replaced, h)
+		case replaced == nil && beside != nil && !isPolicyCopy(beside, h):
+			reportTwice(p, beside, h)
+		}
 	}
 }
 
-func compareCopies(p *pass, first, last *handler) {
-	sameRun := first.Plugin == last.Plugin && (first.Source == settings.Managed) == (last.Source == settings.Managed)
-	if !sameRun || hook.Identity(first.Handler) != hook.Identity(last.Handler) {
-		if isPolicyCopy(first, last) {
-			return
-		}
-		// Point at the copy that is the user's to remove.
-		if first.Plugin == nil && (last.Plugin != nil || last.Source == settings.Managed) || last.Bundle != nil {
-			first, last = last, first
-		}
-		p.reportValue(runsTwice, cmp.Or(last.Node.Get("command"), last.Node), "%s already runs this on %s, so it runs twice", describe(first, last), last.Event).
-			withHint("remove one of the two")
-		return
+// A oneRun is what the handlers have in common that the client runs only once.
+type oneRun struct {
+	event, identity string
+	plugin          *settings.Enabled
+	managed         bool
+}
+
+// A matchedRun is a oneRun under one matcher. Of its handlers, only the last ever runs.
+type matchedRun struct {
+	oneRun
+	matcher string
+}
+
+func reportTwice(p *pass, first, last *handler) {
+	// Point at the copy that is the user's to remove.
+	if first.Plugin == nil && (last.Plugin != nil || last.Source == settings.Managed) || last.Bundle != nil {
+		first, last = last, first
 	}
-	if !blocks(last.event) || first.Async {
+	p.reportValue(runsTwice, cmp.Or(last.Node.Get("command"), last.Node), "%s already runs this on %s, so it runs twice", describe(first, last), last.Event).
+		withHint("remove one of the two")
+}
+
+func checkDisarmed(p *pass, first, last *handler) {
+	if !last.event.Guard && last.event.Block == "" || first.Async {
 		return
 	}
 	const wins = "the client runs this copy in place of the one %s, and "
@@ -96,14 +117,20 @@ func describe(h, from *handler) string {
 // coincide reports whether two handlers of one event are known to match one occurrence.
 func (p *pass) coincide(a, b *handler) bool {
 	ma, mb := p.matcher(a), p.matcher(b)
-	if a.Matcher == b.Matcher || ma.Kind <= hook.MatcherAll || mb.Kind <= hook.MatcherAll {
+	bothMatch := func(value string) bool { return ma.Match(value) && mb.Match(value) }
+	switch {
+	case a.If != b.If:
+		return (a.If == "" || b.If == "") && a.event.Tool && bothMatch(hook.ParseIf(a.If+b.If).Tool)
+	case a.Matcher == b.Matcher || ma.Kind <= hook.MatcherAll || mb.Kind <= hook.MatcherAll:
 		return true
+	case ma.Kind != hook.MatcherRegexp || mb.Kind != hook.MatcherRegexp:
+		return slices.ContainsFunc(slices.Concat(ma.Names, mb.Names), bothMatch)
 	}
-	values := slices.Concat(ma.Names, mb.Names)
-	if ma.Kind == hook.MatcherRegexp && mb.Kind == hook.MatcherRegexp {
-		values = knownValues(a.event)
-	}
-	return slices.ContainsFunc(values, func(value string) bool { return ma.Match(value) && mb.Match(value) })
+	// No list has the tools of MCP servers, so each alternative supplies a name that it fits.
+	return slices.ContainsFunc(knownValues(a.event), bothMatch) || slices.ContainsFunc(alternatives(a.Matcher+"|"+b.Matcher), func(t term) bool {
+		name := strings.ReplaceAll(t.text, ".*", "x")
+		return isName(name) && bothMatch(name)
+	})
 }
 
 // effects returns what each command does, in a form that does not depend on how

@@ -29,6 +29,17 @@ const (
 	afterField = `
 }]}]}}
 `
+
+	reviewer         = "---\nname: reviewer\n---\n"
+	reviewerWithHook = `---
+name: reviewer
+hooks:
+  Stop:
+    - hooks: [{type: command, command: git diff --check}]
+---
+`
+	reviewerStops = `{"hooks": {"SubagentStop": [{
+  "matcher": `
 )
 
 var exampleManifest = ExampleFile{Path: plugin.ManifestFile, Content: `{"name": "checks"}` + "\n"}

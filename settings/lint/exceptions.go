@@ -29,7 +29,7 @@ var invalidException = &Rule{
 	Severity: Error,
 	Summary:  "a mistake in .claude/hookpkg.yaml",
 	Explanation: "`ignore` is a list. An item is a rule's name, or has a `rule`, a `path` or both, and may give a `reason`. " +
-		"An item with a mistake excuses nothing. A rule that is merely unknown is a warning, since a teammate may have a newer hookpkg.",
+		"An item with a mistake excuses nothing. A rule or a top-level key that is merely unknown is a warning, since a teammate may have a newer hookpkg.",
 	Wrong: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    file: examples/**\n"}},
 	Right: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    path: examples/**\n"}},
 }
@@ -68,14 +68,26 @@ func readExceptions(p *pass, project string) []exception {
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
 		p.report(invalidException, syntax.Pos, "invalid YAML: %s", syntax.Message)
 	}
-	if root == nil || !hasOnlyKeys(p, root, "ignore") {
+	if root != nil && root.Kind != jsondoc.Object && root.Kind != jsondoc.Null {
+		p.reportValue(invalidException, root, "this must be an object with ignore, not %s", root.Kind)
+	}
+	if !root.Is(jsondoc.Object) {
 		return nil
 	}
 	var exceptions []exception
-	for _, item := range listed(root.Get("ignore")) {
-		if e, ok := parseException(p, item); ok {
-			e.project = project
-			exceptions = append(exceptions, e)
+	for _, member := range root.Children { // a merge may leave two lists, and both count
+		if member.Key != "ignore" {
+			d := p.reportKey(invalidException, member, "%s is not a key here", quote(member.Key)).withHint("write ignore")
+			if suggest.Closest(member.Key, []string{"ignore"}) == "" {
+				d.as(Warning)
+			}
+			continue
+		}
+		for _, item := range listed(member) {
+			if e, ok := parseException(p, item); ok {
+				e.project = project
+				exceptions = append(exceptions, e)
+			}
 		}
 	}
 	return exceptions
@@ -103,8 +115,9 @@ func parseException(p *pass, item *jsondoc.Node) (e exception, ok bool) {
 			p.reportValue(invalidException, n, "a path must be a file, a folder or a pattern such as examples/**")
 		}
 	}
-	if len(e.rules)+len(e.paths) == 0 {
-		p.reportValue(invalidException, item, "this item names no rule and no path")
+	// Left blank, either would excuse more than was meant.
+	if len(e.rules) == 0 && (rules != nil || len(e.paths) == 0) || len(e.paths) == 0 && item.Get("path") != nil {
+		p.reportValue(invalidException, item, "this item leaves its rule or its path blank")
 	}
 	return e, len(p.found) == before
 }

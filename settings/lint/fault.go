@@ -82,6 +82,10 @@ func (f *file) severity(fault *schema.Fault) Severity {
 		if n.Is(jsondoc.Null) || n.Is(jsondoc.Array) && len(n.Children) == 0 {
 			return Warning
 		}
+	case schema.FaultHandlerField:
+		if fault.Reach == schema.LosesValue {
+			return Warning
+		}
 	case schema.FaultHooksPath:
 		if f.Format == schema.MarketplaceFormat {
 			return Warning // the plugin may well load that file by itself
@@ -102,9 +106,11 @@ func (f *file) consequence(fault *schema.Fault) string {
 			lost = append(lost, count(n, noun))
 		}
 	}
-	switch {
-	case fault.Kind == schema.FaultReplaced:
-		return ""
+	switch standIn := f.standIn(fault); {
+	case fault.Kind == schema.FaultReplaced, fault.Kind == schema.FaultHandlerField && fault.Reach == schema.LosesValue:
+		return "" // the message has it
+	case standIn != nil:
+		return fmt.Sprintf("; the client takes it for %s", jsondoc.Compact(standIn.Value()))
 	case fault.Kind == schema.FaultHooksPath:
 		return "; the client loads no hooks from it"
 	case fault.Reach == schema.StopsClient:
@@ -134,6 +140,16 @@ func (f *file) consequence(fault *schema.Fault) string {
 		return ignores + "it"
 	}
 	return ignores + fault.Reach.String()
+}
+
+// standIn returns what the client holds in place of a setting of the wrong type, or nil.
+func (f *file) standIn(fault *schema.Fault) *jsondoc.Node {
+	if n := fault.Node; fault.Kind == schema.FaultSetting && n != nil && n.Parent == f.Root {
+		if kept := f.Kept.Get(n.Key); kept != nil && kept.Kind != n.Kind {
+			return kept
+		}
+	}
+	return nil
 }
 
 // handlersIn counts the handlers at or below a node.

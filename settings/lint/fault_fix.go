@@ -123,14 +123,14 @@ func joinMatcher(n *jsondoc.Node) edits {
 		return edits{n.Replace("")}
 	case len(names) == 0 || len(names) < len(n.Children):
 		return nil
-	case len(names) == 1 || !strings.ContainsFunc(strings.Join(names, ""), func(r rune) bool { return !isNameRune(r) }) && !slices.Contains(names, ""):
+	case len(names) == 1 || isName(strings.Join(names, "")) && !slices.Contains(names, ""):
 		return edits{n.Replace(strings.Join(names, "|"))}
 	case slices.Contains(names, "") || slices.Contains(names, "*"):
 		return nil
 	}
 	// Beside a pattern, a name would fit parts of other names.
 	for i, name := range names {
-		if !strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) }) {
+		if isName(name) {
 			names[i] = "^" + name + "$"
 		}
 	}
@@ -158,7 +158,7 @@ func mendValue(fault *schema.Fault) edits {
 	case !n.Is(jsondoc.String):
 	case fault.Meant != "" && sameName(n.Text, []string{fault.Meant}) != "":
 		return edits{n.Replace(fault.Meant)}
-	case strings.HasSuffix(fault.Hint, "without quotes") && json.Valid([]byte(n.Text)):
+	case fault.Quoted:
 		return edits{n.Replace(json.RawMessage(n.Text))}
 	}
 	return nil

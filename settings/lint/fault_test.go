@@ -1,12 +1,16 @@
 package lint
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/recording"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/internal/replay"
 )
 
 func TestFindingsAndTheirCost(t *testing.T) {
@@ -14,6 +18,11 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		user     = "../home/.claude/settings.json"
 		managed  = "../managed/managed-settings.json"
 		manifest = plugin.ManifestFile
+		token    = "ghp_" + "a8Kd93LmQx72Vb61Zr04Tn58Yw39Hc27Ps5E"
+		skill    = "---\nhooks:\n  Stop:\n    - hooks: [{type: command, command: true a}]\n"
+		guard    = `{"hooks": {"PreToolUse": [{"matcher": "mcp__a__.*", "hooks": [@A]}]}}`
+		async    = `{"type": "command", "command": "true a", "async": true}`
+		posts    = `"hooks": {"Stop": [{"hooks": [{"type": "http", "url": "http://a/", "headers": {"A": "$T"}, "allowedEnvVars": ["T"]}]}]}}`
 		mcp      = `{"type": "mcp_tool", "server": "s", "tool": "t"}`
 	)
 	type files = map[string]string
@@ -42,6 +51,8 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		{files{projectSettings: `{"hooks": {"SessionStart": [{"matcher": "startup", "hooks": [` + mcp + `]}]}}`}, "error type-not-run", "at startup"},
 		{files{projectSettings: `{"hooks": {"SessionStart": [{"matcher": "compact", "hooks": [` + mcp + `]}]}}`}, "", ""},
 		{files{projectSettings: `{"hooks": {"PermissionRequest": [{"hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`}, "warning event-cannot-block", ""},
+		{files{projectSettings: `{"hooks": {"PreToolUse": [{"hooks": [{"type": "mcp_tool", "server": "s", "tool": "t", "onFailure": "x"}]}]}}`}, "warning handler-field", ""},
+		{files{managed: `{"allowManagedHooksOnly": "yes"}`}, "warning invalid-setting", "takes it for true"},
 		{files{managed: `{"a": 1,}`}, "error trailing-comma", "refuses to start"},
 		{
 			files{manifest: `{"name": "a", "version": 1, "hooks": {"Stop": [@GA]}}`, plugin.HooksFile: `{"hooks": {"Stop": [@GB]}}`},
@@ -77,6 +88,57 @@ func TestFindingsAndTheirCost(t *testing.T) {
 			},
 			"warning guard-disarmed", "onFailure",
 		},
+		{files{user: guard, projectSettings: `{"hooks": {"PreToolUse": [{"matcher": "mcp__.*", "hooks": [` + async + `]}]}}`}, "warning guard-disarmed", ""},
+		{files{user: guard, projectSettings: `{"hooks": {"PreToolUse": [{"matcher": "mcp__b__.*", "hooks": [` + async + `]}]}}`}, "", ""},
+		{files{projectSettings: `{"hooks": {"PreToolUse": [{"hooks": [@A, ` + async + `, @A]}]}}`}, "", ""},
+		{
+			files{projectSettings: `{"hooks": {"PreToolUse": [{"hooks": [@A, {"type": "command", "command": "true  a"}, ` + async + `]}]}}`},
+			"warning runs-twice, warning guard-disarmed", "",
+		},
+		{files{projectSettings: `{"hooks": {"PostToolUse": [{"hooks": [@A, {"type": "command", "command": "true a", "if": "Edit"}]}]}}`}, "warning runs-twice", ""},
+		{files{projectSettings: `{` + posts, user: `{"httpHookAllowedEnvVars": ["U"]}`}, "warning header-variable", "httpHookAllowedEnvVars"},
+		{files{projectSettings: `{"httpHookAllowedEnvVars": ["T"], ` + posts, user: `{"httpHookAllowedEnvVars": ["U"]}`}, "", ""},
+		{files{projectSettings: `{"hooks": {"Stop": [{"hooks": [{"type": "http", "url": "http://a/${T}"}]}]}}`}, "warning header-variable", "as it is written"},
+
+		{files{projectSettings: `{"permissions": {"deny": ["Reed(.env)"]}}`}, "warning permission-rule", `"Read(.env)"`},
+		{files{projectSettings: `{"permissions": {"deny": ["Bash (rm *)"]}}`}, "warning permission-rule", `"Bash(rm *)"`},
+		{files{projectSettings: `{"permissions": {"deny": ["Read|Edit", "Bash(a), Bash(b)"]}}`}, "warning permission-rule, warning permission-rule", "as one rule"},
+		{files{projectSettings: `{"permissions": {"deny": ["NewTool(a)", "LS", "MultiEdit", "Task", "Bash*", "mcp__a", "Bash(echo (a) b)"]}}`}, "", ""},
+		{files{projectSettings: `{"permissions": {"disableAllHooks": true, "disableAutoMode": "disable"}}`}, "warning misplaced-key", "top level"},
+		{files{projectSettings: `{"sandbox": {"enable": true, "future": 1}}`}, "warning misspelt-key", `"enabled"`},
+		{files{projectSettings: `{"env": {"CLAUDE_CONFIG_DIR": "a", "B": "c"}}`}, "warning wrong-scope", "env.CLAUDE_CONFIG_DIR"},
+		{files{projectSettings: `{"hooks": {"PreToolUse": [{"If": "Bash", "hooks": [@A]}]}}`}, "warning misspelt-key", `"if" in the handler`},
+		{files{projectSettings: `{"hooks": {"Stop": [{"hooks": [{"type": "prompt", "command": "true"}]}]}}`}, "error handler-field", ""},
+		{files{projectSettings: `{"hooks": {"SubagentStop": [{"matcher": "plan", "hooks": [@A]}]}}`, ".claude/agents/plan.md": "Plan."}, "", ""},
+		{files{manifest: `{"name": "a", "userconfig": {}, "future": {}}`}, "warning misspelt-key", `"userConfig"`},
+		{
+			files{manifest: `{"name": "a"}`, plugin.MarketplaceFile: beforeEntry + `"./", "hook": {"Stop": [@GA]}` + afterEntry},
+			"warning misspelt-key", `"hooks"`,
+		},
+		{
+			files{
+				manifest: `{"name": "a"}`, plugin.HooksFile: stopHook,
+				plugin.MarketplaceFile: beforeEntry + `"./", "strict": false, "hooks": {"Stop": [@GA]}` + afterEntry,
+			},
+			"error invalid-marketplace", "",
+		},
+
+		{files{exampleSkill: skill + "---\n"}, "", ""},
+		{files{exampleSkill: skill}, "error frontmatter-syntax", "two lines"},
+		{files{exampleSkill: "\n" + skill + "---\n"}, "error frontmatter-syntax", "very start"},
+		{files{exampleSkill: "\n---\nname: a\n---\nhooks: they are explained here\n"}, "", ""},
+		{files{".claude/skills/release.md": skill + "---\n"}, "warning file-never-read", "SKILL.md"},
+		{files{".claude/settings.json.txt": stopHook}, "error file-never-read", ""},
+		{files{".claude/settings.yaml": skill}, "warning file-never-read", ""},
+		{files{"../managed/settings.json": stopHook}, "error file-never-read", "managed-settings.json"},
+		{files{exceptionsFile: "ignore: [matcher-case]\nfuture: 1\nignore: [hooks-disabled]\n"}, "warning invalid-exception", ""},
+		{files{exceptionsFile: "ignore:\n  - rule: matcher-case\n    path:\n"}, "error invalid-exception", "blank"},
+
+		{
+			files{projectSettings: `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/a"}]}]}}`, "a": "#!/bin/sh\nexport T=" + token},
+			"warning credential", "a:2:10",
+		},
+		{files{user: `{"permissions": {"allow": ["Bash(T=` + token + `"]}}`}, "warning permission-rule", "T=ghp_********"},
 		{files{user: `{"env": {"DB": "postgres://a:k9Lw2xQ7vTp4@db/a"}}`, localSettings: `{"env": {"DB": "postgres://a:k9Lw2xQ7vTp4@db/a"}}`}, "", ""},
 	} {
 		for name, content := range tt.files {
@@ -89,29 +151,65 @@ func TestFindingsAndTheirCost(t *testing.T) {
 	}
 }
 
-// Whatever the loader drops for a fault, in any recording, lint must point at that fault.
+// neverRuns are the rules whose errors are about a hook that loads and cannot run.
+var neverRuns = []*Rule{
+	matcherCase, matcherInvalid, ifNeverMatches, typeNotRun, urlScheme, urlNotAllowed, agentHooks, fileNeverRead,
+}
+
+// In every recording lint must point at each loss, once, and call nothing else an error.
 func TestEveryLossIsReported(t *testing.T) {
 	for _, c := range append(recording.Load(t, "cases/load/*"), recording.Load(t, "cases/plugin/*")...) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			w := c.Lay(t)
-			req := requestIn(w.Root, w.Start)
-			req.Load.PluginDirs = w.Flag("--plugin-dir")
-			config, err := settings.Load(req.Paths, req.Load)
-			if err != nil {
-				t.Fatal(err)
-			}
-			reported := map[place]bool{}
-			for _, d := range mustRun(t, req).Diagnostics {
-				reported[placeOf(d.Pos)] = true
-			}
-			for _, h := range config.Hooks {
-				// A fault in another's marketplace is reported where the plugin is enabled.
-				atKey := h.Plugin != nil && h.Plugin.Key != nil && reported[placeOf(h.Plugin.Key.KeyPos())]
-				if h.Dropped != nil && !reported[placeOf(h.Dropped.Pos)] && !atKey {
-					t.Errorf("nothing reports %v", h.Dropped)
+			found := mustRun(t, Request{Paths: replay.Paths(w), Load: replay.Options(w)}).Diagnostics
+			config := replay.Load(t, w)
+			checkLossesAreFound(t, config, found)
+			for _, refused := range w.Observed.Errors {
+				// An entry is a file's path, and then perhaps a key's.
+				if !slices.ContainsFunc(found, func(d *Diagnostic) bool { return strings.HasPrefix(refused+" ", filepath.ToSlash(d.Pos.Path())+" ") }) {
+					t.Errorf("the client refuses %s, and lint finds:\n%s", refused, listFindings(found))
 				}
 			}
+			checkErrorsAreLosses(t, config, found)
 		})
+	}
+}
+
+func checkLossesAreFound(t *testing.T, config *settings.Config, found []*Diagnostic) {
+	t.Helper()
+	places, files := map[place]bool{}, map[string]bool{}
+	for _, d := range found {
+		places[placeOf(d.Pos)], files[d.Pos.Path()] = true, true
+	}
+	for _, h := range config.Hooks {
+		switch {
+		case h.Status != settings.Dropped:
+		case h.Plugin != nil && h.Plugin.Key != nil && places[placeOf(h.Plugin.Key.KeyPos())]:
+			// A fault in another's marketplace is reported where the plugin is enabled.
+		case h.Dropped != nil && h.Dropped.Kind != schema.FaultReplaced && !places[placeOf(h.Dropped.Pos)],
+			h.Dropped != nil && !files[h.Dropped.Pos.Path()],
+			h.Dropped == nil && !files[h.Node.File.Path]:
+			t.Errorf("nothing reports the loss of %s: %s", h.Pos(), h.Reason)
+		}
+	}
+}
+
+func checkErrorsAreLosses(t *testing.T, config *settings.Config, found []*Diagnostic) {
+	t.Helper()
+	faults := map[place]bool{}
+	for _, fault := range config.Faults() {
+		faults[placeOf(fault.Pos)] = true
+	}
+	excused := slices.Concat(neverRuns, commandFamily.Rules, scriptFamily.Rules, []*Rule{duplicateKey})
+	seen := map[place]bool{}
+	for _, d := range found {
+		if d.Severity != Error || slices.Contains(excused, d.Rule) {
+			continue
+		}
+		if at := placeOf(d.Pos); !faults[at] || seen[at] {
+			t.Errorf("an error without a loss of its own: %s", listFindings([]*Diagnostic{d}))
+		}
+		seen[placeOf(d.Pos)] = true
 	}
 }

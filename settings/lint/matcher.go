@@ -96,6 +96,10 @@ func checkRegexp(p *pass, m groupMatcher) {
 	case m.event.Watches:
 	case len(terms) > 1 && slices.ContainsFunc(terms, func(t term) bool { return t.text == "" && !t.start }):
 		p.reportValue(matcherTooWide, m.node, "an empty alternative makes this matcher fit every %s", subject(m.event)).withHint(`remove the stray "|"`)
+	case m.event.Tool && strings.HasPrefix(m.node.Text, "[") && listsTools(m.node.Text):
+		p.reportValue(matcherTooWide, m.node, "square brackets make this matcher fit any tool with one of these letters").withHint(writeList(m.node.Text))
+	case m.event.Tool && slices.ContainsFunc(terms, isRuleForAll):
+		p.reportValue(matcherGlob, m.node, "a matcher is no permission rule, so this one works only by luck").withHint("write the tool's name alone")
 	case len(globStars(m.node.Text)) > 0:
 		reportGlob(p, m)
 	case checkNames(p, m):
@@ -115,8 +119,25 @@ func fitsNothingElse(m groupMatcher, terms []term) bool {
 	// The tools that users add all start with mcp__.
 	return !slices.ContainsFunc(terms, func(t term) bool {
 		literal := t.text[:len(t.text)-len(strings.TrimLeftFunc(t.text, isNameRune))]
-		return !t.start || strings.HasPrefix(literal, mcpPrefix) || strings.HasPrefix(mcpPrefix, literal)
+		if strings.HasPrefix(literal, mcpPrefix) || strings.HasPrefix(mcpPrefix, literal) {
+			return true
+		}
+		misspelt := strings.HasPrefix(literal, "mcp_") || strings.HasPrefix(strings.ToLower(literal), mcpPrefix)
+		return !t.start && !misspelt && !listsTools(t.text)
 	})
+}
+
+// isRuleForAll reports whether a term is a tool's name, and then "with any input" as a permission rule might put it.
+func isRuleForAll(t term) bool {
+	return slices.ContainsFunc([]string{":*", " *", "(.*)", "()"}, func(anyInput string) bool {
+		name, ok := strings.CutSuffix(t.text, anyInput)
+		return ok && schema.LookupTool(name) != nil
+	})
+}
+
+// writeList is the hint for names of tools with the wrong signs around them.
+func writeList(text string) string {
+	return "write " + quote(strings.Join(strings.FieldsFunc(text, isSign), "|"))
 }
 
 func invalidHint(terms []term) string {
@@ -139,7 +160,7 @@ func (m groupMatcher) isNoName(t term) bool {
 	if strings.HasPrefix(t.text, "*.") || strings.HasPrefix(t.text, "**/") {
 		return true
 	}
-	return strings.ContainsAny(required(t.text), ` /:="',.`)
+	return !isName(required(t.text))
 }
 
 func reportNoName(p *pass, m groupMatcher, terms []term, fitted int) {
@@ -159,6 +180,10 @@ func reportNoName(p *pass, m groupMatcher, terms []term, fitted int) {
 			withSplice(m.node, func() edits { return moveRuleToIf(m.node, rule) })
 	case schema.LookupTool(rule.Tool) != nil:
 		d.withHint(fmt.Sprintf(`match %q, and write one handler with an "if" for each rule`, rule.Tool))
+	case strings.HasPrefix(text, "!"):
+		d.withHint(`to fit all tools but one, write "^(?!Bash$)"`)
+	case listsTools(m.node.Text):
+		d.withHint(writeList(m.node.Text))
 	case strings.ContainsAny(text, `:="'`):
 		d.withHint(`match tools by name, and narrow a handler with "if"`)
 	case strings.ContainsAny(text, " ,"):

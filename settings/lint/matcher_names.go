@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func checkNames(p *pass, m groupMatcher) bool {
 	}
 	var misses []miss
 	for _, t := range terms {
-		if found, ok := judgeName(m.event, t); ok {
+		if found, ok := judgeName(m.event, t); ok && (m.event.Tool || !p.definesAgent(t.text)) {
 			misses = append(misses, found)
 		}
 	}
@@ -73,13 +74,14 @@ func (m groupMatcher) terms() []term {
 func judgeName(event *schema.Event, t term) (miss, bool) {
 	values, name := knownValues(event), t.text
 	whole := t.start && t.end
-	plain := name != "" && !strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) && r != ' ' })
+	plain := name != "" && isName(strings.ReplaceAll(name, " ", ""))
 	switch {
 	case !plain || event.Watches || slices.Contains(values, name) || event.Tool && schema.LookupTool(name) != nil:
 		return miss{}, false
 	case !event.Tool && event.MatchOpen:
-		// Users name agents, commands and servers as they like, but hardly after a tool.
-		return miss{term: t, rule: matcherUnknown}, whole && (schema.LookupTool(name) != nil || event.Undated && !isModelName(name))
+		// Users name agents, commands and servers as they like, but hardly after a tool or a built-in one.
+		meant := sameName(name, values)
+		return miss{t, matcherUnknown, meant, false}, whole && (meant != "" || schema.LookupTool(name) != nil || event.Undated && !isModelName(name))
 	case sameName(name, values) != "":
 		return miss{t, matcherCase, sameName(name, values), whole || !event.Tool}, true
 	case !whole:
@@ -101,6 +103,12 @@ func judgeName(event *schema.Event, t term) (miss, bool) {
 		return miss{t, matcherUnknown, near, near != ""}, true
 	}
 	return miss{t, matcherUnknown, suggest.Closest(name, values), !event.Tool && isOthersValue(name)}, true
+}
+
+// definesAgent reports whether the project or the user has an agent of this name.
+func (p *pass) definesAgent(name string) bool {
+	file := filepath.Join("agents", name+".md")
+	return exists(filepath.Join(p.dir, projectMark, file)) || p.paths.Config != "" && exists(filepath.Join(p.paths.Config, file))
 }
 
 // isModelName tells "claude-haiku-4-5" from an alias, and from a name with its date.

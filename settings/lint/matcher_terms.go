@@ -1,7 +1,13 @@
 package lint
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// mcpPrefix starts the name of every tool of an MCP server.
 const mcpPrefix = "mcp__"
 
 // A term is one alternative of a matcher.
@@ -106,23 +112,33 @@ func required(expr string) string {
 	var chars []byte
 	depth := 0
 	for i := 0; i < len(expr); i++ {
-		c, literal := expr[i], expr[i] != '.'
-		switch c {
-		case '\\':
+		c, literal := expr[i], false
+		switch {
+		case c == '\\':
 			i++
 			c, literal = expr[min(i, len(expr)-1)], true
-		case '[':
+		case c == '[':
 			i += max(strings.IndexByte(expr[i:], ']'), 0)
-		case '(', '{':
+		case isCount(expr[i:]):
+			i += max(strings.IndexByte(expr[i:], '}'), 0)
+		case c == '(':
 			depth++
-		case ')', '}':
+		case c == ')':
 			depth--
+		default:
+			literal = strings.IndexByte(".*+?^$|", c) < 0
 		}
-		if optional := i+1 < len(expr) && strings.IndexByte("?*{", expr[i+1]) >= 0; literal && depth == 0 && !optional {
+		rest := expr[min(i+1, len(expr)):]
+		if optional := strings.HasPrefix(rest, "?") || strings.HasPrefix(rest, "*") || isCount(rest); literal && depth == 0 && !optional {
 			chars = append(chars, c)
 		}
 	}
 	return string(chars)
+}
+
+// isCount reports whether expr starts as {2,3} does. Any other brace stands for itself.
+func isCount(expr string) bool {
+	return len(expr) > 1 && expr[0] == '{' && '0' <= expr[1] && expr[1] <= '9'
 }
 
 // globStars returns the offsets of the stars that follow a character of a name.
@@ -149,6 +165,17 @@ func wholeNames(terms []term) string {
 	}
 	return "^(" + strings.Join(texts, "|") + ")$"
 }
+
+// isName reports whether text has only the characters of a name.
+func isName(text string) bool { return !strings.ContainsFunc(text, isSign) }
+
+// listsTools reports whether text is the names of tools, with nothing but signs around them.
+func listsTools(text string) bool {
+	words := strings.FieldsFunc(text, isSign)
+	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return schema.LookupTool(word) == nil })
+}
+
+func isSign(r rune) bool { return !isNameRune(r) }
 
 func isNameRune(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'

@@ -26,8 +26,10 @@ func (p *pass) addPluginFiles(loaded *plugin.Plugin) {
 		}
 	}
 	// The others show only when the files are put together, and may lie in the marketplace.
+	refused := slices.ContainsFunc(loaded.Faults, func(f *schema.Fault) bool { return f.Kind == schema.FaultMarketplace })
 	for _, fault := range loaded.Faults {
-		if !own[fault] {
+		// The hooks of an entry that the client refuses replace nothing.
+		if !own[fault] && (!refused || fault.Kind != schema.FaultReplaced) {
 			holder := &schema.File{Path: fault.Pos.Path(), Format: schema.ManifestFormat, Text: fault.Pos.File, Faults: []*schema.Fault{fault}}
 			p.addFile(holder, settings.Plugin, true).pluginHandlers = len(loaded.Handlers)
 		}
@@ -81,7 +83,7 @@ func (p *pass) has(path string) bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool { return f.Path == path })
 }
 
-// faulted reports whether the loader has found fault with a member's key already.
+// faulted reports whether the loader has found fault with a member's key, or an item, already.
 func (p *pass) faulted(member *jsondoc.Node) bool {
 	if p.faults == nil {
 		p.faults = map[place]bool{}

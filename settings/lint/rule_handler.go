@@ -22,7 +22,7 @@ var handlerFamily = Family{
 			checkTimeout(p, h)
 			if h.Type == schema.HTTP {
 				checkScheme(p, h)
-				checkHeaders(p, h)
+				checkRequestVariables(p, h)
 			}
 		}
 	},
@@ -113,9 +113,10 @@ func checkScheme(p *pass, h *handler) {
 var headerVariable = &Rule{
 	Name:     "header-variable",
 	Severity: Warning,
-	Summary:  "a variable in a header that is sent empty",
-	Explanation: "`$NAME` in an http handler's header is filled in only if the handler's `allowedEnvVars` lists it. " +
-		"Otherwise it becomes the empty string, the server refuses the request, and the hook decides nothing.",
+	Summary:  "a variable that an http handler does not fill in",
+	Explanation: "`$NAME` in an http handler's header is filled in only if the handler's `allowedEnvVars` lists it, " +
+		"and so does the setting `httpHookAllowedEnvVars` where there is one. " +
+		"Otherwise it becomes the empty string, the server refuses the request, and the hook decides nothing. In a URL it is never filled in.",
 	Wrong: Example{{Path: projectSettings, Content: beforeURL + checkURL + `,
   "headers": {"Authorization": "Bearer $HOOK_TOKEN"}` + afterField}},
 	Right: Example{{Path: projectSettings, Content: beforeURL + checkURL + `,
@@ -123,16 +124,38 @@ var headerVariable = &Rule{
   "allowedEnvVars": ["HOOK_TOKEN"]` + afterField}},
 }
 
-func checkHeaders(p *pass, h *handler) {
-	for _, header := range h.Node.Get("headers").Members() {
-		os.Expand(header.Str(), func(name string) string {
-			if isVariableName(name) && !slices.Contains(h.AllowedEnvVars, name) {
-				p.reportValue(headerVariable, header, "$%s is sent empty, since allowedEnvVars does not list it", name).
-					withHint(fmt.Sprintf("add %q to the handler's allowedEnvVars", name))
-			}
-			return ""
-		})
+func checkRequestVariables(p *pass, h *handler) {
+	for _, name := range variablesIn(h.URL) {
+		p.reportValue(headerVariable, h.Node.Get("url"), "$%s is sent as it is written, since only headers take variables", name).
+			withHint("write the value out, or send it in a header")
 	}
+	var permitted []any
+	limited := false
+	if p.config != nil {
+		value, _ := p.config.Value("httpHookAllowedEnvVars")
+		permitted, limited = value.([]any)
+	}
+	for _, header := range h.Node.Get("headers").Members() {
+		for _, name := range variablesIn(header.Str()) {
+			const empty = "$%s is sent empty, since %s does not list it"
+			switch {
+			case !slices.Contains(h.AllowedEnvVars, name):
+				p.reportValue(headerVariable, header, empty, name, "allowedEnvVars").withHint(fmt.Sprintf("add %q to the handler's allowedEnvVars", name))
+			case limited && !slices.Contains(permitted, any(name)):
+				p.reportValue(headerVariable, header, empty, name, "the setting httpHookAllowedEnvVars").withHint(fmt.Sprintf("add %q to it", name))
+			}
+		}
+	}
+}
+
+func variablesIn(text string) (names []string) {
+	os.Expand(text, func(name string) string {
+		if isVariableName(name) {
+			names = append(names, name)
+		}
+		return ""
+	})
+	return names
 }
 
 func isVariableName(name string) bool {

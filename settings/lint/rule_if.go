@@ -42,7 +42,7 @@ var ifNeverMatches = &Rule{
 		"There are no lists, negations, braces or variables, no wildcard in the name and no bare MCP server. " +
 		"Content works only for commands, files and search patterns, so `WebFetch(domain:example.com)` and `Agent(Explore)` never match.\n\n" +
 		"The client checks none of this, and the handler never runs. For Bash it is a warning, " +
-		"since any rule fires on a command that the client cannot take apart. The fix mends the case of the tool's name.",
+		"since any rule fires on a command that the client cannot take apart. So it is for a pattern that only an oddly named file would fit. The fix mends the case of the tool's name.",
 	Fixable: true,
 	Wrong:   Example{{Path: projectSettings, Content: beforeIf + `"git add *"` + afterField}},
 	Right:   Example{{Path: projectSettings, Content: beforeIf + `"Bash(git add *)"` + afterField}},
@@ -87,6 +87,9 @@ func checkIfs(p *pass) {
 		case commandRuleFlaw(rule) != "":
 			p.reportValue(ifNeverMatches, n, `this "if" misses the commands that it is meant for: %s`, commandRuleFlaw(rule)).
 				withHint(`write one handler for each command, with a rule such as "Bash(git push *)"`).as(Warning)
+		case fileRuleFlaw(rule) != "":
+			p.reportValue(ifNeverMatches, n, `this "if" misses the files that it is meant for: %s`, fileRuleFlaw(rule)).
+				withHint(`write one handler for each pattern, with a rule such as "Edit(src/*.ts)"`).as(Warning)
 		default:
 			checkAgainstMatcher(p, h, rule, covered[h.Group])
 		}
@@ -117,17 +120,48 @@ func commandRuleFlaw(rule hook.If) string {
 		return ""
 	}
 	prefix, isPrefix := strings.CutSuffix(rule.Content, ":*")
+	variable, _, isAssignment := strings.Cut(rule.Content, "=")
 	switch content := rule.Content; {
 	case strings.ContainsAny(content, "|;") || strings.Contains(content, "&&") || strings.Contains(content, tool.Name+"("):
 		return "it is one pattern, and is compared with each simple command alone"
 	case strings.HasPrefix(content, tool.Subject+":") && !isPrefix:
 		return "the client does not understand " + tool.Subject + ":"
-	case strings.HasPrefix(content, "^"):
+	case strings.HasPrefix(content, "^") || joinsWords(content, ".*"):
 		return "it is a wildcard pattern, not a regular expression"
+	case strings.Contains(content, ` "`) || strings.Contains(content, " '"):
+		return "it is compared with a command less its quotes"
+	case isAssignment && isVariableName(variable) && isName(variable):
+		return "it is compared with a command less its leading assignments"
 	case strings.Contains(content, " > ") || strings.Contains(content, " >> "):
 		return "it is compared with a command less its redirects"
 	case isPrefix && strings.Contains(prefix, "*"):
 		return `before ":*", a star is no wildcard`
+	}
+	return ""
+}
+
+// joinsWords reports whether sign first occurs in text right between two words.
+func joinsWords(text, sign string) bool {
+	before, after, _ := strings.Cut(text, sign)
+	return before != "" && after != "" && isName(before[len(before)-1:]+after[:1])
+}
+
+// fileRuleFlaw names what a rule for files holds that people take for syntax,
+// and that the client takes for a part of a file's name.
+func fileRuleFlaw(rule hook.If) string {
+	if !hasPathRule(rule.Tool) {
+		return ""
+	}
+	subject := schema.LookupTool(rule.Tool).Subject
+	switch content := rule.Content; {
+	case strings.HasPrefix(content, "^") || strings.HasSuffix(content, "$") || strings.Contains(content, `.*\.`):
+		return "it is a gitignore pattern, not a regular expression"
+	case strings.ContainsAny(content, "|,"):
+		return "it is one pattern, not a list"
+	case strings.HasPrefix(content, subject+":"):
+		return "the client does not understand " + subject + ":"
+	case joinsWords(content, `\`) || strings.Contains(content, `\*`):
+		return `folders are separated by "/" on every system`
 	}
 	return ""
 }

@@ -60,6 +60,7 @@ var inventedKeys = [...]struct {
 	{[]string{"condition", "conditions", "when", "filter", "files", "paths"}, `narrow a handler with "if"`},
 	{[]string{"tool", "tools", "toolName", "tool_name", "pattern"}, `name tools in the group's "matcher"`},
 	{[]string{"env", "environment"}, `set variables in the command, or in the top-level "env"`},
+	{[]string{"arg", "argv", "arguments"}, `write "args" in the handler`},
 	{[]string{"cwd", "workingDirectory"}, "start the command with cd"},
 	{[]string{"background", "run_in_background", "runInBackground"}, `write "async"`},
 	{[]string{"timeoutMs", "timeout_ms", "timeoutSeconds", "timeoutSec"}, `write "timeout", in seconds`},
@@ -100,11 +101,16 @@ func checkGroupKey(p *pass, event *schema.Event, n *jsondoc.Node) {
 		if n.Is(jsondoc.String) || joinMatcher(n) != nil {
 			d.withSplice(n, func() edits { return edits{n.Rename("matcher")} })
 		}
-	case isHandlerField(n.Key):
+	case slices.Contains(handlerFields(), n.Key):
 		d := p.reportKey(misplacedKey, n, "%s is a handler's key, and is ignored on a group", quote(n.Key)).withHint("move it into the handler")
 		if event.Tool || n.Key != "if" {
 			d.withSplice(n, func() edits { return moveIntoHandlers(n) })
 		}
+	case suggest.Nearest(n.Key, []string{"matcher"}) != "":
+		p.reportMisspelt(n).withHint(`a group has one "matcher"`)
+	case suggest.Nearest(n.Key, handlerFields()) != "":
+		p.reportMisspelt(n).
+			withHint("write " + quote(suggest.Nearest(n.Key, handlerFields())) + " in the handler")
 	default:
 		checkInvented(p, n)
 	}
@@ -120,19 +126,26 @@ func checkHandlerKey(p *pass, h *handler, n *jsondoc.Node, fields []string) {
 			p.reportKey(misplacedKey, n, `"matcher" is a group's key, and is ignored on a handler`).withHint(`move it beside "hooks"`).
 				withSplice(n, func() edits { return moveIntoGroup(n, h.Group) })
 		}
-	case isHandlerField(n.Key):
-		if !n.False() {
+	case suggest.Nearest(n.Key, []string{"matcher"}) != "":
+		p.reportMisspelt(n).withHint(`write "matcher" in the group, beside "hooks"`)
+	case slices.Contains(handlerFields(), n.Key):
+		// Where the type's own field is missing, this one stands in for it, and that has its finding.
+		if !n.False() && h.Text() != "" {
 			p.reportKey(ignoredKey, n, "%s handlers have no %s, so it is ignored", h.Type, quote(n.Key)).withHint("remove it, or change the type")
 		}
 	case suggest.Nearest(n.Key, fields) != "":
 		meant := suggest.Nearest(n.Key, fields)
-		d := p.reportKey(misspeltKey, n, "%s is not a key, so it is ignored", quote(n.Key)).withHint(didYouMean(meant))
+		d := p.reportMisspelt(n).withHint(didYouMean(meant))
 		if suits(meant, n) {
 			d.withSplice(n, func() edits { return respell(n, meant) })
 		}
 	default:
 		checkInvented(p, n)
 	}
+}
+
+func (p *pass) reportMisspelt(n *jsondoc.Node) *Diagnostic {
+	return p.reportKey(misspeltKey, n, "%s is not a key, so it is ignored", quote(n.Key))
 }
 
 // checkEffect reports a valid field that has no effect where it stands.
@@ -159,8 +172,13 @@ func checkInvented(p *pass, n *jsondoc.Node) {
 	}
 }
 
-func isHandlerField(key string) bool {
-	return slices.ContainsFunc(schema.HandlerTypes(), func(t schema.HandlerType) bool { return slices.Contains(t.Fields(), key) })
+// handlerFields returns the fields of every type of handler.
+func handlerFields() []string {
+	var fields []string
+	for _, t := range schema.HandlerTypes() {
+		fields = append(fields, t.Fields()...)
+	}
+	return fields
 }
 
 // suits reports whether a value is safe under an optional key of a handler.

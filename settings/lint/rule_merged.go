@@ -5,18 +5,18 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
-	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
 var mergedFamily = Family{
 	Title: "Only visible once merged",
-	Rules: []*Rule{hooksDisabled, urlNotAllowed, pluginAbsent, guardDisarmed, runsTwice},
+	Rules: []*Rule{hooksDisabled, urlNotAllowed, pluginAbsent, hooksNotLoaded, guardDisarmed, runsTwice},
 	check: func(p *pass) {
 		checkCopies(p)
 		if p.config != nil && p.config.Refusal() == nil {
 			checkSwitches(p)
 			checkEnabled(p)
+			checkLoaded(p)
 		}
 	},
 }
@@ -118,6 +118,28 @@ func checkEnabled(p *pass) {
 	}
 }
 
+var hooksNotLoaded = &Rule{
+	Name:     "hooks-not-loaded",
+	Severity: Note,
+	Summary:  "sound hooks that do not load on this machine",
+	Explanation: "The hooks of a project's agents, and of plugins in its `.claude/skills`, wait until you trust the folder, which `claude -p` never asks for. " +
+		"Of two plugins with one name, only one loads. `lint PATH` does not use this rule.",
+	Wrong: Example{{Path: ".claude/agents/reviewer.md", Content: reviewerWithHook}},
+	Right: Example{{Path: ".claude/agents/reviewer.md", Content: reviewer}, {Path: projectSettings, Content: reviewerStops + `"reviewer"` + afterMatcher}},
+}
+
+// checkLoaded reports the files whose hooks are left out for no fault, and for no key that enables them.
+func checkLoaded(p *pass) {
+	seen := map[*textfile.File]bool{}
+	for _, h := range p.hooks {
+		enabledByKey := h.Plugin != nil && h.Plugin.Key != nil
+		if p.atStart && h.Status == settings.Dropped && h.Dropped == nil && !enabledByKey && !seen[h.Node.File] {
+			seen[h.Node.File] = true
+			p.report(hooksNotLoaded, h.Pos(), "the hooks of this file do not load here: %s", h.Reason)
+		}
+	}
+}
+
 var guardDisarmed = &Rule{
 	Name:     "guard-disarmed",
 	Severity: Warning,
@@ -147,6 +169,3 @@ var runsTwice = &Rule{
 `}},
 	Right: Example{{Path: userSettings, Content: stopHook}},
 }
-
-// blocks reports whether a handler's answer can stop anything on its event.
-func blocks(event *schema.Event) bool { return event.Guard || event.Block != "" }

@@ -19,6 +19,7 @@ var placeFamily = Family{
 	Rules: []*Rule{fileNeverRead, wrongStartFolder, agentHooks},
 	check: func(p *pass) {
 		checkStrays(p)
+		checkSkillFiles(p)
 		checkStart(p)
 		checkAgents(p)
 	},
@@ -30,7 +31,7 @@ var fileNeverRead = &Rule{
 	Summary:  "hooks in a file that the client never reads",
 	Explanation: "A project's hooks go in `.claude/settings.json` or `.claude/settings.local.json`, and yours in `~/.claude/settings.json`. " +
 		"A plugin's go in `hooks/hooks.json` at its root, not inside `.claude-plugin`. " +
-		"The client reads no other `hooks.json`, no `settings.jsonc`, and no hooks from `~/.claude.json`.\n\n" +
+		"The client reads no other `hooks.json`, no `settings.jsonc`, and no hooks from `~/.claude.json`. A skill is `skills/NAME/SKILL.md`.\n\n" +
 		"It is a warning where the file may be a template or another tool's, and nothing is said if its hooks are also in a file that is read.",
 	Wrong: Example{{Path: ".claude/hooks.json", Content: stopHook}},
 	Right: Example{{Path: ".claude/hooks.json"}, {Path: projectSettings, Content: stopHook}},
@@ -44,11 +45,16 @@ type stray struct {
 }
 
 // strayNames are the wrong names that people give a settings file, besides near misses.
-var strayNames = []string{"hooks.json", "hooks.local.json", "local.settings.json", "config.json", "claude.json"}
+var strayNames = []string{
+	"hooks.json", "hooks.jsonc", "hooks.local.json", "local.settings.json", "config.json", "claude.json",
+	"settings.json5", "settings.json.txt", "settings.json.json", "settings.yaml", "settings.yml", "settings.toml",
+}
 
 func isStrayName(path string) bool {
 	name := filepath.Base(path)
-	return slices.Contains(strayNames, name) || suggest.Nearest(name, []string{"settings.json", "settings.local.json"}) != ""
+	// A backup, such as settings.json~, is meant not to be read.
+	isJSON := slices.Contains([]string{".json", ".jsonc"}, strings.ToLower(filepath.Ext(name)))
+	return slices.Contains(strayNames, name) || isJSON && suggest.Nearest(name, []string{"settings.json", "settings.local.json"}) != ""
 }
 
 // strays returns the places to look in for this pass.
@@ -62,21 +68,23 @@ func (p *pass) strays() []stray {
 	addFolder := func(instead, dir string) {
 		entries, _ := os.ReadDir(dir) // an absent folder holds none
 		for _, entry := range entries {
-			// A backup, such as settings.json~, is meant not to be read.
-			if name := entry.Name(); isStrayName(name) && (strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".jsonc")) {
-				add(Error, instead, dir, name)
+			if isStrayName(entry.Name()) {
+				add(Error, instead, dir, entry.Name())
 			}
 		}
-		add(Warning, instead, dir, "hooks/hooks.json", "hooks/settings.json")
+		add(Warning, instead, dir, "hooks/hooks.json", "hooks/settings.json", "settings/hooks.json", "managed-settings.json")
 	}
 	if p.project != "" && p.config.Options.Reads(settings.Project) {
 		addFolder(projectSettings, filepath.Join(p.project, projectMark))
-		add(Warning, projectSettings, p.project, "settings.json", "hooks.json", plugin.HooksFile, ".claude.json")
+		add(Warning, projectSettings, p.project, "settings.json", "settings.local.json", "hooks.json", plugin.HooksFile, ".claude.json", "claude/settings.json")
 	}
 	if p.paths.Config != "" && p.config.Options.Reads(settings.User) {
 		instead := filepath.Join(p.paths.Config, "settings.json")
 		addFolder(instead, p.paths.Config)
 		add(Warning, instead, p.home, ".claude.json", ".config/claude/settings.json", ".config/claude-code/settings.json")
+	}
+	if p.paths.Managed != "" {
+		add(Error, "managed-settings.json", p.paths.Managed, "settings.json", "hooks.json")
 	}
 	for _, loaded := range p.plugins {
 		if p.installed(loaded.Root) {
@@ -87,7 +95,7 @@ func (p *pass) strays() []stray {
 			severity = Warning // probably a stale copy
 		}
 		add(severity, plugin.HooksFile+" at the plugin's root", filepath.Join(loaded.Root, pluginMark), "hooks.json", plugin.HooksFile)
-		add(Warning, plugin.HooksFile, loaded.Root, "hooks.json", "hooks/hook.json", "settings.json")
+		add(Warning, plugin.HooksFile, loaded.Root, "hooks.json", "hooks/hook.json", "hooks/hooks.jsonc", "hook/hooks.json", "settings.json", "plugin.json")
 	}
 	return strays
 }
@@ -107,7 +115,7 @@ func checkStrays(p *pass) {
 			continue
 		}
 		// Naming no event, it is another tool's. This also spares parsing a large ~/.claude.json.
-		if text, err := p.read(s.path); err == nil && namesEvent(text.Text) && (p.foreign == nil || len(p.foreign([]string{s.path})) == 0) {
+		if text, err := p.read(s.path); err == nil && namesEvent(text.Text) && !p.isForeign(s.path) {
 			p.loaded[s.path] = true // a folder that is both a project and a plugin looks twice
 			checkStray(p, s, schema.SettingsFormat.Parse(text))
 		}
@@ -115,7 +123,10 @@ func checkStrays(p *pass) {
 }
 
 func namesEvent(text []byte) bool {
-	return slices.ContainsFunc(schema.Events, func(e *schema.Event) bool { return bytes.Contains(text, []byte(`"`+e.Name+`"`)) })
+	// A key ends in one of these in JSON, YAML or TOML.
+	return slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
+		return slices.ContainsFunc([]string{`"`, ":", "]"}, func(end string) bool { return bytes.Contains(text, []byte(e.Name+end)) })
+	})
 }
 
 func checkStray(p *pass, s stray, f *schema.File) {
@@ -133,6 +144,40 @@ func checkStray(p *pass, s stray, f *schema.File) {
 	}
 	p.reportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores %s", its(len(unread), "hook")).
 		withHint(hint).as(s.severity)
+}
+
+// checkSkillFiles reports hooks in a skill that is not NAME/SKILL.md (frontmatter-not-read).
+func checkSkillFiles(p *pass) {
+	var dirs []string
+	if p.project != "" {
+		dirs = append(dirs, filepath.Join(p.project, projectMark))
+	}
+	if p.paths.Config != "" {
+		dirs = append(dirs, p.paths.Config)
+	}
+	for _, loaded := range p.plugins {
+		dirs = append(dirs, loaded.Root)
+	}
+	for _, dir := range dirs {
+		entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // an absent folder holds none
+		for _, entry := range entries {
+			path := filepath.Join(dir, "skills", entry.Name())
+			if entry.IsDir() && !exists(filepath.Join(path, "SKILL.md")) {
+				path = filepath.Join(path, "skill.md")
+			}
+			if filepath.Ext(path) != ".md" || p.loaded[path] || p.installed(path) {
+				continue
+			}
+			if f := schema.FrontmatterFormat.Read(p.read, path); f != nil && len(f.Handlers) > 0 && !p.isForeign(path) {
+				checkStray(p, stray{path, Warning, "skills/NAME/SKILL.md"}, f)
+			}
+		}
+	}
+}
+
+// isForeign reports whether a file that no pass holds was not asked about.
+func (p *pass) isForeign(path string) bool {
+	return p.foreign != nil && len(p.foreign([]string{path})) > 0
 }
 
 func runsFromHome(h *schema.Handler) bool {
@@ -195,15 +240,8 @@ var agentHooks = &Rule{
 	Explanation: "The client ignores the `hooks` in the frontmatter of a plugin's agent. " +
 		"The plugin's own hooks do see the agent's calls, with its name in `agent_type`. " +
 		"And no agent's own SubagentStart hook fires, since its hooks begin after that.",
-	Wrong: Example{exampleManifest, {Path: "agents/reviewer.md", Content: `---
-name: reviewer
-hooks:
-  Stop:
-    - hooks: [{type: command, command: git diff --check}]
----
-`}},
-	Right: Example{{Path: "agents/reviewer.md", Content: "---\nname: reviewer\n---\n"}, {Path: plugin.HooksFile, Content: `{"hooks": {"SubagentStop": [{
-  "matcher": "checks:reviewer"` + afterMatcher}},
+	Wrong: Example{exampleManifest, {Path: "agents/reviewer.md", Content: reviewerWithHook}},
+	Right: Example{{Path: "agents/reviewer.md", Content: reviewer}, {Path: plugin.HooksFile, Content: reviewerStops + `"checks:reviewer"` + afterMatcher}},
 }
 
 func checkAgents(p *pass) {

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
@@ -16,7 +17,7 @@ var pluginFamily = Family{
 		reportFaults(p, invalidManifest, hooksPath, invalidMarketplace, hooksReplaced)
 		for _, f := range p.files {
 			if f.Format == schema.ManifestFormat || f.Format == schema.FrontmatterFormat {
-				checkHooksKey(p, f.Root)
+				checkPluginKeys(p, f.Root)
 			}
 		}
 		if p.market != nil && p.has(p.market.File.Path) {
@@ -73,11 +74,15 @@ var hooksReplaced = &Rule{
 	Right: Example{{Path: plugin.MarketplaceFile, Content: beforeEntry + `"./"` + afterEntry}},
 }
 
-// checkHooksKey reports a misspelt "hooks" that names a file. The loader sees one that holds events.
-func checkHooksKey(p *pass, root *jsondoc.Node) {
-	for _, n := range root.Members() {
-		if n.Key != "hooks" && suggest.Closest(n.Key, []string{"hooks"}) != "" && filepath.Ext(n.Str()) == ".json" && !isRemark(n.Key) {
-			p.reportKey(misspeltKey, n, "%s is not a key, so this file is not read", quote(n.Key)).withHint(didYouMean("hooks"))
+// checkPluginKeys reports a near miss of the two keys that hooks depend on.
+func checkPluginKeys(p *pass, object *jsondoc.Node) {
+	for _, n := range object.Members() {
+		meant := suggest.Nearest(n.Key, []string{"hooks", "userConfig"})
+		if n.Is(jsondoc.Object) || filepath.Ext(n.Str()) == ".json" {
+			meant = cmp.Or(meant, suggest.Closest(n.Key, []string{"hooks"}))
+		}
+		if meant != "" && object.Get(meant) == nil && !isRemark(n.Key) && !p.faulted(n) {
+			p.reportMisspelt(n).withHint(didYouMean(meant))
 		}
 	}
 }
@@ -85,6 +90,7 @@ func checkHooksKey(p *pass, root *jsondoc.Node) {
 func checkEntries(p *pass, market *plugin.Marketplace) {
 	first := map[string]*plugin.Entry{}
 	for _, entry := range market.Entries {
+		checkPluginKeys(p, entry.Node)
 		if entry.Dir != "" && !isFolder(filepath.Join(market.Root, entry.Dir)) {
 			p.reportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", quote(entry.Dir)).
 				withHint("paths start at the folder that holds .claude-plugin")

@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -16,7 +17,7 @@ var credential = &Rule{
 	Name:     "credential",
 	Severity: Warning,
 	Summary:  "a credential in a file that is shared",
-	Explanation: "A project's settings and a plugin's files go to everyone who clones the repository, and stay in its history. " +
+	Explanation: "A project's settings, the scripts that its hooks run and a plugin's files go to everyone who clones the repository, and stay in its history. " +
 		"Keep tokens in the environment or in `.claude/settings.local.json`, and refer to them by name. " +
 		"Lint does not print the line, lest it reach a CI log.",
 	Wrong: Example{{Path: projectSettings, Content: `{"env": {"DATABASE_URL": "postgres://app:k9Lw2xQ7vTp4@db.internal/app"}}` + "\n"}},
@@ -47,6 +48,17 @@ func checkSharing(p *pass) {
 			checkCredentials(p, f.Root)
 		}
 	}
+	seen := map[*textfile.File]bool{nil: true}
+	for _, c := range p.commandHooks() {
+		for _, step := range c.Steps {
+			if f := step.File; c.shared && f != nil && !seen[f.Text] && (within(p.project, f.Path) || within(c.pluginRoot, f.Path)) {
+				seen[f.Text] = true
+				for _, found := range secret.Find(string(f.Text.Text)) {
+					reportCredential(p, f.Text.At(found.Start), found.End, found.Kind)
+				}
+			}
+		}
+	}
 }
 
 func checkCredentials(p *pass, n *jsondoc.Node) {
@@ -57,7 +69,15 @@ func checkCredentials(p *pass, n *jsondoc.Node) {
 		return
 	}
 	if found := secret.FindIn(n.Key, n.Text); len(found) > 0 {
-		p.reportValue(credential, n, "this holds %s, and the file is shared", found[0].Kind).
-			withHint("revoke it, and take the new one from the environment or from local settings").Secret = true
+		reportCredential(p, n.Pos(), n.End, found[0].Kind)
 	}
+}
+
+func reportCredential(p *pass, pos textfile.Pos, end int, kind string) {
+	if p.ignores(pos.Path()) {
+		return // it is never committed
+	}
+	d := p.report(credential, pos, "this holds %s, and the file is shared", kind).
+		withHint("revoke it, and take the new one from the environment or from local settings")
+	d.End, d.Secret = end, true
 }

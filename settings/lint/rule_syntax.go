@@ -88,10 +88,11 @@ var jsonComment = &Rule{
 }
 
 var frontmatterSyntax = &Rule{
-	Name:        string(schema.FaultFrontmatter),
-	Severity:    Error,
-	Summary:     "frontmatter with hooks that is not YAML",
-	Explanation: "The hooks of a skill, a command or an agent are lost when the YAML between its `---` lines does not parse.",
+	Name:     string(schema.FaultFrontmatter),
+	Severity: Error,
+	Summary:  "frontmatter with hooks that is not YAML",
+	Explanation: "The hooks of a skill, a command or an agent are lost when the YAML between its `---` lines does not parse, " +
+		"when anything precedes the first of those lines, or when the second is missing.",
 	Wrong: Example{{Path: exampleSkill, Content: `---
 hooks:
   Stop:

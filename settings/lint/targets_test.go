@@ -102,6 +102,27 @@ func TestSearchOutsideARepository(t *testing.T) {
 	}
 }
 
+func TestSearchWithALinkedMark(t *testing.T) {
+	req := layProject(t, map[string]string{
+		".gitignore": "vendor\n", "vendor/.claude/settings.json": brokenJSON, "common/settings.json": brokenJSON, "a/README": "",
+	})
+	if err := os.Symlink("../common", filepath.Join(req.Paths.Start, "a/.claude")); err != nil {
+		testenv.Skip(t, err.Error())
+	}
+	testenv.Git(t, req.Paths.Start, "init", "--quiet")
+	if got, want := filesFound(t, req, "."), "a/.claude/settings.json"; got != want {
+		t.Errorf("findings in %q, want %q", got, want)
+	}
+}
+
+func TestAnIgnoredFileIsNotShared(t *testing.T) {
+	req := layProject(t, map[string]string{".gitignore": projectMark, projectSettings: credential.Wrong[0].Content})
+	testenv.Git(t, req.Paths.Start, "init", "--quiet")
+	if found := mustRun(t, req).Diagnostics; len(found) > 0 {
+		t.Errorf("found:\n%s", listFindings(found))
+	}
+}
+
 func TestAbsentTarget(t *testing.T) {
 	req := layProject(t, nil)
 	req.Targets = []string{filepath.Join(req.Paths.Start, "typo.json")}

@@ -4,11 +4,15 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/secret"
 )
 
-// quote puts the user's text in quotes for a message, cut to a readable length.
+// quote puts the user's text in quotes for a message, cut to a readable length
+// and without its credentials.
 func quote(text string) string {
 	const longest = 60
+	text = secret.Mask("", text)
 	if runes := []rune(text); len(runes) > longest {
 		text = string(runes[:longest-3]) + "..."
 	}

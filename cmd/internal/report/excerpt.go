@@ -8,6 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
@@ -34,6 +35,15 @@ func excerptAt(pos textfile.Pos, end, width int) excerpt {
 	right, shown := head(after, width-indent)
 	marked, _ := head(after[:min(max(end-pos.Offset, 0), shown)], width)
 	return excerpt{left + right, indent, max(runewidth.StringWidth(marked), 1)}
+}
+
+// nearCredential reports whether an excerpt at pos could show a credential. No
+// rule reports one in a personal file, or in a file that does not parse.
+func nearCredential(pos textfile.Pos, width int) bool {
+	const longestCredential = 256
+	reach, line := width+longestCredential, pos.Line()
+	start, end := max(pos.Offset-reach, pos.File.LineStart(line)), min(pos.Offset+reach, pos.File.LineStart(line+1))
+	return len(secret.Find(string(pos.File.Text[start:end]))) > 0
 }
 
 // head returns the start of text that fits the width, and how many bytes of text that shows.

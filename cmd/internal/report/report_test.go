@@ -70,6 +70,13 @@ func TestALineWithACredentialIsNotShown(t *testing.T) {
 	}
 }
 
+func TestACredentialThatNoRuleReportsIsNotShown(t *testing.T) {
+	const value = "k9Lw2xQ7vTp4"
+	if out := printed(findingAt("f", `{"env": {"DB_PASSWORD": "`+value+`"} "model": 1}`, `"model"`)); strings.Contains(out, value) {
+		t.Errorf("printed:\n%s", out)
+	}
+}
+
 func TestGitHubEscapes(t *testing.T) {
 	root := t.TempDir()
 	d := findingAt(filepath.Join(root, "a,b: 100%\n.json"), "\n  bash", "bash")

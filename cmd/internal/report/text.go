@@ -28,7 +28,7 @@ func (t Text) Print(diagnostics []*lint.Diagnostic) {
 	for _, like := range fold(diagnostics, t.ShowAll) {
 		d := like[0]
 		t.headline(d)
-		if len(d.Pos.File.Text) > 0 && !slices.Contains(secret[d.Pos.Path()], d.Pos.Line()) {
+		if len(d.Pos.File.Text) > 0 && !slices.Contains(secret[d.Pos.Path()], d.Pos.Line()) && !nearCredential(d.Pos, t.Out.Width) {
 			t.source(d)
 		}
 		switch {
