@@ -25,13 +25,6 @@ type Fault struct {
 
 func (f *Fault) Error() string { return f.Pos.String() + ": " + f.Message }
 
-// Costs reports whether the fault alone would cost the client this handler,
-// which must be of the same settings file, plugin or frontmatter.
-func (f *Fault) Costs(h *Handler) bool {
-	wholePlugin := f.Reach == LosesPlugin && (f.Lost == nil || f.Lost.Parent == nil)
-	return wholePlugin || h.Dropped == f || f.Lost != nil && h.Node.Within(f.Lost)
-}
-
 // A FaultKind classes a fault by its repair.
 type FaultKind string
 

@@ -71,7 +71,7 @@ func TestFaults(t *testing.T) {
 			}
 			f, lost := file.Faults[0], 0
 			for _, h := range file.Handlers {
-				if h.Dropped == f && f.Costs(h) {
+				if h.Dropped == f {
 					lost++
 				}
 			}
