@@ -103,6 +103,9 @@ func checkRegexp(p *pass, m groupMatcher) {
 	case len(globStars(m.node.Text)) > 0:
 		reportGlob(p, m)
 	case checkNames(p, m):
+	case len(fitted) == 0 && m.event.Tool && recased(terms) != "":
+		p.reportValue(matcherCase, m.node, "matchers are case-sensitive, so this one fits no built-in tool").
+			withHint(didYouMean(recased(terms))).as(Warning) // it may be meant for an MCP server's tools
 	case len(fitted) == 0 && fitsNothingElse(m, terms):
 		p.reportValue(matcherUnknown, m.node, "this regular expression fits no %s, so the group never runs", subject(m.event)).
 			withHint(valuesHint(m.event)).as(Warning)
@@ -118,13 +121,24 @@ func fitsNothingElse(m groupMatcher, terms []term) bool {
 	}
 	// The tools that users add all start with mcp__.
 	return !slices.ContainsFunc(terms, func(t term) bool {
-		literal := t.text[:len(t.text)-len(strings.TrimLeftFunc(t.text, isNameRune))]
+		literal := t.leadingName()
 		if strings.HasPrefix(literal, mcpPrefix) || strings.HasPrefix(mcpPrefix, literal) {
 			return true
 		}
 		misspelt := strings.HasPrefix(literal, "mcp_") || strings.HasPrefix(strings.ToLower(literal), mcpPrefix)
 		return !t.start && !misspelt && !listsTools(t.text)
 	})
+}
+
+// recased returns the tool whose name, in the wrong case, starts one of the terms, or "".
+func recased(terms []term) string {
+	for _, t := range terms {
+		name := t.leadingName()
+		if meant := sameName(name, schema.ToolNames()); meant != name && strings.EqualFold(meant, name) {
+			return meant
+		}
+	}
+	return ""
 }
 
 // isRuleForAll reports whether a term is a tool's name, and then "with any input" as a permission rule might put it.

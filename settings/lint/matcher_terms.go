@@ -28,6 +28,11 @@ func (t term) String() string {
 	return text
 }
 
+// leadingName returns the characters of a name that the term starts with.
+func (t term) leadingName() string {
+	return strings.TrimSuffix(t.text, strings.TrimLeftFunc(t.text, isNameRune))
+}
+
 // alternatives splits a regular expression at its outermost bars, looking
 // inside a group that spans it, as in ^(Edit|Write)$. It is never empty.
 func alternatives(expr string) []term {

@@ -45,6 +45,8 @@ func TestMatchers(t *testing.T) {
 		{tool, "Edit|write", "warning matcher-case", "Edit|Write"},
 		{tool, "^(edit|write)$", "error matcher-case", "^(Edit|Write)$"},
 		{tool, "bash|mcp__.*", "warning matcher-case", "Bash|mcp__.*"},
+		{tool, "bash.*", "warning matcher-case", ""},
+		{tool, "write_.*", "", ""},
 		{"SessionStart", "Startup", "error matcher-case", "startup"},
 
 		{tool, "mcp__notes", "error matcher-mcp-server", "mcp__notes__.*"},

@@ -54,14 +54,24 @@ func (d *driver) protect(p *pass) {
 	}
 }
 
+// isInstalled reports whether a path is an administrator's, or in a copy that an
+// installer keeps. Either the path or that place may be reached through a link.
 func (d *driver) isInstalled(path string) bool {
-	return inInstalledPlace(d.req.Paths, path) || inInstalledPlace(d.req.Paths, realPath(path))
+	resolved := realPath(path)
+	return inStore(path) || inStore(resolved) || slices.ContainsFunc(installedPlaces(d.req.Paths), func(dir string) bool {
+		return dir != "" && (within(dir, path) || within(realPath(dir), resolved))
+	})
 }
 
-func inInstalledPlace(own settings.Paths, path string) bool {
-	if within(own.Managed, path) || within(own.Plugins(), path) || own.Config != "" && within(plugin.UserStore(own.Config).Dir, path) {
-		return true
+func installedPlaces(own settings.Paths) []string {
+	places := []string{own.Managed, own.Plugins()}
+	if own.Config != "" {
+		places = append(places, plugin.UserStore(own.Config).Dir)
 	}
+	return places
+}
+
+func inStore(path string) bool {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if isStore(path) {
 			return true

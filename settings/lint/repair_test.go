@@ -176,3 +176,15 @@ func TestOthersFilesAreNotFixed(t *testing.T) {
 		}
 	}
 }
+
+func TestAManagedFileIsNotFixedThroughLinks(t *testing.T) {
+	req := layProject(t, map[string]string{"../policy/team.json": brokenJSON, ".claude/.keep": ""})
+	for link, target := range map[string]string{req.Paths.Managed: "policy", filepath.Join(req.Paths.Start, projectSettings): "../../managed/team.json"} {
+		if err := os.Symlink(target, link); err != nil {
+			testenv.Skip(t, err.Error())
+		}
+	}
+	if plan := mustFix(t, req); len(plan.Changes) > 0 || kinds(plan.Left.Diagnostics) != "error trailing-comma" {
+		t.Errorf("%d changes, and left:\n%s", len(plan.Changes), listFindings(plan.Left.Diagnostics))
+	}
+}

@@ -165,10 +165,10 @@ func checkSkillFiles(p *pass) {
 			if entry.IsDir() && !exists(filepath.Join(path, "SKILL.md")) {
 				path = filepath.Join(path, "skill.md")
 			}
-			if filepath.Ext(path) != ".md" || p.loaded[path] || p.installed(path) {
+			if filepath.Ext(path) != ".md" || p.loaded[path] {
 				continue
 			}
-			if f := schema.FrontmatterFormat.Read(p.read, path); f != nil && len(f.Handlers) > 0 && !p.isForeign(path) {
+			if f := schema.FrontmatterFormat.Read(p.read, path); f != nil && len(f.Handlers) > 0 && !p.installed(path) && !p.isForeign(path) {
 				checkStray(p, stray{path, Warning, "skills/NAME/SKILL.md"}, f)
 			}
 		}
