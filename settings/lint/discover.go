@@ -16,9 +16,11 @@ const (
 	pluginMark  = ".claude-plugin"
 )
 
-// crowded is the number of folders at one depth from which it pays to ask git
-// which of them it ignores.
-const crowded = 64
+// Numbers of folders at one depth.
+const (
+	crowded = 64   // from here it pays to ask git which of them it ignores
+	vast    = 1000 // from here a look into each for links slows the search by a third
+)
 
 // discover returns the marks below dir, sorted. Some may be ignored by git.
 //
@@ -51,13 +53,24 @@ func (r *repos) discover(dir string) ([]string, error) {
 func (r *repos) walk(top string) (map[string]bool, error) {
 	marks := map[string]bool{}
 	for level := []string{top}; len(level) > 0 && r.ctx.Err() == nil; {
-		var next []string
+		var next, leaves []string
 		for _, dir := range level {
-			below, err := r.visit(dir, dir == top, marks)
+			entries, err := os.ReadDir(dir)
 			if err != nil && dir == top {
 				return marks, err
 			}
-			next = append(next, below...)
+			if dir != top && slices.ContainsFunc(entries, isGit) && r.root(filepath.Dir(dir)) != "" {
+				continue
+			}
+			deep, flat := sortEntries(dir, entries, marks)
+			next, leaves = append(next, deep...), append(leaves, flat...)
+		}
+		// A mark may be a link, which is no subfolder. In a vast repository, git's list has to do.
+		if len(leaves) < vast || r.root(top) == "" {
+			for _, leaf := range leaves {
+				noteMark(marks, filepath.Join(leaf, projectMark))
+				noteMark(marks, filepath.Join(leaf, pluginMark))
+			}
 		}
 		if len(next) >= crowded {
 			excluded := r.excluded(next)
@@ -68,35 +81,31 @@ func (r *repos) walk(top string) (map[string]bool, error) {
 	return marks, r.ctx.Err()
 }
 
-// visit notes the marks in dir, and returns the folders in it that are worth listing.
-func (r *repos) visit(dir string, top bool, marks map[string]bool) (below []string, err error) {
-	entries, err := os.ReadDir(dir)
-	if !top && slices.ContainsFunc(entries, isGit) && r.root(filepath.Dir(dir)) != "" {
-		return nil, err
-	}
-	note := func(path string) {
-		if isMark(path) && isFolder(path) {
-			marks[path] = true
-		}
-	}
+// sortEntries notes the marks in dir, and returns its folders: those that may
+// have subfolders, and those that are known to have none.
+func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep, leaves []string) {
 	parent, _ := os.Stat(dir) // without it, no folder counts as a leaf
 	for _, entry := range entries {
 		if entry.Type().IsRegular() || isGit(entry) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if note(path); !entry.IsDir() || isStore(path) {
+		if noteMark(marks, path); !entry.IsDir() || isStore(path) {
 			continue
 		}
-		if info, err := entry.Info(); err != nil || parent == nil || !isLeaf(info, parent) {
-			below = append(below, path)
-			continue
+		if info, err := entry.Info(); err == nil && parent != nil && isLeaf(info, parent) {
+			leaves = append(leaves, path)
+		} else {
+			deep = append(deep, path)
 		}
-		// A mark may be a link, which is no subfolder.
-		note(filepath.Join(path, projectMark))
-		note(filepath.Join(path, pluginMark))
 	}
-	return below, err
+	return deep, leaves
+}
+
+func noteMark(marks map[string]bool, path string) {
+	if isMark(path) && isFolder(path) {
+		marks[path] = true
+	}
 }
 
 // markAbove returns the innermost mark between top and a path, or "". What lies
