@@ -104,8 +104,9 @@ func (r *Resolver) file(path string) *File {
 	default:
 		f.Text = text
 	}
-	if line, ok := strings.CutPrefix(text.Line(1), "#!"); ok {
-		f.Shebang = strings.Fields(line)
+	if rest, ok := bytes.CutPrefix(text.Text, []byte("#!")); ok {
+		line, _, _ := bytes.Cut(rest, []byte("\n"))
+		f.Shebang = strings.Fields(string(line))
 	}
 	return f
 }

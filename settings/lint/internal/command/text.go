@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
@@ -49,8 +50,9 @@ func (t Text) inner(word shell.Word) Text {
 	return Text{Value: word.Source(), File: t.File, offset: func(i int) int { return t.offset(min(word.Offset(i), len(t.Value))) }}
 }
 
+// fileText shares the file's bytes, which never change: a copy would keep every script in memory twice.
 func fileText(f *textfile.File) Text {
-	return Text{Value: string(f.Text), File: f, offset: func(i int) int { return i }}
+	return Text{Value: unsafe.String(unsafe.SliceData(f.Text), len(f.Text)), File: f, offset: func(i int) int { return i }}
 }
 
 // handlerText returns a handler's command, with any arguments after single spaces.
