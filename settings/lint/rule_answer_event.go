@@ -30,7 +30,7 @@ func checkTooLate(p *pass, u use) {
 		return
 	}
 	for _, e := range u.Exits {
-		if e.Code == script.Blocks && e.Matched && holdsAny(e.Message, outrightWords) && saysNo(e) && !isFault(e) {
+		if e.Code == script.Blocks && e.Matched && holdsAny(e.Message, "blocked|refused|denied") && saysNo(e) && !isFault(e) {
 			p.reportText(eventCannotBlock, u.Text, e.Span, "on %s the tool has already run, so this only tells the model and blocks nothing", u.event.Name).
 				withHint(howToRefuse(u.event))
 			return
@@ -89,7 +89,7 @@ func checkStopLoop(p *pass, u use) {
 	var first *script.Span
 	for _, e := range u.Exits {
 		switch {
-		case e.Recovery:
+		case e.Recovery && !e.Routine:
 		case e.Answer != nil && u.Stdout == shell.Stdout && e.Answer.Says("continue", "false"):
 			return
 		case e.Code == script.Blocks && u.Status == shell.Returned:

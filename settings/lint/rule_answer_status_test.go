@@ -46,6 +46,8 @@ func TestStatusesThatAreHandedOn(t *testing.T) {
 		{py, "", pyCommand + "def end(why, code=1):\n  print(why, file=sys.stderr)\n  sys.exit(code)\nif 'rm' in c: end('No'<<|, code=2>>)"},
 		{js, "", jsMain + "main().then(code => process.exit(code))"},
 		{js, "", jsMain + "main().then(process.exit)"},
+		{js, "", jsCommand + "if (/rm/.test(c)) process.exit(<<-1|2>>)"},
+		{py, "", pyCommand + "class G:\n  def deny(self): sys.exit(<<1|2>>)\ng = G()\nif 'rm' in c: g.deny()"},
 		{js, "", jsMain + "main().then(code => { process.exitCode = code })"},
 		{js, "", "if (locked()) { process.exitCode = <<1|2>>; console.error('Blocked') }"},
 	})
@@ -58,6 +60,7 @@ func TestConditionsThatJudge(t *testing.T) {
 		{py, "", pyCommand + "hits = [w for w in WORDS if w in c]\nif len(hits) <<> 0|== 0>>: sys.exit(1)"},
 		{js, "", jsCommand + "if (PATTERNS.some(p => p.test(<<c|process.version>>))) process.exit(1)"},
 		{js, "", jsCommand + "const hits = WORDS.filter(w => c.includes(w))\nif (hits.length > 0) process.exit(<<1|2>>)"},
+		{py, "", pyCommand + "is_safe, hook = judge(c)\nif not <<is_safe|hook>>: sys.exit(1)"},
 		{js, "", "const result = check(); if (result.<<blocked|crashed>>) process.exit(1)"},
 	})
 }
@@ -69,6 +72,7 @@ func TestReasonsApartFromTheirExit(t *testing.T) {
 		{sh, "", shCommand + `s=0; if [[ $c == *rm* ]]; then echo No; s=2; fi; <<|echo Why >&2; >>exit $s`},
 		{py, "", pyCommand + "if 'rm' in c: print('No'<<|, file=sys.stderr>>)\nsys.exit(2 if 'rm' in c else 0)"},
 		{py, "", pyCommand + "if 'rm' in c:\n  with open('log', 'a') as f: f.write(c)\n  print('No'<<|, file=sys.stderr>>)\n  sys.exit(2)"},
+		{py, "", "logging.basicConfig()\n" + pyCommand + "if 'rm' in c:\n  <<print|logging.error>>('No')\n  sys.exit(2)"},
 		{js, "", jsCommand + "if (/rm/.test(c)) { console.log('No'); process.exitCode = 2; <<|console.error('Why')>> }"},
 	})
 }
@@ -85,7 +89,7 @@ func TestExitsThatAreCaught(t *testing.T) {
 
 func TestRefusalsAfterTheCall(t *testing.T) {
 	checkTwins(t, "warning event-cannot-block", []twinTest{
-		{guardLanguages[0], "PostToolUse", shCommand + "if [[ $c == *rm* ]]; then echo '<<Blocked|Next time use the trash>>' >&2; exit 2; fi"},
+		{guardLanguages[0], "PostToolUse", shCommand + "if [[ $c == *rm* ]]; then echo '<<Blocked|rm is not allowed; use the trash next time>>' >&2; exit 2; fi"},
 		{guardLanguages[0], "PostToolUse", shCommand + "if <<[[ $c == *rm* ]]|! make lint>>; then echo Blocked >&2; exit 2; fi"},
 	})
 }
@@ -96,6 +100,16 @@ func TestStopHooksThatOnlySpeakOfTheFlag(t *testing.T) {
 		{sh, "Stop", "<<|set -e; jq -e '.stop_hook_active == false'; >>echo 'See stop_hook_active' >&2; exit 2"},
 		{py, "Stop", "'Ignores stop_hook_active.'\n<<|assert not json.load(sys.stdin)['stop_hook_active']>>\nsys.exit(2)"},
 		{js, "Stop", "<<|if (input().stop_hook_active) process.exit(0);>> console.error('stop_hook_active is ignored'); process.exit(2)"},
+	})
+}
+
+func TestStopHooksThatLetGoWhenNothingIsLeft(t *testing.T) {
+	sh, py := guardLanguages[0], guardLanguages[1]
+	checkTwins(t, "warning stop-always-blocks", []twinTest{
+		{sh, "Stop", `left=$(<<cat|git status --short>>); [ -z "$left" ] && exit 0; echo More >&2; exit 2`},
+		{sh, "Stop", `<<command -v jq|test -n "$(git status --short)">> || exit 0; echo More >&2; exit 2`},
+		{sh, "Stop", `left=$(grep TODO<<| notes.md>>); [ -n "$left" ] || exit 0; echo More >&2; exit 2`},
+		{py, "Stop", "try: <<json.load(sys.stdin)|os.stat('todo')>>\nexcept Exception: sys.exit(0)\nsys.exit(2)"},
 	})
 }
 

@@ -70,6 +70,15 @@ func TestComputedCodeIsNoMissingProgram(t *testing.T) {
 	test.check(t, req)
 }
 
+func TestScriptsThatTheCommandMakes(t *testing.T) {
+	checkCommands(t, []commandTest{
+		{command: "echo true > @/made.sh && sh @/made.sh"},
+		{command: "cp @/guard.sh @/made.sh && sh @/made.sh"},
+		{command: "echo made.sh > log && sh @/made.sh", want: "error script-missing"},
+		{command: "tar -xf @/hooks.tar && sh @/made.sh", want: "warning script-missing"},
+	})
+}
+
 func TestMistypedShebang(t *testing.T) {
 	for line, want := range map[string]string{
 		"!#/bin/bash": "warning script-shebang", "# !/usr/bin/env bash": "warning script-shebang", "#/bin/sh": "warning script-shebang",

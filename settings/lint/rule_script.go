@@ -95,7 +95,7 @@ func notFound(step *command.Step) failure {
 
 func checkMissing(p *pass, c commandHook, step *command.Step) {
 	file, w := step.File, *step.Script
-	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, step, w) || preparedEarlier(c, step, "cp", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "cat", "make") {
+	if garbled(step) || inPlugin(c, step) || step.In == nil && p.personal(c, step, w) || writtenEarlier(c, step) {
 		return
 	}
 	if step.In != nil && (step.Conditional || probed(step) || step.Status == shell.Tested) {
@@ -122,23 +122,39 @@ func checkMissing(p *pass, c commandHook, step *command.Step) {
 	switch {
 	case leadsThrough(name, installedFolders), leadsThrough(name, builtFolders):
 		d.withHint("build or install it first").as(Warning)
-	case step.In != nil, step.Status == shell.Tested, strings.Contains(w.Value, `\`):
+	case runsEarlier(c, step, unpackers...) != nil, step.In != nil, step.Status == shell.Tested, strings.Contains(w.Value, `\`):
 		d.as(Warning)
 	case c.Source == settings.Plugin && !within(c.pluginRoot, file.Path), c.shared && strings.HasPrefix(name, "~/") && !c.shut(notFound(step)):
 		d.as(Warning) // it is not the author's to provide
 	}
 }
 
-// preparedEarlier reports whether one of some programs runs before a step, and may be at work on its script.
-func preparedEarlier(c commandHook, step *command.Step, programs ...string) bool {
-	name := filepath.Base(step.File.Path)
-	return slices.ContainsFunc(c.Steps[:slices.Index(c.Steps, step)], func(s *command.Step) bool {
-		if s.In != step.In || !slices.Contains(programs, s.Name()) {
-			return false
+// unpackers may create files that their arguments do not name.
+var unpackers = []string{"npm", "pnpm", "yarn", "tsc", "cargo", "tar", "unzip"}
+
+// runsEarlier returns the first call of one of some programs before a step and in the same text, or nil.
+func runsEarlier(c commandHook, step *command.Step, programs ...string) *command.Step {
+	for _, s := range c.Steps[:slices.Index(c.Steps, step)] {
+		if s.In == step.In && slices.Contains(programs, s.Name()) {
+			return s
 		}
-		between := s.Text.Slice(s.Program.Start, step.Program.Start)
-		return s.Name() == "make" || s.Name() == "chmod" || strings.Contains(between, name)
-	})
+	}
+	return nil
+}
+
+// writtenEarlier reports whether a step's script may be made by what comes before it.
+func writtenEarlier(c commandHook, step *command.Step) bool {
+	name := filepath.Base(step.File.Path)
+	writer := runsEarlier(c, step, "cp", "mv", "curl", "wget", "ln", "install", "tee", "go", "cc", "gcc", "rustc", "esbuild")
+	if writer != nil && strings.Contains(step.Text.Slice(writer.Program.Start, step.Program.Start), name) {
+		return true
+	}
+	for _, redirected := range strings.Split(step.Text.Slice(0, step.Program.Start), ">")[1:] {
+		if words := strings.Fields(redirected); len(words) > 0 && strings.Contains(words[0], name) {
+			return true
+		}
+	}
+	return runsEarlier(c, step, "make") != nil
 }
 
 // The folders that package managers and builds fill.
@@ -216,7 +232,7 @@ func checkScript(p *pass, c commandHook, step *command.Step, states map[string]g
 			withHint("see which pattern with git check-ignore -v")
 	}
 	switch {
-	case !direct || preparedEarlier(c, step, "chmod"):
+	case !direct || runsEarlier(c, step, "chmod") != nil:
 	case !executable:
 		d := p.report(scriptNotExecutable, topOf(file), "this script is run directly and is not executable, so %s", effect).
 			withHint("run chmod +x " + shell.Quote(name)).withExecuteBit(file.Path)

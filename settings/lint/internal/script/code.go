@@ -80,8 +80,9 @@ func (m *module) ifChain(clauses []tokentree.Statement, in *scope) (b branch) {
 
 func (m *module) try(clauses []tokentree.Statement, in *scope) branch {
 	b := branch{complete: true}
+	routine := !slices.ContainsFunc(clauses[0].Body, func(s tokentree.Statement) bool { return m.handlesInput(s.Head, in) })
 	for i, clause := range clauses {
-		b.arms = append(b.arms, arm{body: m.block(clause.Body, in), recovery: i > 0})
+		b.arms = append(b.arms, arm{body: m.block(clause.Body, in), recovery: i > 0, routine: routine})
 	}
 	// In Python an exit is an exception too.
 	if last := clauses[len(clauses)-1]; m.syntax == tokentree.Python && last.Role == tokentree.Catch {
@@ -212,7 +213,7 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 		return append(steps, invoke{name: f.Name, text: textOf(args.Items), codes: m.numbers(f, args.Items, in), stdout: shell.Stdout, stderr: shell.Stderr})
 	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), name == "json.dump":
 		return append(steps, m.say(name, args.Items, span, in))
-	case under(name, []string{"logging", "logger"}):
+	case under(name, []string{"logging", "logger"}) && method != "basicConfig" && method != "getLogger":
 		return append(steps, say{Span: span, stream: shell.Stderr})
 	case name == "sys.stdin.read", name == "json.load" && len(args.Items) > 0 && m.readsStdin(args.Items, 0):
 		return append(steps, consume{span})

@@ -11,11 +11,14 @@ import (
 // of the module, or by a result of one. A check of the input's shape does not count.
 func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
 	condition = lessCount(condition)
-	if namesVerdict(condition) {
+	if isFlag(condition, "blocked", "should_block", "shouldblock", "denied", "dangerous", "forbidden") {
 		return true
 	}
 	if len(condition) == 0 || condition.Has("!=", "!==", "None", "null", "undefined", "len", "length", "isinstance", "typeof", "tool_name", "returncode", "status") {
 		return false
+	}
+	if condition[0].Is("not", "!") && isFlag(condition[1:], "ok", "valid", "safe", "allowed") {
+		return m.operandSource(condition, in).relation == derived
 	}
 	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
 	for run, i := range condition.Places() {
@@ -46,10 +49,24 @@ func lessCount(condition tokentree.Tokens) tokentree.Tokens {
 	return condition
 }
 
-// namesVerdict reports whether a condition is a flag such as result.blocked or is_dangerous.
-func namesVerdict(condition tokentree.Tokens) bool {
+// isFlag reports whether a condition is a name, such as result.blocked or is_safe, that ends in one of some words.
+func isFlag(condition tokentree.Tokens, words ...string) bool {
 	name, next := condition.Dotted(0)
-	name = strings.ToLower(name)
-	return next == len(condition) && slices.ContainsFunc([]string{"blocked", "should_block", "shouldblock", "denied", "dangerous", "forbidden"},
-		func(word string) bool { return strings.HasSuffix(name, word) && !strings.HasSuffix(name, "un"+word) })
+	return next == len(condition) && slices.ContainsFunc(words, func(word string) bool {
+		start := len(name) - len(word)
+		if start < 0 || !strings.EqualFold(name[start:], word) {
+			return false
+		}
+		return start == 0 || name[start-1] == '_' || name[start-1] == '.' || name[start] != word[0]
+	})
+}
+
+// handlesInput reports whether a statement works on the input, or calls a function of the module, which may.
+func (m *module) handlesInput(statement tokentree.Tokens, in *scope) bool {
+	for run, i := range statement.Places() {
+		if name, _ := run.Dotted(i); m.callee(name) != nil {
+			return true
+		}
+	}
+	return len(statement) > 0 && m.operandSource(statement, in).fromInput()
 }

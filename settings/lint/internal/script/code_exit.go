@@ -50,12 +50,10 @@ func (m *module) resultOf(expr tokentree.Tokens) *tokentree.Function {
 		return nil
 	case name == "asyncio.run":
 		return m.resultOf(expr[n-1].Items)
-	case next == n-1 && m.callee(name) != nil:
+	case next == n-1:
 		return m.callee(name)
-	case n > 3 && expr[n-3].Is("."):
-		if f := m.functions[expr[n-2].Text]; f != nil && len(f.Params) > 0 && f.Params[0][0].Is("self") {
-			return f
-		}
+	case n == 5 && expr[2].Is("."): // Class().method()
+		return m.callee(name + "." + expr[3].Text)
 	}
 	return nil
 }
@@ -122,6 +120,9 @@ func number(expr tokentree.Tokens, in *scope) int {
 	}
 	if len(expr) == 1 && expr[0].Kind == tokentree.Number {
 		return statusIn(expr[0].Text)
+	}
+	if len(expr) == 2 && expr[0].Is("-") {
+		return statusIn("-" + expr[1].Text)
 	}
 	return Unknown
 }

@@ -101,11 +101,12 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 		if !m.afford(nil) {
 			break
 		}
-		if m.readsStdin(run, i) {
+		switch {
+		case m.readsStdin(run, i):
 			found = raw
-		} else if run[i].Kind == tokentree.Func && m.returnsFromInput(run[i].Func) {
+		case run[i].Kind == tokentree.Func && m.returnsFromInput(run[i].Func):
 			return source{relation: derived}
-		} else if run[i].Kind == tokentree.Name {
+		case run[i].Kind == tokentree.Name:
 			switch s, _ := m.head(run, i, in); s.relation {
 			case field, derived:
 				return source{relation: derived}

@@ -40,7 +40,7 @@ func dialectOf(language shell.Language) *dialect {
 			arguments:   "sys.argv", firstArgument: "1",
 			matchers: []string{"in", "==", "search", "match", "fullmatch", "findall", "startswith", "endswith", "fnmatch"},
 			shells:   []string{"system", "popen", "getoutput"},
-			quiet:    []string{"json", "sys", "os", "re", "time", "subprocess", "shutil", "open", "Path"},
+			quiet:    []string{"json", "sys", "os", "re", "time", "subprocess", "shutil", "logging", "open", "Path"},
 		}
 	}
 	return &dialect{

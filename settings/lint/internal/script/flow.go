@@ -181,7 +181,7 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 	for i, a := range s.arms {
 		in := r
 		in.Message, in.Printed, in.Matched, in.unseen = "", nil, a.matched, false
-		in.Recovery = r.Recovery || a.recovery
+		in.Recovery, in.Routine = r.Recovery || a.recovery, r.Routine || a.recovery && a.routine
 		out := t.steps(a.body, in, f)
 		if i == 0 {
 			tried = len(t.script.Exits)
@@ -197,7 +197,7 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 	if s.traps {
 		t.trap(start, tried)
 	}
-	after.Recovery, after.Matched = r.Recovery, r.Matched
+	after.Recovery, after.Routine, after.Matched = r.Recovery, r.Routine, r.Matched
 	if decides && !s.complete {
 		// What follows an early exit is the other arm of its decision.
 		after.Message, after.Printed, after.Matched = "", nil, matched

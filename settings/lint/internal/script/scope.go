@@ -59,6 +59,7 @@ type module struct {
 	lines     []line
 	scopes    map[*tokentree.Function]*scope
 	functions map[string]*tokentree.Function // nil for a name that several have
+	receivers map[string]bool                // the names of its classes and their objects
 	patterns  []pattern
 	catches   bool // it handles exceptions somewhere
 	budget    int
@@ -97,6 +98,7 @@ func (s *scope) declare(name string) *symbol {
 
 func newModule(d *dialect, statements []tokentree.Statement) (*module, *scope) {
 	m := &module{dialect: d, scopes: map[*tokentree.Function]*scope{}, functions: map[string]*tokentree.Function{}}
+	m.receivers = map[string]bool{"self": true, "this": true}
 	top := newScope(nil)
 	m.collect(statements, top, false)
 	for _, l := range m.lines {
@@ -110,6 +112,7 @@ func (m *module) collect(block []tokentree.Statement, in *scope, onStdin bool) {
 	for _, s := range block {
 		m.lines = append(m.lines, line{s.Head, in})
 		m.catches = m.catches || s.Role == tokentree.Catch || s.Head.Index("catch") >= 0
+		m.noteReceiver(s)
 		reads := onStdin
 		for run, i := range s.Head.Places() {
 			reads = reads || m.readsStdin(run, i)
@@ -123,6 +126,15 @@ func (m *module) collect(block []tokentree.Statement, in *scope, onStdin bool) {
 			m.defineInHead(s, in)
 		}
 		m.collect(s.Body, in, reads && (onStdin || s.Role == tokentree.Loop))
+	}
+}
+
+// noteReceiver notes a Python class, or a variable that is given an object of one.
+func (m *module) noteReceiver(s tokentree.Statement) {
+	hasMethod := slices.ContainsFunc(s.Body, func(s tokentree.Statement) bool { return s.Head.At(0).Kind == tokentree.Func })
+	class := s.Role == tokentree.Block && hasMethod && len(s.Head) > 0 && len(s.Head) <= 2
+	if class || len(s.Head) == 4 && s.Head[1].Is("=") && m.receivers[s.Head[2].Text] && s.Head[3].Opens("(") {
+		m.receivers[s.Head[0].Text] = true
 	}
 }
 
@@ -252,8 +264,8 @@ func (m *module) destructure(items tokentree.Tokens, from definition) {
 
 // callee returns the function of this module that a dotted name calls, or nil.
 func (m *module) callee(name string) *tokentree.Function {
-	for _, receiver := range []string{"self.", "this."} {
-		name = strings.TrimPrefix(name, receiver)
+	if receiver, method, dotted := strings.Cut(name, "."); dotted && m.receivers[receiver] {
+		name = method
 	}
 	return m.functions[name]
 }

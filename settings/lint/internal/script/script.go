@@ -68,6 +68,7 @@ type Exit struct {
 	Answer   *Answer // the answer that surely has
 
 	Recovery bool // it handles an exception, or a file or program that is absent
+	Routine  bool // what it recovers from may be an everyday state, and not bad input or a missing program
 	Matched  bool // it is taken because the input matches a pattern
 	Caught   bool // an exception handler keeps it from ending the script
 }

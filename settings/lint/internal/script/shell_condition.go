@@ -17,7 +17,7 @@ func isAbsence(word *syntax.Word) bool {
 
 // arm returns a body that runs on the outcome of a condition.
 func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
-	var matches, probes bool
+	var matches, probes, needs bool
 	for node := range syntax.Preorder(condition) {
 		switch node := node.(type) {
 		case *syntax.BinaryTest:
@@ -33,12 +33,14 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 			probes = probes || isAbsence(node)
 		case *syntax.Lit:
 			matches = matches || slices.Contains([]string{"grep", "egrep", "=", "==", "-n"}, node.Value)
-			probes = probes || slices.Contains([]string{"-z", "command", "which", "type", "hash", "cd"}, node.Value)
+			needs = needs || slices.Contains([]string{"command", "which", "type", "hash", "cd"}, node.Value)
+			probes = probes || needs || node.Value == "-z"
 		case *syntax.SglQuoted:
 			matches = matches || strings.Contains(node.Value, "test(") || strings.Contains(node.Value, "contains(")
 		}
 	}
-	return arm{body: body, recovery: probes && !matches, matched: matches && !probes && l.usesInput(condition)}
+	onInput := l.usesInput(condition)
+	return arm{body: body, recovery: probes && !matches, routine: !needs && !onInput, matched: matches && !probes && onInput}
 }
 
 // testsForText reports whether a condition holds where a value is not empty.

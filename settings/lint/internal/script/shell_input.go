@@ -218,6 +218,20 @@ func drains(call *shell.Call) bool {
 	return false
 }
 
+// searchesStdin reports whether a call is a grep that is given a pattern and no files.
+func searchesStdin(call *shell.Call) bool {
+	operands := 0
+	for _, arg := range call.Args {
+		switch {
+		case arg.Value == "-e":
+			operands = 0
+		case !strings.HasPrefix(arg.Value, "-"):
+			operands++
+		}
+	}
+	return call.Name() == "grep" && operands <= 1
+}
+
 // usesInput reports whether anything in a node is made from the input.
 func (l *shellLowering) usesInput(node syntax.Node) bool {
 	for node := range syntax.Preorder(node) {
@@ -227,7 +241,7 @@ func (l *shellLowering) usesInput(node syntax.Node) bool {
 				return true
 			}
 		case *syntax.Stmt:
-			if call := l.calls[node]; call != nil && l.inherits(call) && (drains(call) || call.Code != nil || call.Name() == "grep") {
+			if call := l.calls[node]; call != nil && l.inherits(call) && (drains(call) || call.Code != nil || searchesStdin(call)) {
 				return true
 			}
 		}

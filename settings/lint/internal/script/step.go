@@ -67,6 +67,7 @@ type (
 type arm struct {
 	body              []step
 	recovery, matched bool
+	routine           bool // as in Exit
 }
 
 // sequence appends steps. What is printed just after a status was chosen goes
