@@ -10,6 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
+
+	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
 // ErrChanged reports that a file is no longer what the caller read.
@@ -68,7 +71,7 @@ func Remove(path string, old []byte) error {
 
 // RealPath resolves every symbolic link in path, whose end need not exist.
 func RealPath(path string) (string, error) {
-	missing := ""
+	given, missing := path, ""
 	for links := 0; links < maxLinks; {
 		resolved, err := filepath.EvalSymlinks(path)
 		if err == nil {
@@ -76,7 +79,7 @@ func RealPath(path string) (string, error) {
 		}
 		parent := filepath.Dir(path)
 		if !errors.Is(err, fs.ErrNotExist) || parent == path {
-			return "", fmt.Errorf("resolve %s: %w", path, err)
+			return "", unresolved(given, err)
 		}
 		link, err := os.Readlink(path)
 		if err != nil {
@@ -92,7 +95,19 @@ func RealPath(path string) (string, error) {
 		path = link
 		links++
 	}
-	return "", fmt.Errorf("resolve %s: too many levels of symbolic links", path)
+	return "", unresolved(given, syscall.ELOOP)
+}
+
+// unresolved words a failure of RealPath. Of a loop, EvalSymlinks returns no
+// error that can be told from others, so the system is asked.
+func unresolved(path string, err error) error {
+	if _, statErr := os.Stat(path); errors.Is(statErr, syscall.ELOOP) {
+		return fmt.Errorf("%s: a symbolic link on this path leads back to itself; mend or delete the link", path)
+	}
+	if errors.Is(err, syscall.ENOTDIR) {
+		return fmt.Errorf("%s: a file lies where one of its folders belongs: %w", path, syscall.ENOTDIR)
+	}
+	return fmt.Errorf("%s: %w", path, textfile.Cause(err))
 }
 
 // holds checks that path is a regular file with exactly this content.
@@ -130,7 +145,7 @@ func swap(target string, data []byte, perm fs.FileMode, like fs.FileInfo, check 
 	_ = os.Remove(draft) // nearly always absent; any other failure shows below
 	err := writeDraft(draft, data, perm, like)
 	if err != nil {
-		err = fmt.Errorf("write %s: %w", target, cause(err))
+		err = fmt.Errorf("write %s: %w", target, textfile.Cause(err)) // the draft's name means nothing to the user
 	} else if err = check(); err == nil {
 		err = rename(draft, target)
 	}
@@ -156,12 +171,4 @@ func writeDraft(path string, data []byte, perm fs.FileMode, like fs.FileInfo) (e
 		return err
 	}
 	return f.Sync()
-}
-
-// cause strips the draft's name, which means nothing to the user, from an error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

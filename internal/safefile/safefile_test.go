@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -82,11 +83,18 @@ func TestSomeoneElsesEditIsKept(t *testing.T) {
 	}
 }
 
-func TestLinkToItself(t *testing.T) {
-	link := filepath.Join(testenv.TempDir(t), "loop")
-	must(t, os.Symlink("loop", link))
-	if err := Create(link, nil, 0o666); err == nil {
-		t.Error("wrote through a link to itself")
+func TestPathThatLeadsNowhere(t *testing.T) {
+	dir := testenv.TempDir(t)
+	for link, target := range map[string]string{"self": "self", "a": "b", "b": "a"} {
+		must(t, os.Symlink(target, filepath.Join(dir, link)))
+	}
+	must(t, os.WriteFile(filepath.Join(dir, "file"), nil, 0o666))
+	const loop = "a symbolic link on this path leads back to itself"
+	for name, want := range map[string]string{"self": loop, "a": loop, "self/x": loop, "file/x": "a file lies where"} {
+		path := filepath.Join(dir, name)
+		if err := Create(path, nil, 0o666); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {
+			t.Errorf("%s: got %v, want %q", name, err, want)
+		}
 	}
 }
 
