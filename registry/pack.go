@@ -100,6 +100,7 @@ func (c *cargo) checkDestination(options PackOptions) error {
 
 // compare finds the files that the folder lacks, or holds in another form.
 func (p *Packing) compare(replace bool) error {
+	var differing []string
 	for _, name := range slices.Sorted(maps.Keys(p.files)) {
 		path := filepath.Join(p.dir, name)
 		was, err := textfile.ReadBytes(path)
@@ -109,12 +110,13 @@ func (p *Packing) compare(replace bool) error {
 			return err
 		case bytes.Equal(was, p.files[name].Content) && !lacksMode(path, p.files[name].Mode):
 			continue
-		case !replace:
-			return refuse("%s exists with other content; pass --force to overwrite it", path)
 		default:
-			p.was[name] = was
+			p.was[name], differing = was, append(differing, name)
 		}
 		p.Files = append(p.Files, name)
+	}
+	if len(differing) > 0 && !replace {
+		return refuse("%s has %s with other content, which --force overwrites:%s", p.dir, count(len(differing), "file"), lines(firstFew(differing)))
 	}
 	return nil
 }
