@@ -80,7 +80,7 @@ func (r *Registry) refetch(ctx context.Context, installed *Installed, commit, re
 		return nil, refuse("%w", installed.Err)
 	}
 	lock := installed.Lock
-	src, err := source.Locate(lock.Source, lock.Ref, installed.Target.Project)
+	src, err := source.Recorded(lock.Source, lock.Ref, installed.Target.Project)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", installed.path(plugin.LockFile), err)
 	}

@@ -85,6 +85,8 @@ func (s *snapshot) didYouMean(name string) string {
 func (r *Registry) readFolder(ctx context.Context, s *snapshot) error {
 	info, err := os.Stat(s.source.Folder)
 	switch {
+	case textfile.Absent(err):
+		return fmt.Errorf("there is no folder %s", s.source.Folder)
 	case err != nil:
 		return textfile.Cause(err)
 	case !info.IsDir():

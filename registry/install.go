@@ -109,7 +109,7 @@ func (i Install) admit(h *holding, stock tree.Files) (earlier map[string]string,
 
 // succeeds reports whether the bundle is a version of the installed one.
 func (b *Bundle) succeeds(installed *Installed) bool {
-	was, err := source.Locate(installed.Lock.Source, "", installed.Target.Project)
+	was, err := source.Recorded(installed.Lock.Source, "", installed.Target.Project)
 	place := func(s source.Source) string {
 		address := strings.TrimPrefix(s.Builtin+s.Folder+s.URL, "file://")
 		return strings.TrimSuffix(strings.TrimRight(address, "/"), ".git")
@@ -147,6 +147,12 @@ func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
 func (p *planner) configure(h *holding, action Action, to *plugin.Lock, stock tree.Files,
 	secrets map[string]string, options []Option,
 ) (*Change, error) {
+	if len(to.Secrets) == 0 {
+		// The new lock forgets the earlier version's, so no removal would find them.
+		if err := p.dropSecrets(h.site, h.Lock); err != nil {
+			return nil, err
+		}
+	}
 	changed, unset, err := p.keepSecrets(h.site, to, secrets)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package registry
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -234,5 +236,56 @@ func TestTwoBranchesMerge(t *testing.T) {
 		if got := w.read(settingsFile); got != "{\n  \"model\": \"x\"\n}\n" {
 			t.Errorf("got %q", got)
 		}
+	}
+}
+
+func TestSourceOnThisMachine(t *testing.T) {
+	w := newWorld(t)
+	git := func(args ...string) { testenv.Git(t, w.project, args...) }
+	w.lay(w.project, under("own", guard("own"), "sub/file", "x"))
+	git("init", "-q")
+	url := w.publish("url", guard("url"))
+	w.publish("absolute", guard("absolute"))
+	w.publish("beside", guard("beside"))
+	w.config.Paths.Start = w.path("sub")
+	w.wantWarning(w.do(Install{Bundle: w.fetch("../own")}), "commit ./own too")
+	for _, typed := range []string{url, w.repository("absolute"), "../../sources/beside"} {
+		w.wantWarning(w.do(Install{Bundle: w.fetch(typed)}), "cannot update or repair")
+	}
+	git("add", ".")
+	git("commit", "-q", "-m", "first")
+	worktree, clone := filepath.Join(w.root, "far", "worktree"), filepath.Join(w.root, "far", "clone")
+	git("worktree", "add", "-q", worktree)
+	git("clone", "-q", ".", clone)
+
+	for _, project := range []string{w.project, worktree, clone} {
+		w.config.Paths.Start = filepath.Join(project, "sub")
+		recorded := map[string]string{"own": "./own", "url": url, "absolute": w.repository("absolute"), "beside": "../sources/beside"}
+		if project == clone {
+			_, err := w.open().Newest(t.Context(), w.installed("beside"))
+			w.wantError(err, nil, "there is no folder "+filepath.Join(w.root, "far", "sources", "beside"))
+			delete(recorded, "beside")
+		}
+		for name, want := range recorded {
+			w.lay(project, map[string]string{".claude/hookpkg/" + name + "/plugin/hooks": ""})
+			_, err := w.repair()
+			w.must(err)
+			w.wantDrift()
+			if plan := w.do(w.update(name)); !plan.Empty() || w.installed(name).Lock.Source != want {
+				t.Errorf("%s in %s: an update records %s, want %s", name, project, w.installed(name).Lock.Source, want)
+			}
+		}
+	}
+}
+
+func TestSecretGoesWithItsOption(t *testing.T) {
+	w := newWorld(t)
+	const manifest = `{"name": "g", "userConfig": {"token": {"type": "string", "title": "T", "description": "D", "sensitive": true}}}`
+	w.do(Install{Bundle: w.folder("g", guard("g", ".claude-plugin/plugin.json", manifest)), Options: map[string]string{"token": "t"}})
+	vault := filepath.Join(w.installed("g").Lock.DataDir(w.config.Paths.Config), plugin.SecretsFile)
+	kept := !absent(vault)
+	w.do(Install{Bundle: w.folder("g", guard("g"))})
+	if !kept || !absent(vault) {
+		t.Errorf("%s: saved %v, and gone after the update %v; want both", vault, kept, absent(vault))
 	}
 }

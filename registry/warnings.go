@@ -52,7 +52,11 @@ func (p *planner) warnOfSharedOptions(c *Change) {
 }
 
 func (p *planner) warnOfTeammates(c *Change) {
-	if src, err := source.Locate(c.To.Source, "", c.Target.Project); err == nil && src.Local() && c.Action == Installs {
+	switch src, err := source.Recorded(c.To.Source, c.To.Ref, c.Target.Project); {
+	case err != nil || !src.Local() || c.Action != Installs:
+	case src.Within(cmp.Or(git.Root(c.Target.Project), c.Target.Project)):
+		p.warn("%s: its source is a folder on this machine; commit %s too, so that teammates can update or repair it", c.Name, src.Base)
+	default:
 		p.warn("%s: its source is on this machine, so teammates get its hooks but cannot update or repair it", c.Name)
 	}
 	if runtime.GOOS == "windows" {

@@ -2,7 +2,6 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -29,6 +28,8 @@ type Source struct {
 	// browsed is the REF/PATH of an address from the browser. A ref may hold
 	// slashes, so only the repository can tell where it ends.
 	browsed string
+	// project is the folder in whose lock Base stands, if it comes from one.
+	project string
 }
 
 // Location returns the source without its ref, as a lock records it.
@@ -79,7 +80,7 @@ func Locate(location, ref, dir string) (Source, error) {
 	} else if !filepath.IsLocal(s.Sub) {
 		return Source{}, fmt.Errorf("the subfolder %q leaves the source", s.Sub)
 	}
-	address := strings.TrimPrefix(s.Base, "git::")
+	address := s.address()
 	switch parts := strings.Split(strings.TrimSuffix(address, "/"), "/"); {
 	case isPath(address):
 		s.setPath(address, dir)
@@ -115,23 +116,6 @@ func (s *Source) setPath(address, dir string) {
 	} else {
 		s.Folder = abs
 	}
-}
-
-// From returns the source as it is written from dir, which matters for a
-// relative path. For an empty dir, that becomes absolute.
-func (s Source) From(dir string) Source {
-	address := strings.TrimPrefix(s.Base, "git::")
-	if !isPath(address) || filepath.IsAbs(address) {
-		return s
-	}
-	prefix, moved := strings.TrimSuffix(s.Base, address), cmp.Or(s.Folder, s.URL)
-	if rel, err := filepath.Rel(dir, moved); err == nil {
-		if moved = filepath.ToSlash(rel); !isPath(moved) {
-			moved = "./" + moved
-		}
-	}
-	s.Base = prefix + moved
-	return s
 }
 
 // checkText refuses what must not reach a committed file. It never repeats the text.

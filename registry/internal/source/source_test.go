@@ -46,7 +46,7 @@ func TestParse(t *testing.T) {
 		got, err := Parse(text, dir)
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
-		} else if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Source{}, "Base", "browsed")); diff != "" {
+		} else if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(Source{}, "Base", "browsed", "project")); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", text, diff)
 		}
 	}
