@@ -73,6 +73,7 @@ type Drift struct {
 	Scope   settings.Source
 	File    string
 	Message string
+	Remedy  string // a sentence that says what mends it
 	// Harmless marks what is worth a word and is no drift.
 	Harmless bool
 
@@ -81,7 +82,19 @@ type Drift struct {
 }
 
 func (i *Installed) drift(file, format string, args ...any) Drift {
-	return Drift{Name: i.Name, Scope: i.Target.Scope, File: file, Message: fmt.Sprintf(format, args...)}
+	return Drift{Name: i.Name, Scope: i.Target.Scope, File: file, Message: fmt.Sprintf(format, args...), Remedy: byRepair}
+}
+
+// The remedies that name no bundle.
+const (
+	byRepair  = "'hookpkg install' restores what the locks say."
+	byUpdate  = "'hookpkg update NAME' replaces a bundle with its source's."
+	byEditing = "Mend the settings file, and then run 'hookpkg install'. Of bundles' hooks in a merge conflict, either side will do."
+)
+
+func (d Drift) mended(remedy string) Drift {
+	d.Remedy = remedy
+	return d
 }
 
 func (h *holding) fileDrift() []Drift {

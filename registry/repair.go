@@ -13,23 +13,24 @@ import (
 
 // Repairs returns the requests that make the files and settings of a scope, or
 // of all three if it is empty, agree with the locks. It fetches the locked
-// commits of those bundles alone that lack a file.
-func (r *Registry) Repairs(ctx context.Context, scope settings.Source) ([]Request, error) {
+// commits of those bundles alone that lack a file. Where a fetch fails, the
+// requests for the other bundles come with the error.
+func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests []Request, failure error) {
 	all, err := r.Installed(scope)
 	if err != nil {
 		return nil, err
 	}
-	var requests []Request
 	for _, installed := range all {
 		request := repair{Installed: installed}
 		if installed.Lock != nil {
 			if request.bundle, err = r.fetchIfLacking(ctx, installed); err != nil {
-				return nil, fmt.Errorf("cannot repair %s: %w", installed.Name, err)
+				failure = errors.Join(failure, fmt.Errorf("cannot repair %s: %w", installed.Name, err))
+				continue
 			}
 		}
 		requests = append(requests, request)
 	}
-	return requests, nil
+	return requests, failure
 }
 
 func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*Bundle, error) {
@@ -55,7 +56,7 @@ func (r repair) plan(p *planner) error {
 	case errors.Is(h.Err, fs.ErrNotExist) && len(h.disk) == 0:
 		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p) // only its handlers are left
 	case h.Err != nil:
-		return refuse("%w; restore it from git, or run hookpkg remove %s --force", h.Err, r.Name)
+		return refuse("%w; %s", h.Err, h.lockAdvice())
 	}
 	stock, whole := stockOnDisk(h.Lock, h.disk)
 	if !whole {

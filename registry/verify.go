@@ -39,7 +39,7 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 		return append(drift, dropped...), nil
 	}
 	if err := r.newPlanner(ctx).readHandlers(h); errors.Is(err, settings.ErrRefused) {
-		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File))), nil
+		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File)).mended(byEditing)), nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -49,10 +49,19 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 // lockDrift says why a bundle has no lock to compare with.
 func (i *Installed) lockDrift() Drift {
 	lock := i.path(plugin.LockFile)
-	if errors.Is(i.Err, fs.ErrNotExist) {
-		return i.drift(i.Target.File, "it has handlers of this bundle, which has no lock")
+	remedy := "To mend the lock of " + i.Name + ", " + i.lockAdvice() + "."
+	switch {
+	case absent(i.path(".")):
+		return i.drift(i.Target.File, "it has handlers of this bundle, which has no lock and no folder").
+			mended("'hookpkg install' takes out handlers that have no bundle.")
+	case errors.Is(i.Err, fs.ErrNotExist):
+		return i.drift(lock, "the bundle has no lock").mended(remedy)
 	}
-	return i.drift(lock, "the lock cannot be used: %s", withoutPath(i.Err, lock))
+	return i.drift(lock, "the lock cannot be used: %s", withoutPath(i.Err, lock)).mended(remedy)
+}
+
+func (i *Installed) lockAdvice() string {
+	return "restore it from git, or run hookpkg remove " + i.Name + " --force"
 }
 
 // droppedDrift reports a settings file in which no handler runs, be it ever so right.
@@ -62,7 +71,7 @@ func (i *Installed) droppedDrift() []Drift {
 		return nil
 	}
 	fault := file.Dropped()
-	return []Drift{i.drift(file.Path, "the client ignores this file, so mend it first; line %d: %s", fault.Pos.Line(), fault.Message)}
+	return []Drift{i.drift(file.Path, "the client ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).mended(byEditing)}
 }
 
 func withoutPath(err error, path string) string {
@@ -82,7 +91,7 @@ func (h *holding) committedLitter(ctx context.Context) (drift []Drift) {
 		states, _ := git.States(ctx, root, files) // where git cannot say, nothing came through it
 		for _, file := range files {
 			if states[file].Tracked() {
-				drift = append(drift, h.drift(file, "the file is committed and is not in the lock; delete it with git rm"))
+				drift = append(drift, h.drift(file, "the file is committed and is not in the lock").mended("Delete committed bytecode with git rm."))
 			}
 		}
 	}
@@ -98,7 +107,7 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	}
 	b, err := r.locked(ctx, installed)
 	if errors.Is(err, settings.ErrRefused) || errors.Is(err, ErrUsage) || errors.Is(err, git.ErrNoObject) {
-		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err)}, nil
+		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err).mended(byUpdate)}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -112,10 +121,10 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	}
 	var drift []Drift
 	for _, name := range differingFiles(lock, fetched) {
-		drift = append(drift, installed.drift(installed.path(stockPrefix+name), "the file's entry in the lock differs from %s", against))
+		drift = append(drift, installed.drift(installed.path(stockPrefix+name), "the file's entry in the lock differs from %s", against).mended(byUpdate))
 	}
 	for _, part := range differingParts(installed.Target.Store, lock, fetched) {
-		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against))
+		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against).mended(byUpdate))
 	}
 	return drift, nil
 }

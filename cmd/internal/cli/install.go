@@ -143,15 +143,17 @@ func runRepair(ctx context.Context, a *app, opts installOptions) error {
 	if _, err := a.finishInterrupted(ctx, r); err != nil {
 		return err
 	}
-	requests, err := r.Repairs(ctx, opts.scope)
-	if err != nil {
-		return err
+	requests, failure := r.Repairs(ctx, opts.scope)
+	if failure != nil && (len(requests) == 0 || ctx.Err() != nil) {
+		return failure
 	}
 	unchanged := fmt.Sprintf("Nothing to repair in %s.", ui.Count(len(requests), "bundle"))
 	if len(requests) == 0 {
 		unchanged = noBundles
+	} else if failure != nil {
+		unchanged = fmt.Sprintf("Nothing to repair in %s.", ui.Count(len(requests), "other bundle"))
 	}
-	return a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged)
+	return orUnreached(a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged), failure)
 }
 
 const noBundles = "No bundles are installed. 'hookpkg bundles' lists the built-in ones."

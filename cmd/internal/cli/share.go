@@ -68,6 +68,15 @@ func (a *app) finishInterrupted(ctx context.Context, r *registry.Registry) ([]st
 	return names, err
 }
 
+// orUnreached returns how a command ends that went on past sources which were
+// out of reach, so that they hold up no other. Their failure outweighs a finding.
+func orUnreached(err, failure error) error {
+	if failure != nil && (err == nil || errors.Is(err, errReported)) {
+		return failure
+	}
+	return err
+}
+
 // findInstalled returns the named bundles, or all if none is named.
 func findInstalled(r *registry.Registry, scope settings.Source, names []string) ([]*registry.Installed, error) {
 	if len(names) == 0 {

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
@@ -54,9 +55,12 @@ func (p preview) printFiles() {
 }
 
 // tellsNothing reports whether an update's diff of a file would say nothing of
-// behaviour, or only repeat the options. A skill's text is behaviour.
+// behaviour, or only repeat the options. A skill's text is behaviour, and so
+// may any other be that a hook prints, such as rules.md.
 func (p preview) tellsNothing(name string) bool {
 	inPlugin, ok := strings.CutPrefix(name, plugin.FilesFolder+"/")
-	isDocument := path.Ext(name) == ".md" && (!strings.Contains(inPlugin, "/") && inPlugin != "SKILL.md" || strings.HasPrefix(inPlugin, "docs/"))
+	title, _, _ := strings.Cut(strings.ToUpper(inPlugin), ".")
+	forReaders := slices.Contains([]string{"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "SECURITY", "CODE_OF_CONDUCT"}, title)
+	isDocument := path.Ext(name) == ".md" && (forReaders || strings.HasPrefix(inPlugin, "docs/"))
 	return p.Action == registry.Updates && (!ok || isDocument)
 }

@@ -68,7 +68,6 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 		return runConfigure(ctx, a, r, bundles, opts)
 	}
 
-	// One source that is out of reach holds up no other.
 	updates, failure := findUpdates(ctx, r, bundles)
 	if failure != nil && (len(updates) == 0 || ctx.Err() != nil) {
 		return failure
@@ -82,10 +81,7 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 	} else {
 		err = a.applyUpdates(ctx, r, updates, opts, unchanged)
 	}
-	if failure != nil && (err == nil || errors.Is(err, errReported)) {
-		return failure
-	}
-	return err
+	return orUnreached(err, failure)
 }
 
 // An update is a bundle whose source has moved on.

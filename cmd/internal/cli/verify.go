@@ -2,7 +2,10 @@ package cli
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,26 +60,62 @@ func runVerify(ctx context.Context, a *app, opts verifyOptions) error {
 	if err != nil {
 		return err
 	}
-	views, ofSource := []driftJSON{}, 0
+	var all []registry.Drift
+	var failure error
 	for _, installed := range bundles {
 		drift, err := r.Verify(ctx, installed)
-		if err == nil && opts.source {
-			var more []registry.Drift
-			more, err = r.VerifySource(ctx, installed)
-			drift, ofSource = append(drift, more...), ofSource+len(more)
-		}
 		if err != nil {
 			return err
 		}
-		drift = slices.DeleteFunc(drift, func(d registry.Drift) bool {
-			if d.Harmless {
-				a.warn("%s: %s", a.short(d.File), d.Message)
+		if opts.source {
+			var more []registry.Drift
+			if more, err = r.VerifySource(ctx, installed); ctx.Err() != nil {
+				return ctx.Err()
+			} else if err != nil {
+				failure = errors.Join(failure, fmt.Errorf("cannot compare %s with its source: %w", installed.Name, err))
 			}
-			return d.Harmless
-		})
-		a.printDrift(installed, drift)
-		for _, d := range drift {
-			views = append(views, driftJSON{d.Name, d.Scope, d.File, d.Message})
+			drift = append(drift, more...)
+		}
+		all = append(all, a.printDrift(installed, drift, err == nil)...)
+	}
+	if len(bundles) == 0 {
+		a.out.Println(noBundles)
+	}
+	return orUnreached(a.concludeDrift(all), failure)
+}
+
+// printDrift prints what was found in one bundle, and returns what of it is not harmless.
+func (a *app) printDrift(installed *registry.Installed, drift []registry.Drift, complete bool) []registry.Drift {
+	drift = slices.DeleteFunc(drift, func(d registry.Drift) bool {
+		if d.Harmless {
+			a.warn("%s: %s", a.short(d.File), d.Message)
+		}
+		return d.Harmless
+	})
+	sign := ui.Green("✓")
+	if len(drift) > 0 {
+		sign = ui.Red("✗")
+	} else if !complete {
+		sign = ui.Yellow("?")
+	}
+	a.out.Printf("%s %s %s\n", sign, installed.Name, ui.Dim("("+string(installed.Target.Scope)+")"))
+	const most = 40
+	for _, d := range drift[:min(most, len(drift))] {
+		a.out.Wrap("    ", a.short(d.File)+": "+d.Message)
+	}
+	if len(drift) > most {
+		a.out.Printf("    and %d more, which --json lists\n", len(drift)-most)
+	}
+	return drift
+}
+
+// concludeDrift counts the differences, and says what mends them.
+func (a *app) concludeDrift(drift []registry.Drift) error {
+	views, remedies := []driftJSON{}, []string{}
+	for _, d := range drift {
+		views = append(views, driftJSON{d.Name, d.Scope, d.File, d.Message})
+		if !slices.Contains(remedies, d.Remedy) {
+			remedies = append(remedies, d.Remedy)
 		}
 	}
 	if a.json {
@@ -84,32 +123,10 @@ func runVerify(ctx context.Context, a *app, opts verifyOptions) error {
 			return err
 		}
 	}
-	switch {
-	case len(bundles) == 0:
-		a.out.Println(noBundles)
+	if len(drift) == 0 {
 		return nil
-	case len(views) == 0:
-		return nil
-	case ofSource > 0:
-		a.out.Printf("\n%s. 'hookpkg update NAME' replaces a bundle with its source's.\n", ui.Count(len(views), "difference"))
-	default:
-		a.out.Printf("\n%s. 'hookpkg install' restores what the locks say.\n", ui.Count(len(views), "difference"))
 	}
+	a.out.Println()
+	a.out.Wrap("", ui.Count(len(drift), "difference")+". "+strings.Join(remedies, " "))
 	return errReported
-}
-
-func (a *app) printDrift(installed *registry.Installed, drift []registry.Drift) {
-	sign := ui.Green("✓")
-	if len(drift) > 0 {
-		sign = ui.Red("✗")
-	}
-	a.out.Printf("%s %s %s\n", sign, installed.Name, ui.Dim("("+string(installed.Target.Scope)+")"))
-	const most = 40
-	for i, d := range drift {
-		if i == most {
-			a.out.Printf("    and %d more, which --json lists\n", len(drift)-most)
-			return
-		}
-		a.out.Wrap("    ", a.short(d.File)+": "+d.Message)
-	}
 }
