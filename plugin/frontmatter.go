@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -73,7 +74,7 @@ func (f *partFinder) skills(dir string) {
 	entries, _ := os.ReadDir(dir) // an absent folder has none
 	for _, entry := range entries {
 		// A folder with a manifest is a plugin, and is read as one.
-		if skill := filepath.Join(dir, entry.Name()); !exists(filepath.Join(skill, ManifestFile)) {
+		if skill := filepath.Join(dir, entry.Name()); !fspath.Exists(skill, ManifestFile) {
 			f.add(filepath.Join(skill, "SKILL.md"), entry.Name(), false)
 		}
 	}

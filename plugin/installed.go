@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -78,7 +78,7 @@ func (in *Installed) Load(id, start string) (*Plugin, error) {
 		return nil, fmt.Errorf("its marketplace entry is faulty: %w", entry.Dropped)
 	case root == "":
 		return nil, errors.New("it is not installed for this folder")
-	case !exists(root):
+	case !fspath.Exists(root):
 		return nil, fmt.Errorf("its folder %s is gone", root)
 	}
 	return Load(in.read, root, entry), nil
@@ -101,7 +101,7 @@ func (in *Installed) catalog(market, start string) (*Marketplace, error) {
 			return nil, fmt.Errorf("the marketplace %q has not been added on this machine", market)
 		}
 		file := filepath.Join(location, MarketplaceFile)
-		if info, err := os.Stat(location); err == nil && !info.IsDir() {
+		if fspath.IsFile(location) {
 			file = location // a marketplace that is one file
 		}
 		if in.catalogs[market] = LoadMarketplace(in.read, file); in.catalogs[market] == nil {

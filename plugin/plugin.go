@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -164,7 +165,7 @@ func (p *Plugin) applyEntry() {
 // it has no part of a plugin, its children that have a manifest.
 func Roots(dir string) []string {
 	for _, part := range []string{ManifestFile, HooksFile, "skills", "commands", "agents", "SKILL.md"} {
-		if exists(filepath.Join(dir, part)) {
+		if fspath.Exists(dir, part) {
 			return []string{dir}
 		}
 	}
@@ -177,14 +178,9 @@ func Children(dir string) []string {
 	var roots []string
 	for _, entry := range entries {
 		root := filepath.Join(dir, entry.Name())
-		if entry.Name()[0] != '.' && exists(filepath.Join(root, ManifestFile)) {
+		if entry.Name()[0] != '.' && fspath.Exists(root, ManifestFile) {
 			roots = append(roots, root)
 		}
 	}
 	return roots
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -10,7 +10,7 @@ var onFailure = oneOf("continue", "block").about("Whether a crash, a timeout or 
 // handlerShape holds the fields of the five handler types.
 var handlerShape = tagged("type", "What the hook runs.", fields{
 	"if":            text.about("One rule, such as Bash(git push *), that a tool call must match. Tool events only."),
-	"timeout":       number.above(0).about("How long the hook may take, in seconds."),
+	"timeout":       number.positive().about("How long the hook may take, in seconds."),
 	"statusMessage": text.about("The text beside the spinner while the hook runs."),
 	"once":          boolean.about("Run until the first success. It has an effect in a skill's frontmatter only."),
 }, map[string]*shape{

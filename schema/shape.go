@@ -113,7 +113,7 @@ func (s *shape) about(description string) *shape {
 	return s.with(func(s *shape) { s.Description = description })
 }
 
-func (s *shape) above(n float64) *shape   { return s.with(func(s *shape) { s.ExclusiveMinimum = &n }) }
+func (s *shape) positive() *shape         { return s.with(func(s *shape) { s.ExclusiveMinimum = new(0.0) }) }
 func (s *shape) atLeast(n float64) *shape { return s.with(func(s *shape) { s.Minimum = &n }) }
 func (s *shape) atMost(n float64) *shape  { return s.with(func(s *shape) { s.Maximum = &n }) }
 func (s *shape) itemByItem() *shape       { return s.with(func(s *shape) { s.lenient = true }) }

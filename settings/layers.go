@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -34,7 +35,7 @@ func (c *Config) targets() []Target {
 		targets = append(targets, project)
 	}
 	targets = append(targets, p.targetIn(Local, p.Start))
-	if root := p.root(); root != "" && !sameFile(root, p.Start) && readsRoot(root) {
+	if root := p.root(); root != "" && !fspath.Same(root, p.Start) && readsRoot(root) {
 		targets = append(targets, p.targetIn(Local, root))
 	}
 	return slices.DeleteFunc(targets, func(t Target) bool { return !c.Options.Reads(t.Scope) })

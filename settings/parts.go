@@ -3,6 +3,7 @@ package settings
 import (
 	"path/filepath"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/plugin"
 )
 
@@ -22,7 +23,7 @@ func (c *Config) loadParts() {
 		c.addParts(plugin.Parts(read, c.Paths.Config), User, nil)
 	}
 	for _, dir := range c.Paths.upToRoot() {
-		if dir := filepath.Join(dir, ".claude"); c.Options.Reads(Project) && !sameFile(dir, c.Paths.Config) {
+		if dir := filepath.Join(dir, ".claude"); c.Options.Reads(Project) && !fspath.Same(dir, c.Paths.Config) {
 			c.addParts(plugin.Parts(read, dir), Project, nil)
 		}
 	}

@@ -3,10 +3,10 @@ package settings
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
@@ -110,7 +110,7 @@ func (p Paths) project() string {
 	}
 	folders := p.upToRoot()
 	for _, dir := range folders {
-		if info, err := os.Stat(filepath.Join(dir, ".claude")); err == nil && info.IsDir() {
+		if fspath.IsFolder(filepath.Join(dir, ".claude")) {
 			return dir
 		}
 	}
@@ -120,7 +120,7 @@ func (p Paths) project() string {
 // upToRoot returns the start and, inside a repository, its parents up to the root.
 func (p Paths) upToRoot() []string {
 	folders := []string{p.Start}
-	if root := git.Root(p.Start); root != "" && !sameFile(root, p.Home) {
+	if root := git.Root(p.Start); root != "" && !fspath.Same(root, p.Home) {
 		for dir := p.Start; dir != root; {
 			dir = filepath.Dir(dir)
 			folders = append(folders, dir)
@@ -132,22 +132,12 @@ func (p Paths) upToRoot() []string {
 // root returns the main checkout of the repository around the start, or "". A
 // home folder under version control is no project (where-home-is-repo).
 func (p Paths) root() string {
-	if root := git.MainRoot(p.Start); !sameFile(root, p.Home) {
+	if root := git.MainRoot(p.Start); !fspath.Same(root, p.Home) {
 		return root
 	}
 	return ""
 }
 
 func (p Paths) isUserFile(path string) bool {
-	return p.Config != "" && sameFile(filepath.Dir(path), p.Config)
-}
-
-// sameFile also sees through links in the two paths.
-func sameFile(a, b string) bool {
-	if a == b {
-		return true
-	}
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+	return p.Config != "" && fspath.Same(filepath.Dir(path), p.Config)
 }

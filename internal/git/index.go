@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 // A State is what the next commit would make of a file.
@@ -33,7 +35,7 @@ func (s State) Tracked() bool { return s >= Plain }
 func States(ctx context.Context, root string, files []string) (map[string]State, error) {
 	byName := map[string]string{}
 	for _, file := range files {
-		if name, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(name) {
+		if name, ok := fspath.Below(root, file); ok {
 			byName[filepath.ToSlash(name)] = file
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 // Tracked returns the files below dir that are in the index and match one of
@@ -34,7 +36,7 @@ func Excluded(ctx context.Context, root string, paths []string) (map[string]bool
 	var names strings.Builder
 	asked, links := map[string][]string{}, linkFinder{root, map[string]string{".": ""}}
 	for _, path := range paths {
-		if name, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(name) {
+		if name, ok := fspath.Below(root, path); ok {
 			// Git gives up on all names at the first that lies beyond a link.
 			name = cmp.Or(links.outermost(filepath.Dir(name)), name)
 			// "./" keeps a name that starts with a colon from being read as magic.

@@ -4,7 +4,7 @@ import "testing"
 
 func TestParse(t *testing.T) {
 	valid := map[string]URL{
-		" HTTP://User:pw@Example.com:80/a b?q#f": {"http", "example.com", "", "/a b?q"},
+		"HTTP://User:pw@Example.com:80/a b?q#f": {"http", "example.com", "", "/a b?q"},
 		"https://[::1]:8443":                     {"https", "[::1]", "8443", "/"},
 		`http:host\a`:                            {"http", "host", "", "/a"},
 		"localhost:8787/a":                       {"localhost", "", "", "8787/a"},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -58,7 +59,7 @@ func (r *Runner) copyScripts(ctx context.Context, w *world, t *Test, config *set
 func (t *Test) writesBelow(dir string) bool {
 	for _, step := range append(slices.Clone(t.steps), t.node) {
 		for _, file := range step.Get("files").Members() {
-			if isBelow(dir, file.Key) {
+			if fspath.Within(dir, file.Key) {
 				return true
 			}
 		}
@@ -121,5 +122,5 @@ func isLinked(dir string, depth int) bool {
 	name := filepath.Base(dir)
 	_, err := os.Readlink(dir)
 	return slices.Contains(dependencies, name) || depth > 1 && err == nil ||
-		name == plugin.FilesFolder && exists(filepath.Dir(dir), plugin.LockFile)
+		name == plugin.FilesFolder && fspath.Taken(filepath.Dir(dir), plugin.LockFile)
 }

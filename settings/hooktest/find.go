@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -83,13 +84,13 @@ func testFiles(ctx context.Context, target string) (files []string, err error) {
 	}
 	ignored := ignoredAmong(ctx, target, append([]string{target}, files...))
 	return slices.DeleteFunc(files, func(path string) bool {
-		return ignored[path] && !ignored[target] && !isBelow(filepath.Join(target, claudeDir), path)
+		return ignored[path] && !ignored[target] && !fspath.Within(filepath.Join(target, claudeDir), path)
 	}), nil
 }
 
 // isForeign reports whether a folder is git's, a dependency's or another checkout.
 func isForeign(dir string) bool {
-	return slices.Contains([]string{".git", "node_modules", ".venv"}, filepath.Base(dir)) || exists(dir, ".git")
+	return slices.Contains([]string{".git", "node_modules", ".venv"}, filepath.Base(dir)) || fspath.Taken(dir, ".git")
 }
 
 // ignoredAmong returns the paths that git ignores; none outside a repository, or without git.
@@ -100,14 +101,4 @@ func ignoredAmong(ctx context.Context, dir string, paths []string) map[string]bo
 	}
 	ignored, _ := git.Excluded(ctx, root, paths)
 	return ignored
-}
-
-func exists(path ...string) bool {
-	_, err := os.Lstat(filepath.Join(path...))
-	return err == nil
-}
-
-func isBelow(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

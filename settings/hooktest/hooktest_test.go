@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
@@ -90,7 +91,7 @@ func TestProject(t *testing.T) {
 			t.Errorf("%s:\n got %q\nwant %q", keys, got, want)
 		}
 	}
-	if log, err := os.ReadFile(filepath.Join(paths.Start, "tools", "log")); err != nil || len(log) > 0 || exists(paths.Home, "log") {
+	if log, err := os.ReadFile(filepath.Join(paths.Start, "tools", "log")); err != nil || len(log) > 0 || fspath.Taken(paths.Home, "log") {
 		t.Errorf("a test wrote to the real project or home: %q, %v", log, err)
 	}
 }

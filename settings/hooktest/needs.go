@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -44,18 +45,13 @@ func (s subject) needs(ctx context.Context, config *settings.Config) []string {
 	ignored := ignoredAmong(ctx, s.root, slices.Concat(scripts, paths))
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		return ignored[path] && !slices.Contains(dependencies, filepath.Base(path)) &&
-			!slices.ContainsFunc(scripts, func(script string) bool { return ignored[script] && isBelow(filepath.Dir(script), path) })
+			!slices.ContainsFunc(scripts, func(script string) bool { return ignored[script] && fspath.Within(filepath.Dir(script), path) })
 	})
 	// Nothing is copied to below a link.
-	folders := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isFolder(path) })
+	folders := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !fspath.IsFolder(path) })
 	return slices.DeleteFunc(paths, func(path string) bool {
-		return slices.ContainsFunc(folders, func(dir string) bool { return dir != path && isBelow(dir, path) })
+		return slices.ContainsFunc(folders, func(dir string) bool { return dir != path && fspath.Within(dir, path) })
 	})
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // filesNamedBy returns the subject's files that a handler runs, and the others that it names.
@@ -120,7 +116,7 @@ func (s subject) file(dir, word string) []string {
 			path = filepath.Join(path, part)
 		}
 	}
-	if !isBelow(s.root, path) || isBelow(filepath.Join(s.root, ".git"), path) {
+	if !fspath.Within(s.root, path) || fspath.Within(filepath.Join(s.root, ".git"), path) {
 		return nil
 	}
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxBytes {
@@ -138,7 +134,7 @@ func (s subject) around(script string) []string {
 		return []string{filepath.Join(s.root, top)}
 	}
 	paths := []string{script}
-	if modules := filepath.Join(s.root, "node_modules"); isJavaScript(script) && exists(modules) {
+	if modules := filepath.Join(s.root, "node_modules"); isJavaScript(script) && fspath.Taken(modules) {
 		paths = append(paths, modules)
 	}
 	if isJavaScript(script) {

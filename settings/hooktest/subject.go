@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -30,7 +31,7 @@ func subjectAt(dir string, paths settings.Paths, fallback subject) subject {
 	for {
 		parent := filepath.Dir(dir)
 		switch {
-		case filepath.Base(dir) == plugin.FilesFolder && exists(parent, plugin.LockFile):
+		case filepath.Base(dir) == plugin.FilesFolder && fspath.Taken(parent, plugin.LockFile):
 			owner := subjectAt(filepath.Dir(parent), paths, fallback)
 			owner.bundle = filepath.Base(parent)
 			return owner
@@ -38,11 +39,11 @@ func subjectAt(dir string, paths settings.Paths, fallback subject) subject {
 			return subject{kind: personal, root: dir}
 		case filepath.Base(dir) == claudeDir:
 			return subject{root: parent}
-		case exists(dir, plugin.ManifestFile) || exists(dir, plugin.HooksFile):
+		case fspath.Taken(dir, plugin.ManifestFile) || fspath.Taken(dir, plugin.HooksFile):
 			return subject{kind: source, root: dir}
 		case dir == paths.Home || dir == parent:
 			return fallback
-		case exists(dir, claudeDir) || exists(dir, ".git"):
+		case fspath.Taken(dir, claudeDir) || fspath.Taken(dir, ".git"):
 			return subject{root: dir}
 		}
 		dir = parent
@@ -55,5 +56,5 @@ func (s subject) testFolders() []string {
 	if s.kind != personal {
 		return []string{s.root}
 	}
-	return slices.DeleteFunc([]string{filepath.Join(s.root, "hooks"), plugin.UserStore(s.root).Dir}, func(dir string) bool { return !exists(dir) })
+	return slices.DeleteFunc([]string{filepath.Join(s.root, "hooks"), plugin.UserStore(s.root).Dir}, func(dir string) bool { return !fspath.Taken(dir) })
 }

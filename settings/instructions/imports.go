@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
@@ -42,10 +43,10 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 	info, err := os.Stat(f.Path)
 	switch {
 	case m.inert != "":
-		if f.Path = l.resolve(dir, strings.Trim(m.path, `"'`)); !isFile(f.Path) {
+		if f.Path = l.resolve(dir, strings.Trim(m.path, `"'`)); !fspath.IsFile(f.Path) {
 			f.Path = strings.TrimRight(f.Path, punctuation)
 		}
-		if isFile(f.Path) {
+		if fspath.IsFile(f.Path) {
 			l.never(f, Miswritten, m.inert)
 		}
 	case m.inCode && (err != nil || info.IsDir()):
@@ -55,7 +56,7 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 		if strings.Contains(m.path, "/") {
 			l.never(f, Unreadable, "it is a folder, and only files are imported")
 		}
-	case l.seen[realPath(f.Path)]:
+	case l.seen[fspath.Real(f.Path)]:
 	case f.depth() > maxHops:
 		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.depth(), maxHops))
 	case !l.mayReach(f):
@@ -74,7 +75,7 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 	if name == "" {
 		return
 	}
-	if f.Path = l.resolve(dir, name); isFile(f.Path) {
+	if f.Path = l.resolve(dir, name); fspath.IsFile(f.Path) {
 		l.never(f, Miswritten, fmt.Sprintf("the client takes the %q after it for a part of the name: put a space between", m.path[len(name):]))
 		return
 	}
@@ -85,7 +86,7 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 	switch near := suggest.Nearest(filepath.Base(f.Path), namesIn(filepath.Dir(f.Path))); {
 	case strings.EqualFold(near, filepath.Base(f.Path)) && near != filepath.Base(f.Path):
 		why += fmt.Sprintf("; %s differs in letter case", near)
-	case !filepath.IsAbs(name) && isFile(filepath.Join(l.paths.Start, name)):
+	case !filepath.IsAbs(name) && fspath.IsFile(filepath.Join(l.paths.Start, name)):
 		rel, _ := filepath.Rel(dir, filepath.Join(l.paths.Start, name))
 		why += fmt.Sprintf("; an import starts at its own file's folder, so write @%s", filepath.ToSlash(rel))
 	case near != "" && near != filepath.Base(f.Path):
@@ -119,19 +120,7 @@ func (l *loader) resolve(dir, name string) string {
 
 // mayReach reports whether the client takes an import or a linked rule from where it really lies.
 func (l *loader) mayReach(f *File) bool {
-	return f.Scope == User || within(realPath(l.paths.Start), realPath(f.Path)) || l.config.State().ExternalImports
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
+	return f.Scope == User || fspath.Within(fspath.Real(l.paths.Start), fspath.Real(f.Path)) || l.config.State().ExternalImports
 }
 
 // namesIn returns the sorted names in a folder, or none if it cannot be listed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -66,7 +67,7 @@ func Load(config *settings.Config, opts Options) []*File {
 		l.agents(dir, dir, claude || own)
 	}
 	return slices.DeleteFunc(l.files, func(f *File) bool {
-		loadsElsewhere := f.Loads == Never && l.seen[realPath(f.Path)]
+		loadsElsewhere := f.Loads == Never && l.seen[fspath.Real(f.Path)]
 		return loadsElsewhere || opts.Touched != "" && f.Patterns != nil && !f.waitsFor(opts.Touched)
 	})
 }
@@ -114,7 +115,7 @@ func (l *loader) folder(dir, later string) (claude bool) {
 	l.rules(dir, filepath.Join(".claude", "rules"), from, dir)
 	claude = l.open(filepath.Join(dir, localFile), l.origin(Local, later)) || claude
 
-	if within(cmp.Or(l.root, l.paths.Start), dir) && dot != l.paths.Config {
+	if fspath.Within(cmp.Or(l.root, l.paths.Start), dir) && dot != l.paths.Config {
 		l.lookalikes(dir, Project, claudeFile, localFile, agentsFile)
 		l.lookalikes(dot, Project, claudeFile, agentsFile)
 	}
@@ -156,7 +157,7 @@ func (l *loader) origin(scope Scope, later string) origin {
 
 func (l *loader) projectOrigin(dir, later string) origin {
 	from := l.origin(Project, later)
-	if l.root != l.mainRoot && within(l.mainRoot, l.root) && within(l.mainRoot, dir) && !within(l.root, dir) {
+	if l.root != l.mainRoot && fspath.Within(l.mainRoot, l.root) && fspath.Within(l.mainRoot, dir) && !fspath.Within(l.root, dir) {
 		from.off = "it is the main checkout's, and the start folder is in a worktree" // order-worktree
 	}
 	return from
@@ -168,11 +169,11 @@ func (l *loader) rules(dir, path string, from origin, base string) {
 		return
 	}
 	from.base = base
-	l.rulesAt(filepath.Join(realPath(dir), path), from, map[string]bool{})
+	l.rulesAt(filepath.Join(fspath.Real(dir), path), from, map[string]bool{})
 }
 
 func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
-	f := &File{Path: realPath(path), Scope: from.scope}
+	f := &File{Path: fspath.Real(path), Scope: from.scope}
 	info, err := os.Stat(f.Path)
 	switch {
 	case err != nil:
@@ -213,6 +214,7 @@ func (l *loader) switchedOn(variable string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
+// exists also counts a file that is there and cannot be read, so that reading it reports why.
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return !textfile.Absent(err)

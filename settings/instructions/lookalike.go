@@ -1,10 +1,11 @@
 package instructions
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 // The names of instruction files. The client takes them exactly.
@@ -30,18 +31,12 @@ func (l *loader) lookalikes(dir string, scope Scope, read ...string) {
 		known := resembled(name)
 		f := &File{Path: filepath.Join(dir, name), Scope: scope}
 		switch {
-		case known == "" || slices.Contains(read, name) || !isFile(f.Path):
+		case known == "" || slices.Contains(read, name) || !fspath.IsFile(f.Path):
 		case known == agentsFile && dir != l.paths.Start && dir != l.paths.Config: // docs/agents.md is a page about agents
 		case !slices.Contains(read, known):
 			l.never(f, Misnamed, "the client reads no "+known+" in this folder")
-		case !sameFile(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
+		case !fspath.Same(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
 			l.never(f, Misnamed, "the name is in the wrong case: the client reads "+known)
 		}
 	}
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
 )
@@ -36,7 +37,7 @@ func (l *loader) open(path string, from origin) bool {
 
 // add reads a file and notes it, and then what it imports. Each file loads once, at its first place.
 func (l *loader) add(f *File, from origin) (hasText bool) {
-	resolved := realPath(f.Path)
+	resolved := fspath.Real(f.Path)
 	if l.seen[resolved] {
 		return true
 	}
@@ -142,7 +143,7 @@ func (l *loader) excluding(f *File, resolved string) string {
 
 // name returns a path as seen from the start folder, or from home if only that holds it.
 func (l *loader) name(path string) string {
-	if rel, err := filepath.Rel(l.paths.Home, path); err == nil && !within(l.paths.Start, path) && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(l.paths.Home, path); err == nil && !fspath.Within(l.paths.Start, path) && filepath.IsLocal(rel) {
 		return filepath.ToSlash(filepath.Join("~", rel))
 	}
 	if rel, err := filepath.Rel(l.paths.Start, path); err == nil {

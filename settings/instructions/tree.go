@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 // maxEntries is how many files and folders the search for a pattern's match looks at.
@@ -59,7 +61,7 @@ func Folders(start string, limit int) (folders []string, complete bool) {
 // foldersAbove returns the folders below start that lead down to the file at path.
 func foldersAbove(start, path string) []string {
 	var folders []string
-	for dir := filepath.Dir(path); dir != start && within(start, dir); dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(path); dir != start && fspath.Within(start, dir); dir = filepath.Dir(dir) {
 		folders = append(folders, dir)
 	}
 	slices.Reverse(folders)
@@ -128,10 +130,4 @@ func (g glob) mayMatchBelow(folder string) bool {
 		return true
 	}
 	return path.Base(folder) != "node_modules" && strings.HasPrefix(folder+"/", g.fixedPart())
-}
-
-// within reports whether path is dir, or lies below it.
-func within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(rel)
 }

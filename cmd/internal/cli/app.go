@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
@@ -85,7 +86,7 @@ func startFolder(dir string) (string, error) {
 	if err != nil {
 		return "", usagef("-C %s: %w", dir, textfile.Cause(err))
 	}
-	if info, err := os.Stat(start); err != nil || !info.IsDir() {
+	if !fspath.IsFolder(start) {
 		return "", usagef("-C %s: it is not a folder", dir)
 	}
 	return start, nil
@@ -101,10 +102,10 @@ func (a *app) abs(path string) string {
 
 // short returns a path as people would write it here: from the start folder, or else from ~.
 func (a *app) short(path string) string {
-	if rel, err := filepath.Rel(a.paths.Start, path); err == nil && filepath.IsLocal(rel) {
+	if rel, ok := fspath.Below(a.paths.Start, path); ok {
 		return rel
 	}
-	if rel, err := filepath.Rel(a.paths.Home, path); err == nil && filepath.IsLocal(rel) && a.paths.Home != "" {
+	if rel, ok := fspath.Below(a.paths.Home, path); ok {
 		return filepath.Join("~", rel)
 	}
 	return path

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -102,7 +103,7 @@ says what will run, what will not, and why.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.errOut)
 	root.SetVersionTemplate("hookpkg {{.Version}}\n")
-	root.SetFlagErrorFunc(suggestFlag)
+	root.SetFlagErrorFunc(rewordFlagError)
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "act as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value, and nothing else, on standard output")
 	_ = root.MarkPersistentFlagDirname("directory")
@@ -157,7 +158,10 @@ func subcommandOnly(cmd *cobra.Command, args []string) error {
 	return usagef("there is no command %q%s", args[0], suggest.DidYouMean(args[0], names))
 }
 
-func suggestFlag(cmd *cobra.Command, err error) error {
+func rewordFlagError(cmd *cobra.Command, err error) error {
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok && errors.Is(err, strconv.ErrSyntax) && invalid.GetFlag().Value.Type() != "bool" {
+		return usagef("--%s takes a whole number, not %q", invalid.GetFlag().Name, invalid.GetValue())
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err
