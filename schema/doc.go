@@ -3,6 +3,3 @@
 // It parses hooks into typed values that know their position, and says of each
 // fault how much the client drops for it.
 package schema
-
-// ClientVersion is the version of Claude Code that the tables describe.
-const ClientVersion = "2.1.328"

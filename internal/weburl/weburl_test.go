@@ -5,10 +5,10 @@ import "testing"
 func TestParse(t *testing.T) {
 	valid := map[string]URL{
 		"HTTP://User:pw@Example.com:80/a b?q#f": {"http", "example.com", "", "/a b?q"},
-		"https://[::1]:8443":                     {"https", "[::1]", "8443", "/"},
-		`http:host\a`:                            {"http", "host", "", "/a"},
-		"localhost:8787/a":                       {"localhost", "", "", "8787/a"},
-		"file:///a":                              {"file", "", "", "/a"},
+		"https://[::1]:8443":                    {"https", "[::1]", "8443", "/"},
+		`http:host\a`:                           {"http", "host", "", "/a"},
+		"localhost:8787/a":                      {"localhost", "", "", "8787/a"},
+		"file:///a":                             {"file", "", "", "/a"},
 	}
 	for address, want := range valid {
 		if got, ok := Parse(address); !ok || got != want {

@@ -45,8 +45,8 @@ const (
 	Outside                     // outside the start folder, without approval
 )
 
-// ManagedSetting is the Path of the instructions in the managed claudeMd setting.
-const ManagedSetting = "<managed-settings>"
+// managedSetting is the Path of the instructions in the managed claudeMd setting.
+const managedSetting = "<managed-settings>"
 
 // A File is one instruction file, or one import that leads to none.
 type File struct {

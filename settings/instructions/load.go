@@ -79,7 +79,7 @@ func (l *loader) managed() {
 	from := origin{scope: Managed}
 	l.open(filepath.Join(l.paths.Managed, claudeFile), from)
 	if text := strings.TrimSpace(l.setting("claudeMd").Str()); text != "" {
-		l.files = append(l.files, &File{Path: ManagedSetting, Scope: Managed, Loads: AtStart, Sent: text})
+		l.files = append(l.files, &File{Path: managedSetting, Scope: Managed, Loads: AtStart, Sent: text})
 	}
 	l.rules(l.paths.Managed, filepath.Join(".claude", "rules"), from, l.paths.Start)
 }

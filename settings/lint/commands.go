@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
@@ -101,7 +102,7 @@ func statusOf(step *command.Step) shell.Status {
 // short names a file as a reader of the handler would: from the plugin, the project or the home folder.
 func (p *pass) short(h *handler, path string) string {
 	for _, base := range [][2]string{{h.pluginRoot, ""}, {p.project, ""}, {p.home, "~/"}} {
-		if rel, err := filepath.Rel(cmp.Or(base[0], "?"), path); err == nil && filepath.IsLocal(rel) {
+		if rel, ok := fspath.Below(cmp.Or(base[0], "?"), path); ok {
 			return base[1] + filepath.ToSlash(rel)
 		}
 	}

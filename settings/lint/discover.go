@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 )
 
@@ -41,7 +41,7 @@ func (r *repos) discover(dir string) ([]string, error) {
 	states := <-tracked
 	maps.Copy(r.known, states)
 	for file := range states {
-		if mark := markAbove(dir, file); mark != "" && !marks[mark] && isFolder(mark) {
+		if mark := markAbove(dir, file); mark != "" && !marks[mark] && fspath.IsFolder(mark) {
 			marks[mark] = true
 		}
 	}
@@ -103,7 +103,7 @@ func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep
 }
 
 func noteMark(marks map[string]bool, path string) {
-	if isMark(path) && isFolder(path) {
+	if isMark(path) && fspath.IsFolder(path) {
 		marks[path] = true
 	}
 }
@@ -136,19 +136,3 @@ func isStore(path string) bool {
 }
 
 func isGit(entry os.DirEntry) bool { return entry.Name() == ".git" }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// within reports whether path is dir or lies below it. Nothing is within "".
-func within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
-	return dir != "" && ok && (rest == "" || rest[0] == filepath.Separator)
-}

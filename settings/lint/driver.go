@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
@@ -62,7 +63,7 @@ func (d *driver) addStart() error {
 func (d *driver) addProject(dir string, hidden ...string) (*pass, error) {
 	options := d.req.Load
 	options.Read = func(path string) (*textfile.File, error) {
-		above := !within(filepath.Join(dir, projectMark), path) && d.isAbove(dir, path)
+		above := !fspath.Within(filepath.Join(dir, projectMark), path) && d.isAbove(dir, path)
 		if above || slices.Contains(hidden, path) {
 			return nil, fs.ErrNotExist
 		}
@@ -84,7 +85,7 @@ func (d *driver) addProject(dir string, hidden ...string) (*pass, error) {
 // dir: a parent, or the main checkout of a worktree.
 func (d *driver) isAbove(dir, path string) bool {
 	mark := markAbove(filepath.VolumeName(path)+string(filepath.Separator), path)
-	return filepath.Base(mark) == projectMark && (within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(localSettings))
+	return filepath.Base(mark) == projectMark && (fspath.Within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(localSettings))
 }
 
 func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*pass, error) {
@@ -131,11 +132,11 @@ func (d *driver) addPluginFolder(dir string) {
 // isPlugin reports whether a folder is meant as a plugin. One needs no manifest,
 // but a project's hooks/hooks.json is more likely a misplaced settings file.
 func (d *driver) isPlugin(dir string) bool {
-	if exists(filepath.Join(dir, plugin.ManifestFile)) {
+	if fspath.Taken(dir, plugin.ManifestFile) {
 		return true
 	}
 	f := schema.HooksFormat.Read(d.draft.read, filepath.Join(dir, plugin.HooksFile))
-	return f != nil && (namesPluginRoot(f.Text) || !exists(filepath.Join(dir, projectMark)) && holdsClientHooks(f))
+	return f != nil && (namesPluginRoot(f.Text) || !fspath.Taken(dir, projectMark) && holdsClientHooks(f))
 }
 
 // addMarketplace adds a marketplace's file, and if deep, the plugins that lie beside it.
@@ -151,7 +152,7 @@ func (d *driver) addMarketplace(path string, deep bool) {
 		p.market = market
 	}
 	for _, entry := range market.Entries {
-		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && isFolder(root) {
+		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && fspath.IsFolder(root) {
 			d.addPlugin(root, entry)
 			continue
 		}
@@ -191,7 +192,7 @@ func (d *driver) exceptionsFor(p *pass) []exception {
 		tops = []string{root}
 	}
 	inReach := func(dir string) bool {
-		return dir != d.req.Paths.Home && slices.ContainsFunc(tops, func(top string) bool { return within(top, dir) })
+		return dir != d.req.Paths.Home && slices.ContainsFunc(tops, func(top string) bool { return fspath.Within(top, dir) })
 	}
 	for dir := p.dir; ; dir = filepath.Dir(dir) {
 		if _, read := d.exceptions[dir]; !read {

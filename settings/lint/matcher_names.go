@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"
@@ -108,7 +109,7 @@ func judgeName(event *schema.Event, t term) (miss, bool) {
 // definesAgent reports whether the project or the user has an agent of this name.
 func (p *pass) definesAgent(name string) bool {
 	file := filepath.Join("agents", name+".md")
-	return exists(filepath.Join(p.dir, projectMark, file)) || p.paths.Config != "" && exists(filepath.Join(p.paths.Config, file))
+	return fspath.Taken(p.dir, projectMark, file) || p.paths.Config != "" && fspath.Taken(p.paths.Config, file)
 }
 
 // isModelName tells "claude-haiku-4-5" from an alias, and from a name with its date.

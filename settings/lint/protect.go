@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
@@ -59,7 +60,7 @@ func (d *driver) protect(p *pass) {
 func (d *driver) isInstalled(path string) bool {
 	resolved := realPath(path)
 	return inStore(path) || inStore(resolved) || slices.ContainsFunc(installedPlaces(d.req.Paths), func(dir string) bool {
-		return dir != "" && (within(dir, path) || within(realPath(dir), resolved))
+		return dir != "" && (fspath.Within(dir, path) || fspath.Within(realPath(dir), resolved))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
@@ -30,7 +31,7 @@ var relativeScriptPath = &Rule{
 // inPlugin reports whether a relative path names a file of the handler's plugin or skill.
 func inPlugin(c commandHook, step *command.Step) bool {
 	path, _ := step.ScriptPath()
-	return step.Relative && c.pluginRoot != "" && exists(filepath.Join(c.pluginRoot, path))
+	return step.Relative && c.pluginRoot != "" && fspath.Taken(c.pluginRoot, path)
 }
 
 func checkRelativePath(p *pass, c commandHook, step *command.Step) {
@@ -207,7 +208,7 @@ func checkProgram(p *pass, c commandHook, step *command.Step, search programSear
 	d := p.reportText(programNotFound, step.Text, wordSpan(step.Program), "%s is not on the PATH of this machine, so here %s",
 		quote(name), c.fails(failure{status: statusOf(step)})).as(p.machineSeverity())
 	switch {
-	case c.pluginRoot != "" && (exists(filepath.Join(c.pluginRoot, "bin", name)) || exists(filepath.Join(c.pluginRoot, name))):
+	case c.pluginRoot != "" && (fspath.Taken(c.pluginRoot, "bin", name) || fspath.Taken(c.pluginRoot, name)):
 		d.withHint(`name the plugin's own copy from "$CLAUDE_PLUGIN_ROOT"`)
 	case shell.ByExtension(name) != "":
 		d.withHint(`name a script by its path, from "$CLAUDE_PROJECT_DIR"`)
@@ -240,7 +241,7 @@ func (p *pass) finds(program string) bool {
 		return true
 	}
 	if filepath.IsAbs(program) {
-		return exists(program)
+		return fspath.Taken(program)
 	}
 	return slices.ContainsFunc(filepath.SplitList(cmp.Or(p.env["PATH"], p.searchPath)), func(dir string) bool {
 		info, err := os.Stat(filepath.Join(dir, program))

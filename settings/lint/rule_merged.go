@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -86,7 +87,7 @@ func reportSwitch(p *pass, cause textfile.Pos, hooks []*settings.Hook) {
 	if slices.ContainsFunc(hooks, func(h *settings.Hook) bool { return h.Node.File != cause.File }) {
 		severity = Warning
 	}
-	if within(p.paths.Managed, cause.Path()) {
+	if fspath.Within(p.paths.Managed, cause.Path()) {
 		hint = "only an administrator can change that"
 	}
 	p.report(hooksDisabled, cause, "%s, which stops %s", hooks[0].Reason, count(len(hooks), all(sources)+" hook")).withHint(hint).as(severity)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
@@ -137,7 +138,7 @@ func checkStray(p *pass, s stray, f *schema.File) {
 		return
 	case len(unread) == 0:
 		return
-	case s.severity == Warning && !within(p.paths.Config, s.path) && filepath.Dir(s.path) == p.dir && slices.ContainsFunc(unread, runsFromHome):
+	case s.severity == Warning && !fspath.Within(p.paths.Config, s.path) && filepath.Dir(s.path) == p.dir && slices.ContainsFunc(unread, runsFromHome):
 		s.severity = Note // a template of personal settings
 	case len(unread) < len(f.Handlers):
 		s.severity = Warning // a stale copy, or another tool's twin
@@ -162,7 +163,7 @@ func checkSkillFiles(p *pass) {
 		entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // an absent folder holds none
 		for _, entry := range entries {
 			path := filepath.Join(dir, "skills", entry.Name())
-			if entry.IsDir() && !exists(filepath.Join(path, "SKILL.md")) {
+			if entry.IsDir() && !fspath.Taken(path, "SKILL.md") {
 				path = filepath.Join(path, "skill.md")
 			}
 			if filepath.Ext(path) != ".md" || p.loaded[path] {
@@ -226,7 +227,7 @@ func checkStart(p *pass) {
 		start, _ := filepath.Rel(dir, p.project)
 		d := p.reportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without %s",
 			filepath.ToSlash(start), its(len(p.unread(f)), "hook")).withHint("start the client in the folder that holds this .claude")
-		if exists(filepath.Join(p.project, projectSettings)) {
+		if fspath.Taken(p.project, projectSettings) {
 			d.as(Note)
 		}
 		return

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
@@ -91,7 +92,7 @@ func checkEntries(p *pass, market *plugin.Marketplace) {
 	first := map[string]*plugin.Entry{}
 	for _, entry := range market.Entries {
 		checkPluginKeys(p, entry.Node)
-		if entry.Dir != "" && !isFolder(filepath.Join(market.Root, entry.Dir)) {
+		if entry.Dir != "" && !fspath.IsFolder(filepath.Join(market.Root, entry.Dir)) {
 			p.reportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", quote(entry.Dir)).
 				withHint("paths start at the folder that holds .claude-plugin")
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -68,7 +69,7 @@ func (p *pass) ships(c commandHook, file *command.File) bool {
 	}
 	root := p.git.root(filepath.Dir(c.Line.File.Path))
 	ours := p.project == "" || root == p.git.root(p.project)
-	return root != "" && ours && within(root, file.Path)
+	return root != "" && ours && fspath.Within(root, file.Path)
 }
 
 var scriptMissing = &Rule{
@@ -124,7 +125,7 @@ func checkMissing(p *pass, c commandHook, step *command.Step) {
 		d.withHint("build or install it first").as(Warning)
 	case runsEarlier(c, step, unpackers...) != nil, step.In != nil, step.Status == shell.Tested, strings.Contains(w.Value, `\`):
 		d.as(Warning)
-	case c.Source == settings.Plugin && !within(c.pluginRoot, file.Path), c.shared && strings.HasPrefix(name, "~/") && !c.shut(notFound(step)):
+	case c.Source == settings.Plugin && !fspath.Within(c.pluginRoot, file.Path), c.shared && strings.HasPrefix(name, "~/") && !c.shut(notFound(step)):
 		d.as(Warning) // it is not the author's to provide
 	}
 }
@@ -181,7 +182,7 @@ func similarFile(p *pass, c commandHook, path string) string {
 		return didYouMean(name)
 	}
 	for _, usual := range [][2]string{{p.project, ".claude/hooks"}, {p.paths.Config, "hooks"}, {c.pluginRoot, "hooks"}, {c.pluginRoot, "scripts"}} {
-		if other := filepath.Join(usual[0], usual[1], base); filepath.IsAbs(other) && other != path && exists(other) {
+		if other := filepath.Join(usual[0], usual[1], base); filepath.IsAbs(other) && other != path && fspath.Taken(other) {
 			return didYouMean(p.short(c.handler, other))
 		}
 	}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -51,7 +52,7 @@ func checkSharing(p *pass) {
 	seen := map[*textfile.File]bool{nil: true}
 	for _, c := range p.commandHooks() {
 		for _, step := range c.Steps {
-			if f := step.File; c.shared && f != nil && !seen[f.Text] && (within(p.project, f.Path) || within(c.pluginRoot, f.Path)) {
+			if f := step.File; c.shared && f != nil && !seen[f.Text] && (fspath.Within(p.project, f.Path) || fspath.Within(c.pluginRoot, f.Path)) {
 				seen[f.Text] = true
 				for _, found := range secret.Find(string(f.Text.Text)) {
 					reportCredential(p, f.Text.At(found.Start), found.End, found.Kind)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 )
@@ -48,7 +49,7 @@ func (d *driver) marksOf(dir string) ([]string, error) {
 	if d.isPlugin(dir) {
 		marks = append(marks, filepath.Join(dir, pluginMark))
 	}
-	if slices.ContainsFunc(projectFiles, func(name string) bool { return exists(filepath.Join(dir, name)) }) {
+	if slices.ContainsFunc(projectFiles, func(name string) bool { return fspath.Taken(dir, name) }) {
 		marks = append(marks, filepath.Join(dir, projectMark))
 	}
 	if len(marks) == 0 {
@@ -62,7 +63,7 @@ func (d *driver) marksOf(dir string) ([]string, error) {
 func (d *driver) marksAround(dir string) []string {
 	for at, root := dir, d.git.root(dir); ; at = filepath.Dir(at) {
 		marks := slices.DeleteFunc([]string{filepath.Join(at, projectMark), filepath.Join(at, pluginMark)}, func(mark string) bool {
-			return !isFolder(mark) || at == d.req.Paths.Home && !within(mark, dir)
+			return !fspath.IsFolder(mark) || at == d.req.Paths.Home && !fspath.Within(mark, dir)
 		})
 		if len(marks) > 0 || at == root || at == d.req.Paths.Home || at == filepath.Dir(at) {
 			return marks
@@ -77,7 +78,7 @@ func (d *driver) addFound(marks []string) error {
 	marks = slices.Compact(marks)
 	var locals []string
 	for _, mark := range marks {
-		if local := filepath.Join(filepath.Dir(mark), localSettings); filepath.Base(mark) == projectMark && exists(local) {
+		if local := filepath.Join(filepath.Dir(mark), localSettings); filepath.Base(mark) == projectMark && fspath.Taken(local) {
 			locals = append(locals, local)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
@@ -77,6 +78,6 @@ func fileURI(path string) string {
 
 // below returns the slash-separated path from root to a file that lies under it.
 func below(root, path string) (string, bool) {
-	rel, err := filepath.Rel(root, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+	rel, ok := fspath.Below(root, path)
+	return filepath.ToSlash(rel), ok
 }
