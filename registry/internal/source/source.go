@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/secret"
 )
 
@@ -57,7 +58,7 @@ func Parse(text, dir string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	if base, _ := cutSub(location); !isPath(base) && exists(filepath.Join(dir, base)) {
+	if base, _ := cutSub(location); !isPath(base) && fspath.Exists(filepath.Join(dir, base)) {
 		location = "./" + location
 	}
 	if base, sub := cutSub(location); isPath(base) && sub == "" && isFile(absolute(base, dir)) {
@@ -110,7 +111,7 @@ func Locate(location, ref, dir string) (Source, error) {
 // or there are no files to read but git's own.
 func (s *Source) setPath(address, dir string) {
 	abs := absolute(address, dir)
-	bare := exists(filepath.Join(abs, "HEAD")) && exists(filepath.Join(abs, "objects"))
+	bare := fspath.Exists(filepath.Join(abs, "HEAD")) && fspath.Exists(filepath.Join(abs, "objects"))
 	if bare || s.Ref != "" || address != s.Base {
 		s.URL = abs
 	} else {
@@ -200,7 +201,7 @@ func namesFolder(text string, i int, dir string) bool {
 	if end := strings.IndexAny(text[i+1:], "/@"); end >= 0 {
 		text = text[:i+1+end]
 	}
-	return exists(absolute(strings.TrimPrefix(strings.TrimPrefix(text, "git::"), "file://"), dir))
+	return fspath.Exists(absolute(strings.TrimPrefix(strings.TrimPrefix(text, "git::"), "file://"), dir))
 }
 
 func cutSub(location string) (base, sub string) {
@@ -235,11 +236,6 @@ func absolute(name, dir string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(dir, name)
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
 }
 
 func isFile(name string) bool {
