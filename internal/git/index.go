@@ -29,6 +29,20 @@ const (
 // Tracked reports whether the file is in the index.
 func (s State) Tracked() bool { return s >= Plain }
 
+// Indexed returns the state of each tracked file below dir, in the repository
+// at root, by its absolute path.
+func Indexed(ctx context.Context, root, dir string) (map[string]State, error) {
+	name, _ := fspath.Below(root, dir)
+	entries, err := list(ctx, root, map[string]string{filepath.ToSlash(name): dir}, "ls-files", "--stage")
+	states := make(map[string]State, len(entries))
+	for _, entry := range entries {
+		if info, name, ok := strings.Cut(entry, "\t"); ok {
+			states[filepath.Join(root, name)] = stateOfMode(info)
+		}
+	}
+	return states, err
+}
+
 // States returns the state of files in the repository at root, by their absolute
 // paths. Under a git hook it sees the index that is about to be committed.
 // Where all the files are tracked it costs one process.

@@ -47,6 +47,7 @@ func (d *driver) newPass(dir string) *pass {
 // addStart adds what the client would load in the start folder, and the plugin
 // or marketplace that the folder is.
 func (d *driver) addStart() error {
+	d.git.lookAhead(filepath.Join(d.req.Paths.Start, projectMark)) // where most scripts lie
 	options := d.req.Load
 	options.Read = d.draft.read
 	p, err := d.addConfig(d.req.Paths, options)

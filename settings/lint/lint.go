@@ -64,6 +64,8 @@ func Plugin(ctx context.Context, dir string, entry *plugin.Entry) ([]*Diagnostic
 }
 
 func run(ctx context.Context, req Request, files draft) (*Report, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel() // ends a look ahead that nothing came to need
 	d := newDriver(ctx, req, files)
 	load := d.addTargets
 	if len(req.Targets) == 0 {

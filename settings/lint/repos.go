@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 )
 
@@ -15,15 +16,35 @@ import (
 type repos struct {
 	ctx   context.Context
 	known map[string]git.State
-	roots map[string]string // by folder
+	roots map[string]string         // by folder
+	ahead chan map[string]git.State // what lookAhead finds; nil once it is taken
 }
 
 func newRepos(ctx context.Context) *repos {
 	return &repos{ctx: ctx, known: map[string]git.State{}, roots: map[string]string{}}
 }
 
+// lookAhead asks about the files below dir while the caller goes on, since one
+// git process takes about as long as all the rest of a small run.
+func (r *repos) lookAhead(dir string) {
+	root := r.root(dir)
+	if root == "" || !fspath.IsFolder(dir) {
+		return
+	}
+	ahead := make(chan map[string]git.State, 1)
+	r.ahead = ahead
+	go func() {
+		states, _ := git.Indexed(r.ctx, root, dir)
+		ahead <- states
+	}()
+}
+
 // states returns the state of each of the files, which have absolute paths.
 func (r *repos) states(files []string) map[string]git.State {
+	if r.ahead != nil && len(files) > 0 {
+		maps.Copy(r.known, <-r.ahead)
+		r.ahead = nil
+	}
 	var unknown []string
 	for _, file := range files {
 		if _, ok := r.known[file]; !ok {
