@@ -25,7 +25,7 @@ func TestCorpus(t *testing.T) {
 	for _, row := range rows[1:] {
 		field := func(name string) string { return row[slices.Index(rows[0], name)] }
 		req := layProject(t, nil)
-		req.Targets, req.SearchPath = []string{filepath.Join(dir, field("file"))}, ""
+		req.Targets = []string{filepath.Join(dir, field("file"))}
 		report := mustRun(t, req)
 		dropped := func(least Severity) bool {
 			return slices.ContainsFunc(report.Diagnostics, func(d *Diagnostic) bool { return d.Severity >= least && slices.Contains(drops, d.Rule) })

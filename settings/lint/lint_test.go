@@ -12,13 +12,11 @@ import (
 )
 
 // requestIn returns the request to lint what the client loads in start, in a
-// world whose home and managed folders lie under root.
+// world whose home and managed folders lie under root. Its PATH is unknown, so
+// that no result depends on what this machine has installed.
 func requestIn(root, start string) Request {
 	home := filepath.Join(root, "home")
-	return Request{
-		Paths:      settings.Paths{Start: start, Home: home, Config: filepath.Join(home, ".claude"), Managed: filepath.Join(root, "managed")},
-		SearchPath: os.Getenv("PATH"),
-	}
+	return Request{Paths: settings.Paths{Start: start, Home: home, Config: filepath.Join(home, ".claude"), Managed: filepath.Join(root, "managed")}}
 }
 
 // layProject writes files into a new world's project, and returns the request

@@ -39,9 +39,7 @@ func (tt commandTest) lay(t *testing.T) Request {
 		"guard.js":      "if (require('fs').readFileSync(0, 'utf8').includes('rm -rf')) { console.error('No'); process.exit(2) }\n",
 	}
 	maps.Copy(files, tt.files)
-	req := layProject(t, files)
-	req.SearchPath = ""
-	return req
+	return layProject(t, files)
 }
 
 func (tt commandTest) check(t *testing.T, req Request) {

@@ -33,7 +33,10 @@ func TestExamples(t *testing.T) {
 	for _, rule := range Rules() {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
-			wrong := layExample(t, rule.Wrong)
+			wrong, right := layExample(t, rule.Wrong), layExample(t, rule.Wrong, rule.Right)
+			if rule == programNotFound {
+				wrong.SearchPath, right.SearchPath = t.TempDir(), t.TempDir()
+			}
 			found := mustRun(t, wrong).Diagnostics
 			isOwn := func(d *Diagnostic) bool { return d.Rule == rule }
 			if !slices.ContainsFunc(found, isOwn) || slices.ContainsFunc(found, func(d *Diagnostic) bool { return !isOwn(d) && d.Severity > Note }) {
@@ -48,7 +51,7 @@ func TestExamples(t *testing.T) {
 			if left := mustRun(t, wrong).Diagnostics; fixable && slices.ContainsFunc(left, func(d *Diagnostic) bool { return d.Severity > Note }) {
 				t.Errorf("after its fix the wrong example draws:\n%s", listFindings(left))
 			}
-			if found := mustRun(t, layExample(t, rule.Wrong, rule.Right)).Diagnostics; len(found) > 0 {
+			if found := mustRun(t, right).Diagnostics; len(found) > 0 {
 				t.Errorf("the right example draws:\n%s", listFindings(found))
 			}
 		})
