@@ -47,3 +47,11 @@ func TestColorIsThePrintersChoice(t *testing.T) {
 		t.Errorf("got %q, want %q", out.String(), want)
 	}
 }
+
+func TestTruncateAndPad(t *testing.T) {
+	for text, want := range map[string]string{"✓ ab": "✓ ab ", "✓ abc": "✓ abc", "✓ abcd": "✓ ab…", "한글한글": "한글…", "a\x1bb": `a\x1…`} {
+		if got := Pad(Truncate(text, 5), 5); got != want {
+			t.Errorf("%q in 5 columns is %q, want %q", text, got, want)
+		}
+	}
+}

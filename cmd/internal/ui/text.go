@@ -32,15 +32,35 @@ func unsafe(r rune) bool {
 	return r < ' ' || r >= 0x7f && r != joiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
+// narrow reports whether each character of safe text takes one column. That
+// spares runewidth, which fills a table of 2 MB at the first ✓: a tenth of a run.
+func narrow(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && !strings.ContainsRune("✓✗…│→", r) })
+}
+
 // Width returns how many columns text takes when printed.
-func Width(text string) int { return runewidth.StringWidth(Safe(text)) }
+func Width(text string) int {
+	if text = Safe(text); narrow(text) {
+		return utf8.RuneCountInString(text)
+	}
+	return runewidth.StringWidth(text)
+}
 
 // Pad fills text with spaces up to width columns.
-func Pad(text string, width int) string { return runewidth.FillRight(Safe(text), width) }
+func Pad(text string, width int) string {
+	return Safe(text) + strings.Repeat(" ", max(width-Width(text), 0))
+}
 
 // Truncate cuts text to width columns, and marks the cut.
 func Truncate(text string, width int) string {
-	return runewidth.Truncate(Safe(text), max(width, 1), "…")
+	switch text, width = Safe(text), max(width, 1); {
+	case !narrow(text):
+		return runewidth.Truncate(text, width, "…")
+	case Width(text) > width:
+		return fmt.Sprintf("%.*s…", width-1, text)
+	default:
+		return text
+	}
 }
 
 // Wrap breaks text into lines of width columns, at spaces. A longer word, such
@@ -50,7 +70,7 @@ func Wrap(text string, width int) []string {
 	var line strings.Builder
 	used := 0
 	for i, word := range strings.Split(Safe(text), " ") {
-		size := runewidth.StringWidth(word)
+		size := Width(word)
 		if used > 0 && used+1+size > width {
 			lines, used = append(lines, strings.TrimRight(line.String(), " ")), 0
 			line.Reset()
