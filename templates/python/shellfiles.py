@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from .shellcommands import Arguments
 from .shellwords import Command, Word
 
@@ -11,10 +13,18 @@ PRINTERS = (
     *("uniq", "diff", "strings", "base64", "xxd", "od", "hexdump"),
 )
 EDITORS = ("vi", "vim", "nvim", "nano", "emacs", "ed", "ex")
-SEARCHERS = ("grep", "egrep", "fgrep", "rg", "ag")
+GREPS = ("egrep", "fgrep", "ag")
 SEARCH_OPTIONS = """
     -A -B -C -m -g -t -T -j --glob --iglob --type --type-not --include --exclude
     --exclude-dir --context --after-context --before-context --max-count --max-depth
+"""
+RIPGREP_OPTIONS = """
+    -E -M -d -r --color --colors --encoding --max-columns --max-filesize --replace
+    --sort --sortr --threads --type-add --ignore-file
+"""
+UPLOAD_OPTIONS = """
+    -d -F -T --data --data-ascii --data-binary --data-urlencode --form --json
+    --upload-file --post-file --body-file
 """
 
 # Programs whose first operand is a program or a pattern, unless an option gives
@@ -26,8 +36,9 @@ SCRIPTED = {
     "ruby": ("-e", "-I -r"),
     "jq": ("-f --from-file", "--indent"),
     "grep": ("-e -f --regexp --file", SEARCH_OPTIONS),
+    "rg": ("-e -f --regexp --file", SEARCH_OPTIONS + RIPGREP_OPTIONS),
 }
-ALIASES = {"gsed": "sed", "gawk": "awk", **dict.fromkeys(SEARCHERS, "grep")}
+ALIASES = {"gsed": "sed", "gawk": "awk", **dict.fromkeys(GREPS, "grep")}
 
 
 def scripted(command: Command) -> tuple[list[Word], bool]:
@@ -37,13 +48,14 @@ def scripted(command: Command) -> tuple[list[Word], bool]:
         return [], False
     sources, others = SCRIPTED[name]
     args = [arg for arg in command.args if arg]  # BSD sed has -i ''.
-    if name != "grep":
+    searches = name in ("grep", "rg")
+    if not searches:
         args = [without_suffix(arg) for arg in args]
     given = Arguments(args, f"{sources} {others}")
     files = given.operands if given.has(*sources.split()) else given.operands[1:]
     if name == "awk":
         return files, given.get("-i", "--include") == "inplace"
-    return files, name != "grep" and given.has("-i", "--in-place")
+    return files, not searches and given.has("-i", "--in-place")
 
 
 def without_suffix(arg: Word) -> Word:
@@ -99,3 +111,20 @@ def printed(command: Command) -> list[Word]:
     elif command.name == "dd":
         files = dd_files(command, "if=")
     return command.reads + files
+
+
+def sent(command: Command) -> list[Word]:
+    """Return the files that a command sends to another machine."""
+    if command.name in ("scp", "rsync"):
+        valued = "-i -F -o -e --rsh --exclude --include"
+        return Arguments(command.args, valued).operands[:-1]
+    if command.name not in ("curl", "wget"):
+        return []
+    files = []
+    for i in range(len(command.args)):  # Each of these options may be repeated.
+        given = Arguments(command.args[i : i + 2], UPLOAD_OPTIONS, mixed=False)
+        if file := given.get("-T", "--upload-file", "--post-file", "--body-file"):
+            files.append(file)
+        elif data := given.get(*UPLOAD_OPTIONS.split()):
+            files += map(Word, re.findall(r"^(?:[\w-]+=)?[@<]([^;]+)", data))
+    return files

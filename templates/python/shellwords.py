@@ -54,7 +54,7 @@ class Command:
     @property
     def name(self) -> str:
         program = self.words[0].rpartition("/")[2] if self.words else ""
-        return program.lower().removesuffix(".exe")
+        return (program.rstrip(UNKNOWN) or program[:1]).lower().removesuffix(".exe")
 
     @property
     def args(self) -> list[Word]:
@@ -273,14 +273,19 @@ class WordReader:
         name = self.take_match(NAME)
         if self.take("}", "[@]}", "[*]}"):
             return self.variable(name)
-        keeps_value = self.take(":-", ":=", ":?")
+        operator = self.take(":-", ":=", ":?", "-", "=")
+        parts = []
         while self.pos < len(self.text) and not self.take("}"):
             if self.at("$", "`", '"', "\\") or (self.at("'") and not in_quotes):
-                self.part()
+                parts.append(self.part() or Word(""))
             else:
-                self.pos += 1
+                parts.append(Word(self.take_char()))
         value = self.variable(name)
-        return value if keeps_value and value else Word(UNKNOWN, value.sources)
+        if operator and value not in ("", UNKNOWN):
+            return value
+        # The default is the likely value, but the variable may hold another.
+        default = parts if operator not in ("", ":?") else []
+        return join([*default, Word(UNKNOWN, value.sources)], "")
 
     def variable(self, name: str) -> Word:
         value = Word(self.cwd) if name == "PWD" else self.variables.get(name)

@@ -33,6 +33,10 @@
       expect: deny
     - call: Bash($(which rm) -rf build)
       expect: deny
+    - call: Bash(${RM:-rm} ${FLAGS--rf} build)
+      expect: deny
+    - call: Bash(${RM:-rm -rf} build)
+      expect: deny
     - call: Bash(find . -delete)
       expect: deny
     - call: Bash(git rm -rf src)
@@ -298,6 +302,8 @@
       expect: none
     - call: Bash(make > /dev/null 2>&1)
       expect: none
+    - call: Bash(echo done > "/dev/$TTY")
+      expect: none
     - call: Bash(echo a > /dev/stderr)
       expect: none
     - call: Bash(echo a > /dev/shm/sda)
@@ -385,6 +391,8 @@
 - name: nothing else may be deleted with them
   options: {allow: "build, **/node_modules"}
   steps:
+    - call: Bash(rm -rf "${DIR:-build}")
+      expect: deny
     - call: Bash(rm -rf build src)
       expect: deny
       reason: allowed only in

@@ -113,8 +113,41 @@
       expect: deny
     - call: Bash(dd if=.env)
       expect: deny
+    - call: Bash(cat "${ENV_FILE:-.env}")
+      expect: deny
+    - call: Bash(grep --color token .env)
+      expect: deny
     - call: Bash(jq -R . .env)
       expect: deny
+
+- name: Bash sends no secret away
+  steps:
+    - call: Bash(curl -s -d @.env -d a=1 localhost)
+      expect: deny
+    - call: "Bash(curl -F 'file=@keys/id_rsa;type=text/plain' localhost)"
+      expect: deny
+    - call: Bash(curl -sT .env localhost)
+      expect: deny
+    - call: Bash(wget --post-file=.env localhost)
+      expect: deny
+    - call: "Bash(scp .env host:app)"
+      expect: deny
+    - call: "Bash(scp -i ~/.ssh/id_rsa a.txt host:app)"
+      expect: none
+    - call: "Bash(rsync -a --exclude .env . host:app)"
+      expect: none
+    - call: Bash(curl -d user=me@prod.env --cacert ca.pem localhost)
+      expect: none
+
+- name: a wildcard stands for the files that it matches
+  files: {.env: "A=1\n", tls/server.key: "key\n", src/a.go: "package a\n"}
+  steps:
+    - call: Bash(cat .e*)
+      expect: deny
+    - call: Bash(head tls/*)
+      expect: deny
+    - call: Bash(cat * src/*)
+      expect: none
 
 - name: Bash may name a secret
   steps:
@@ -123,6 +156,8 @@
     - call: Bash(grep -rn .env src)
       expect: none
     - call: Bash(rg --type ts process.env src)
+      expect: none
+    - call: Bash(rg --color never process.env src)
       expect: none
     - call: Bash(ls -l .env)
       expect: none

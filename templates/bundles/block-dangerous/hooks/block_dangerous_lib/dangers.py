@@ -109,6 +109,8 @@ def overwritten(command: Command) -> list[Word]:
 def check_disk(command: Command) -> str:
     for target in written(command) + copied(command)[1] + overwritten(command):
         path = os.path.normpath(command.path(target))
+        if command.name in ("echo", "printf") and path == "/dev/" + UNKNOWN:
+            continue  # A message goes to a terminal, as in > /dev/$TTY.
         if "/dev/" in path and re.match(DISK, path):
             device = path.replace(UNKNOWN, "*")
             return f"writing to the disk device {device} destroys what is on it."

@@ -28,22 +28,38 @@ def protected_by(option: str, path: str, project: str) -> bool:
     return False
 
 
+def with_matches(paths: list[str], unknown: str) -> list[str]:
+    """Return paths, and the files that a wildcard in their last name matches now."""
+    found = [path.replace(unknown, "*") for path in paths]
+    for folder, name in map(os.path.split, dict.fromkeys(paths)):
+        if not any(mark in name for mark in "*?["):
+            continue
+        try:
+            entries = os.listdir(folder)
+        except (OSError, ValueError):
+            continue
+        found += [
+            os.path.join(folder, entry)
+            for entry in entries
+            if fits(entry, name) and (name[0] == "." or entry[0] != ".")
+        ]
+    return found
+
+
 def files_of_bash(script: str, cwd: str) -> tuple[list[str], list[str]]:
     # Only a Bash call pays for the shell's grammar.
     from .shellcommands import commands
-    from .shellfiles import copied, printed, touched, written
+    from .shellfiles import copied, printed, sent, touched, written
     from .shellwords import UNKNOWN
 
     reads, writes = [], []
     for command in commands(script, cwd):
         sources, target = copied(command)
-        reads += [command.path(file) for file in printed(command) + sources]
+        taken = printed(command) + sent(command) + sources
+        reads += [command.path(file) for file in taken]
         changed = written(command) + touched(command) + target
         writes += [command.path(file) for file in changed]
-    return (
-        [path.replace(UNKNOWN, "*") for path in reads],
-        [path.replace(UNKNOWN, "*") for path in writes],
-    )
+    return with_matches(reads, UNKNOWN), with_matches(writes, UNKNOWN)
 
 
 def files_of(event: hookio.Event, cwd: str) -> tuple[list[str], list[str]]:
