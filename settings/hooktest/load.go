@@ -15,6 +15,9 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
+// errDisabled skips a bundle's tests: they are written for all of its hooks, and are not the user's to change.
+var errDisabled = errors.New("the bundle has a disabled hook")
+
 // load loads the subject's hooks from where they really are, so that they keep
 // their files, lines and ids. All else comes from the world.
 func (w *world) load(t *Test, options settings.Options) (*settings.Config, error) {
@@ -48,6 +51,9 @@ func (w *world) load(t *Test, options settings.Options) (*settings.Config, error
 	})
 	if len(config.Hooks) == 0 {
 		return nil, noHooks(config, s)
+	}
+	if s.bundle != "" && slices.ContainsFunc(config.Hooks, func(h *settings.Hook) bool { return h.Status == settings.Parked }) {
+		return nil, errDisabled
 	}
 	return config, nil
 }

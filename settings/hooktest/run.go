@@ -28,6 +28,7 @@ type Report struct {
 	Test     *Test
 	Duration time.Duration
 
+	Skipped  string       // why it was not run, if it was not
 	Problems []string     // none if it passed
 	Pos      textfile.Pos // of the step that failed, or else of the test
 	// Occurrence and Outcome are those of the step that failed, if it came so far.
@@ -45,7 +46,9 @@ func (r *Runner) Run(ctx context.Context, t *Test) (report *Report, err error) {
 	defer func() { err = errors.Join(err, w.close()) }()
 
 	report = &Report{Test: t, Pos: t.Pos}
-	if err := r.play(ctx, w, report); err != nil {
+	if err := r.play(ctx, w, report); errors.Is(err, errDisabled) {
+		report.Skipped = err.Error()
+	} else if err != nil {
 		report.Problems = []string{err.Error()}
 	}
 	report.Duration = time.Since(started)

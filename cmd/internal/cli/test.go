@@ -72,7 +72,7 @@ func runTest(ctx context.Context, a *app, opts testOptions) error {
 	for i, dir := range opts.load.PluginDirs {
 		runner.Options.PluginDirs[i] = a.abs(dir)
 	}
-	results := []testJSON{}
+	results, skipped := []testJSON{}, []testJSON{}
 	for _, file := range files {
 		a.out.Println(ui.Bold(a.short(file.Path)))
 		for _, fault := range file.Faults {
@@ -85,15 +85,19 @@ func runTest(ctx context.Context, a *app, opts testOptions) error {
 				return err
 			}
 			a.printReport(report)
-			results = append(results, newTestJSON(report))
+			if report.Skipped != "" {
+				skipped = append(skipped, newTestJSON(report))
+			} else {
+				results = append(results, newTestJSON(report))
+			}
 		}
 	}
 	if a.json {
-		if err := a.printJSON(map[string]any{"tests": results}); err != nil {
+		if err := a.printJSON(map[string]any{"tests": results, "skipped": skipped}); err != nil {
 			return err
 		}
 	}
-	return a.concludeTests(results, opts)
+	return a.concludeTests(results, len(skipped), opts)
 }
 
 // findTests returns the files that hold a test to run, or a fault.
@@ -121,13 +125,19 @@ func newTestJSON(r *hooktest.Report) testJSON {
 		Name: r.Test.Name, File: r.Test.Pos.Path(), Line: r.Test.Pos.Line(),
 		Passed: len(r.Problems) == 0, Message: strings.Join(r.Problems, "\n"), MS: r.Duration.Milliseconds(),
 	}
-	if !j.Passed && r.Pos != r.Test.Pos {
+	if r.Skipped != "" {
+		j.Passed, j.Message = false, r.Skipped
+	} else if !j.Passed && r.Pos != r.Test.Pos {
 		j.Message = fmt.Sprintf("the step on line %d: %s", r.Pos.Line(), j.Message)
 	}
 	return j
 }
 
 func (a *app) printReport(r *hooktest.Report) {
+	if r.Skipped != "" {
+		a.out.Wrap(ui.Dim("  - "), ui.Dim(r.Test.Name+" (skipped: "+r.Skipped+")"))
+		return
+	}
 	if len(r.Problems) == 0 {
 		a.out.Wrap(ui.Green("  ✓ "), r.Test.Name)
 		return
@@ -147,13 +157,17 @@ func (a *app) printReport(r *hooktest.Report) {
 }
 
 // concludeTests sums up. To find no tests is a failure only where some were asked for by name.
-func (a *app) concludeTests(results []testJSON, opts testOptions) error {
+func (a *app) concludeTests(results []testJSON, skipped int, opts testOptions) error {
 	passed := len(slices.DeleteFunc(slices.Clone(results), func(t testJSON) bool { return !t.Passed }))
+	rest := "."
+	if skipped > 0 {
+		rest = fmt.Sprintf(", %d skipped.", skipped)
+	}
 	switch failed := len(results) - passed; {
 	case failed > 0:
-		a.out.Printf("\n%s, %d passed.\n", ui.Red(fmt.Sprintf("%d failed", failed)), passed)
-	case passed > 0:
-		a.out.Printf("\n%s\n", ui.Green(ui.Count(passed, "test")+" passed."))
+		a.out.Printf("\n%s, %d passed%s\n", ui.Red(fmt.Sprintf("%d failed", failed)), passed, rest)
+	case passed+skipped > 0:
+		a.out.Printf("\n%s\n", ui.Green(ui.Count(passed, "test")+" passed"+rest))
 		return nil
 	case opts.pattern != "":
 		a.out.Printf("No tests match %q.\n", opts.pattern)
