@@ -13,8 +13,8 @@ import (
 
 // Repairs returns the requests that make the files and settings of a scope, or
 // of all three if it is empty, agree with the locks. It fetches the locked
-// commits of those bundles alone that lack a file. Where a fetch fails, the
-// requests for the other bundles come with the error.
+// commits of those bundles alone that lack a file. Where a fetch fails or a
+// lock is damaged, the requests for the other bundles come with the error.
 func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests []Request, failure error) {
 	all, err := r.Installed(scope)
 	if err != nil {
@@ -22,6 +22,10 @@ func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests
 	}
 	for _, installed := range all {
 		request := repair{Installed: installed}
+		if installed.Err != nil && !installed.gone() {
+			failure = errors.Join(failure, refuse("%w; %s", installed.Err, installed.lockAdvice()))
+			continue
+		}
 		if installed.Lock != nil {
 			if request.bundle, err = r.fetchIfLacking(ctx, installed); err != nil {
 				failure = errors.Join(failure, fmt.Errorf("cannot repair %s: %w", installed.Name, err))
@@ -31,6 +35,12 @@ func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests
 		requests = append(requests, request)
 	}
 	return requests, failure
+}
+
+// gone reports whether only a bundle's handlers are left.
+func (i *Installed) gone() bool {
+	disk, _, err := tree.Scan(i.path("."))
+	return errors.Is(i.Err, fs.ErrNotExist) && len(disk) == 0 && err == nil
 }
 
 func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*Bundle, error) {
@@ -53,8 +63,8 @@ func (r repair) plan(p *planner) error {
 	switch {
 	case err != nil:
 		return err
-	case errors.Is(h.Err, fs.ErrNotExist) && len(h.disk) == 0:
-		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p) // only its handlers are left
+	case h.Err != nil && h.gone():
+		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p)
 	case h.Err != nil:
 		return refuse("%w; %s", h.Err, h.lockAdvice())
 	}
