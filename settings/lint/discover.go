@@ -5,9 +5,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/plugin"
 )
 
 // The folders that mark their parent as a project, and as a plugin or a marketplace.
@@ -93,6 +96,9 @@ func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep
 		if noteMark(marks, path); !entry.IsDir() || isStore(path) {
 			continue
 		}
+		if entry.Name() == filepath.Dir(plugin.HooksFile) && isBarePlugin(dir) {
+			marks[filepath.Join(dir, pluginMark)] = true
+		}
 		if info, err := entry.Info(); err == nil && parent != nil && isLeaf(info, parent) {
 			leaves = append(leaves, path)
 		} else {
@@ -106,6 +112,16 @@ func noteMark(marks map[string]bool, path string) {
 	if isMark(path) && fspath.IsFolder(path) {
 		marks[path] = true
 	}
+}
+
+// isBarePlugin reports whether a folder shows itself a plugin without a manifest.
+// Other tools keep a hooks/hooks.json too, mostly in a folder that starts with a dot.
+func isBarePlugin(dir string) bool {
+	if strings.HasPrefix(filepath.Base(dir), ".") {
+		return false
+	}
+	text, err := textfile.Read(filepath.Join(dir, plugin.HooksFile))
+	return err == nil && namesPluginRoot(text)
 }
 
 // markAbove returns the innermost mark between top and a path, or "". What lies

@@ -29,6 +29,18 @@ func filesFound(t *testing.T, req Request, targets ...string) string {
 	return strings.Join(slices.Compact(files), " ")
 }
 
+func TestSearchFindsPluginsWithoutAManifest(t *testing.T) {
+	const gone = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "\"${CLAUDE_PLUGIN_ROOT}\"/gone.sh"}]}]}}`
+	req := layProject(t, map[string]string{
+		"plugins/a/hooks/hooks.json": gone,
+		".other/hooks/hooks.json":    gone,
+		"other/hooks/hooks.json":     brokenJSON,
+	})
+	if got, want := filesFound(t, req, "."), "plugins/a/hooks/hooks.json"; got != want {
+		t.Errorf("findings in %q, want %q", got, want)
+	}
+}
+
 func TestTargets(t *testing.T) {
 	files := map[string]string{
 		".gitignore":                   "settings.local.json\nbuild/\n",
