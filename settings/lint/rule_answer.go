@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
@@ -35,7 +37,7 @@ var guardExits1 = &Rule{
 	Summary:  "a refusal with an exit status other than 2",
 	Explanation: "Only exit 2 blocks. Any other status is a failure of the hook: the call goes ahead, and the model is told nothing.\n\n" +
 		"An exit counts as a refusal by the words of its message, or because it follows a match on the input. " +
-		"An `exit 1` for a real failure, such as a missing program, is not reported.",
+		"A script that ends in `false` or in a bare test exits 1 too. An `exit 1` for a real failure, such as a missing program, is not reported.",
 	Wrong: Example{exampleGuardHook, {Path: exampleGuardPath, Content: beforeRefusal + "  echo 'Refused: use the trash' >&2\n  exit 1\n" + afterRefusal}},
 	Right: Example{exampleGuard},
 }
@@ -60,6 +62,23 @@ func checkExit1(p *pass, u use) {
 		}
 		p.reportText(guardExits1, u.Text, e.Span, "this refusal exits %d, which the client takes for %s, so the hook fails open", e.Code, taken).
 			withHint("only exit 2 " + u.event.Block)
+	}
+	if gate {
+		checkEmptyWords(p, u)
+	}
+}
+
+// checkEmptyWords reports a script that says it has refused, and has no way to end but in success.
+func checkEmptyWords(p *pass, u use) {
+	if u.Includes || slices.ContainsFunc(u.Exits, func(e script.Exit) bool { return e.Answered || e.Code != 0 && !isFault(e) }) {
+		return
+	}
+	for _, e := range u.Remarks {
+		if holdsAny(e.Message, outrightWords) && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning|would") {
+			p.reportText(guardExits1, u.Text, e.Span, "this reads as a refusal, but the script goes on and exits 0, so the hook fails open").
+				withHint("only exit 2 " + u.event.Block)
+			return
+		}
 	}
 }
 

@@ -65,6 +65,51 @@ func TestConditionsThatJudge(t *testing.T) {
 	})
 }
 
+func TestStatusOfTheLastCommand(t *testing.T) {
+	sh := guardLanguages[0]
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo No >&2; <<false|exit 2>>; fi"},
+		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo No >&2; false; fi<<|; true>>"},
+		{sh, "", shCommand + "case $c in *rm*) <<false|! false>>;; esac"},
+		{sh, "", shCommand + "[[ $c != *rm* ]]<<| || exit 2>>"},
+		{sh, "", shCommand + `! echo "$c" ` + "| grep -q rm<<| || exit 2>>"},
+		{sh, "", "jq -r .tool_input.command | grep <<-qv rm|-v rm 1>log>>"},
+		{sh, "", `jq -e '.tool_input.command | test("rm") | not' >/dev/null<<| || exit 2>>`},
+		{sh, "", shCommand + "<<[[ $c != *rm* ]]|[[ -n $c ]]>>"},
+		{sh, "", shCommand + "bad() { [[ $c == *rm* ]]; }; if bad; then exit <<1|2>>; fi"},
+	})
+}
+
+func TestRefusalsInWordsAlone(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo Blocked >&2; <<|exit 2;>> fi; exit 0"},
+		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo '<<|Would be >>blocked' >&2; fi"},
+		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo Blocked <<>&2|>log>>; fi"},
+		{py, "", pyCommand + "if 'rm' in c: print('Blocked', file=sys.stderr)\n<<|sys.exit(judge(c))>>"},
+		{js, "", jsCommand + "if (/rm/.test(c)) console.error('<<Denied|Careful>>')"},
+	})
+}
+
+func TestTheLibraryUnderOtherNames(t *testing.T) {
+	py, js := guardLanguages[1], guardLanguages[2]
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{py, "", "import sys as s, json as j\nif 'rm' in j.load(s.stdin)['tool_input']['command']: s.exit(<<1|2>>)"},
+		{py, "", "from json import (loads, dumps)\nfrom sys import exit as end, stdin as pipe\nif 'rm' in loads(pipe.read())['tool_input']['command']: end(<<1|2>>)"},
+		{js, "", "import {exit as end} from 'node:process'\n" + jsCommand + "if (/rm/.test(c)) end(<<1|2>>)"},
+		{js, "", "const {exit: end} = process\n" + jsCommand + "if (/rm/.test(c)) end(<<1|2>>)"},
+		{js, "", "const rl = readline.createInterface({input: process.stdin})\nlet text = ''\nrl.on('line', l => { text += l })\n" +
+			"rl.on('close', () => { if (/rm/.test(JSON.parse(text).tool_input.command)) process.exit(<<1|2>>) })"},
+	})
+}
+
+func TestAnswerFromArgumentsOfJQ(t *testing.T) {
+	checkTwins(t, "warning answer-invalid", []twinTest{
+		{guardLanguages[0], "", `jq -n --arg d <<denied|deny>> '{hookSpecificOutput: {hookEventName: "PreToolUse", permissionDecision: $d}}'`},
+		{guardLanguages[0], "", `jq -n --arg d <<denied|"$(judge)">> '{hookSpecificOutput: {hookEventName: "PreToolUse", permissionDecision: $d}}'`},
+	})
+}
+
 func TestReasonsApartFromTheirExit(t *testing.T) {
 	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
 	checkTwins(t, "warning reason-on-stdout", []twinTest{

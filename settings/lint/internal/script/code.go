@@ -211,7 +211,7 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 	switch {
 	case f != nil:
 		return append(steps, invoke{name: f.Name, text: textOf(args.Items), codes: m.numbers(f, args.Items, in), stdout: shell.Stdout, stderr: shell.Stderr})
-	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), name == "json.dump":
+	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), slices.Contains(m.dumps, name):
 		return append(steps, m.say(name, args.Items, span, in))
 	case under(name, []string{"logging", "logger"}) && method != "basicConfig" && method != "getLogger":
 		return append(steps, say{Span: span, stream: shell.Stderr})

@@ -14,17 +14,17 @@ func (m *module) say(name string, arguments tokentree.Tokens, span Span, in *sco
 	if slices.Contains(m.stderr, name) {
 		s.stream = shell.Stderr
 	}
-	args := arguments.Split(",")
+	args, dumps := arguments.Split(","), slices.Contains(m.dumps, name)
 	if len(args) == 0 {
 		return s
 	}
 	for i, arg := range args[1:] {
-		if arg[0].Is("file") || arg[0].Is("**") || name == "json.dump" && i == 0 {
+		if arg[0].Is("file") || arg[0].Is("**") || dumps && i == 0 {
 			s.stream = streamOf(arg)
 		}
 	}
 	s.text = textOf(args[0])
-	if name == "json.dump" {
+	if dumps {
 		s.text, s.objects = tokentree.Gap, m.objects(args[0], in)
 	} else {
 		m.setValue(&s, args[0], in)

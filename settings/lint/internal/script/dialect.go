@@ -15,7 +15,9 @@ type dialect struct {
 	exits          []string
 	stdout, stderr []string // functions that print
 	encode, decode []string // to and from JSON
+	dumps          []string // those of encode that write to a file
 	stdin          []string // what reading standard input starts with
+	streams        []string // those of stdin that are one name
 	environment    []string // the map of variables
 	getenv         []string
 	arguments      string   // the list of the command line
@@ -34,7 +36,9 @@ func dialectOf(language shell.Language) *dialect {
 			stderr:      []string{"sys.stderr.write", "stderr.write"},
 			encode:      []string{"json.dumps", "json.dump"},
 			decode:      []string{"json.load", "json.loads"},
+			dumps:       []string{"json.dump"},
 			stdin:       []string{"sys.stdin", "stdin", "fileinput"},
+			streams:     []string{"stdin", "fileinput"},
 			environment: []string{"os.environ", "environ"},
 			getenv:      []string{"os.getenv", "getenv", "os.environ.get", "environ.get"},
 			arguments:   "sys.argv", firstArgument: "1",
@@ -51,6 +55,7 @@ func dialectOf(language shell.Language) *dialect {
 		encode:      []string{"JSON.stringify"},
 		decode:      []string{"JSON.parse"},
 		stdin:       []string{"process.stdin", "Bun.stdin", "Deno.stdin", "stdin"},
+		streams:     []string{"stdin"},
 		environment: []string{"process.env", "Bun.env"},
 		getenv:      []string{"Deno.env.get"},
 		arguments:   "process.argv", firstArgument: "2",
@@ -76,7 +81,7 @@ func (d *dialect) readsStdin(run tokentree.Tokens, i int) bool {
 	if run[i].Is("readFileSync", "open") {
 		return run.At(i+1).Items.At(0).Text == "0"
 	}
-	if !run[i].Is("stdin", "fileinput") && (i+2 >= len(run) || run[i+2].Text != "stdin") {
+	if !run[i].Is(d.streams...) && (i+2 >= len(run) || run[i+2].Text != "stdin") {
 		return false // spares most tokens the rest
 	}
 	name, next := run.Dotted(i)

@@ -186,6 +186,11 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 		if i == 0 {
 			tried = len(t.script.Exits)
 		}
+		if last, says := lastOf(a.body).(say); says && a.matched && !out.ended && out.Message != "" {
+			remark := out.Exit
+			remark.Span = last.Span
+			t.script.Remarks = append(t.script.Remarks, remark)
+		}
 		out.aside = cmp.Or(out.aside, out.Printed)
 		decides, matched = decides || out.ended, matched || a.matched
 		if !a.recovery || after.ended {

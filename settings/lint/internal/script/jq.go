@@ -13,15 +13,20 @@ type jqCall struct {
 	filter    *shell.Word // nil if it is in a file
 	readsJSON bool        // it takes its standard input as one value
 	noInput   bool        // it leaves its standard input alone
+
+	variables map[string]shell.Word // the strings of --arg
 }
 
 func parseJQ(args []shell.Word) jqCall {
-	call := jqCall{readsJSON: true}
+	call := jqCall{readsJSON: true, variables: map[string]shell.Word{}}
 	for i := 0; i < len(args); i++ {
 		arg := args[i].Value
 		short := strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "--")
 		switch {
-		case arg == "--arg" || arg == "--argjson" || arg == "--slurpfile" || arg == "--rawfile":
+		case arg == "--arg" && i+2 < len(args):
+			call.variables["$"+args[i+1].Value] = args[i+2]
+			i += 2
+		case arg == "--argjson" || arg == "--slurpfile" || arg == "--rawfile":
 			i += 2
 		case arg == "--indent":
 			i++
@@ -123,9 +128,12 @@ func jqPath(tokens tokentree.Tokens, i int) (keys []string, end int) {
 	return keys, end
 }
 
-// filterObjects returns the objects that a filter's last stage builds, itself or in the arms of an if.
-func filterObjects(filter shell.Word) (objects []Value) {
-	tokens, _ := tokentree.Lex(filter.Source(), tokentree.JQ)
+// objects returns the objects that the filter's last stage builds, itself or in the arms of an if.
+func (c jqCall) objects() (objects []Value) {
+	if c.filter == nil {
+		return nil
+	}
+	tokens, _ := tokentree.Lex(c.filter.Source(), tokentree.JQ)
 	stages := tokens.Split("|")
 	if len(stages) == 0 {
 		return nil
@@ -134,10 +142,19 @@ func filterObjects(filter shell.Word) (objects []Value) {
 	for i, t := range last {
 		whole := len(last) == 1 || last.At(i-1).Is("then", "else") && last.At(i+1).Is("elif", "else", "end")
 		if t.Opens("{") && whole {
-			object := valueReader{bareKeys: true, offset: filter.Offset}.value(last[i : i+1])
+			object := valueReader{bareKeys: true, offset: c.filter.Offset, resolve: c.variable}.value(last[i : i+1])
 			object.Open = object.Open || len(tokens) > 1
 			objects = append(objects, object)
 		}
 	}
 	return objects
+}
+
+// variable returns the string that an expression is, where --arg spells it out.
+func (c jqCall) variable(expr tokentree.Tokens) Value {
+	word, given := c.variables[expr[0].Text]
+	if !given || len(expr) != 1 || strings.Contains(word.Value, shell.Hole) {
+		return Value{}
+	}
+	return Value{Span: Span{word.Start, word.End}, Kind: String, Text: word.Value}
 }

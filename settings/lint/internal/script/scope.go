@@ -113,6 +113,7 @@ func (m *module) collect(block []tokentree.Statement, in *scope, onStdin bool) {
 		m.lines = append(m.lines, line{s.Head, in})
 		m.catches = m.catches || s.Role == tokentree.Catch || s.Head.Index("catch") >= 0
 		m.noteReceiver(s)
+		m.noteAliases(s.Head)
 		reads := onStdin
 		for run, i := range s.Head.Places() {
 			reads = reads || m.readsStdin(run, i)

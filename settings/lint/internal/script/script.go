@@ -27,6 +27,7 @@ type Span struct{ Start, End int }
 // A Script is what one piece of source does.
 type Script struct {
 	Exits     []Exit
+	Remarks   []Exit // where it prints something on a match of the input, and goes on
 	Answers   []*Answer
 	Fields    []Field
 	Variables []Variable

@@ -96,7 +96,7 @@ func TestAnswers(t *testing.T) {
 	check(t, []analysisTest{
 		{sh, `echo "{\"a\": \"$x\", \"b\": \"c\"}"`, "a= b=c"},
 		{sh, "cat <<E\n{\"a\": $x}\nE", "a="},
-		{sh, `printf '{"a":"%s"}\n' "$x"; jq -n --arg r x '{b: "c", $r}'`, "a=; b=c r="},
+		{sh, `printf '{"a":"%s"}\n' "$x"; jq -n --arg r x '{b: "c", $r}'`, "a=; b=c r=x"},
 		{sh, `echo "{"a": "b"}"`, "a= not JSON"},
 		{sh, `echo '{"a":1}' >log; x=$(echo '{"b":1}')`, ""},
 		{sh, `echo hi; echo '{"a":true}'`, "a=true noise"},

@@ -26,9 +26,11 @@ type shellLowering struct {
 	tainted  map[string]bool // variables made from the input
 	tested   map[string]bool // variables tested for being empty
 	statuses map[string]bool // variables that hold the exit status
+	judges   map[string]bool // functions that end in a test of the input
 	prints   map[*shell.Call][]string
 	objects  map[string][]Value // by the variable that holds them
 	gets     map[*syntax.Stmt]bool
+	last     map[*syntax.Stmt]bool // those whose status is the script's
 }
 
 func spanOf(node syntax.Node) Span { return Span{shell.Start(node), shell.End(node)} }
@@ -45,7 +47,7 @@ func lowerShell(s *Script, src string, vars shell.Vars) (program, error) {
 		script: s, program: program{functions: map[string][]step{}},
 		calls: map[*syntax.Stmt]*shell.Call{}, inputs: map[string]binding{}, tainted: map[string]bool{},
 		tested: map[string]bool{}, prints: map[*shell.Call][]string{}, gets: map[*syntax.Stmt]bool{},
-		objects: map[string][]Value{},
+		objects: map[string][]Value{}, last: map[*syntax.Stmt]bool{}, judges: map[string]bool{},
 	}
 	const mostCalls = 5000
 	calls := shell.Scan(file, vars)
@@ -111,12 +113,14 @@ func (l *shellLowering) list(stmts []*syntax.Stmt) (steps []step) {
 }
 
 func (l *shellLowering) stmt(stmt *syntax.Stmt) []step {
-	if stmt.Background {
+	if stmt.Background || stmt.Cmd == nil {
 		return nil
 	}
+	return append(l.command(stmt), l.ending(stmt)...)
+}
+
+func (l *shellLowering) command(stmt *syntax.Stmt) []step {
 	switch cmd := stmt.Cmd.(type) {
-	case nil:
-		return nil
 	case *syntax.CallExpr:
 		return slices.Concat(l.substitutions(cmd), l.plans(cmd), l.call(stmt))
 	case *syntax.Block:
@@ -136,6 +140,7 @@ func (l *shellLowering) stmt(stmt *syntax.Stmt) []step {
 	case *syntax.FuncDecl:
 		if cmd.Name != nil {
 			l.program.functions[cmd.Name.Value] = l.stmt(cmd.Body)
+			l.judges[cmd.Name.Value] = l.isJudge(cmd)
 		}
 		return nil
 	}

@@ -17,7 +17,7 @@ func isAbsence(word *syntax.Word) bool {
 
 // arm returns a body that runs on the outcome of a condition.
 func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
-	var matches, probes, needs bool
+	var matches, probes, needs, judged bool
 	for node := range syntax.Preorder(condition) {
 		switch node := node.(type) {
 		case *syntax.BinaryTest:
@@ -29,6 +29,7 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 		case *syntax.Stmt:
 			call := l.calls[node]
 			matches = matches || call != nil && call.Origin == shell.Function
+			judged = judged || call != nil && l.judges[call.Name()]
 		case *syntax.Word:
 			probes = probes || isAbsence(node)
 		case *syntax.Lit:
@@ -39,8 +40,43 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 			matches = matches || strings.Contains(node.Value, "test(") || strings.Contains(node.Value, "contains(")
 		}
 	}
-	onInput := l.usesInput(condition)
+	onInput := judged || l.usesInput(condition)
 	return arm{body: body, recovery: probes && !matches, routine: !needs && !onInput, matched: matches && !probes && onInput}
+}
+
+// onlyTests reports whether a statement is run for its status alone.
+func (l *shellLowering) onlyTests(stmt *syntax.Stmt) bool {
+	if cmd, ok := stmt.Cmd.(*syntax.BinaryCmd); ok {
+		return cmd.Op == syntax.Pipe && l.onlyTests(cmd.Y)
+	}
+	call := l.calls[stmt]
+	if call == nil {
+		_, tests := stmt.Cmd.(*syntax.TestClause)
+		return tests
+	}
+	has := func(short, long string) bool {
+		return slices.ContainsFunc(call.Args, func(arg shell.Word) bool {
+			flags, dashed := strings.CutPrefix(arg.Value, "-")
+			return arg.Value == long || dashed && !strings.HasPrefix(flags, "-") && strings.Contains(flags, short)
+		})
+	}
+	switch call.Name() {
+	case "grep", "egrep":
+		return stmt.Negated || has("q", "--quiet")
+	case "jq":
+		return has("e", "--exit-status") && len(parseJQ(call.Args).objects()) == 0
+	}
+	return call.Name() == "[" || call.Name() == "test"
+}
+
+// isJudge reports whether a function's status says if the input matches.
+func (l *shellLowering) isJudge(f *syntax.FuncDecl) bool {
+	body, ok := f.Body.Cmd.(*syntax.Block)
+	if !ok || len(body.Stmts) == 0 {
+		return false
+	}
+	last := body.Stmts[len(body.Stmts)-1]
+	return l.onlyTests(last) && l.arm(nil, last).matched
 }
 
 // testsForText reports whether a condition holds where a value is not empty.

@@ -95,14 +95,55 @@ func (l *shellLowering) main(stmts []*syntax.Stmt) []step {
 	if n := len(stmts); n > 1 && l.passesStatus(stmts[n-1]) {
 		stmts, rest = stmts[:n-1], l.stmt(stmts[n-1])
 	}
+	l.noteLast(stmts)
 	steps := l.list(stmts)
-	if n := len(steps); n > 0 {
-		if last, ok := steps[n-1].(invoke); ok {
-			last.status = true
-			steps[n-1] = last
-		}
+	if last, ok := lastOf(steps).(invoke); ok {
+		last.status = true
+		steps[len(steps)-1] = last
 	}
 	return append(steps, rest...)
+}
+
+// noteLast notes the statements whose status is that of a list.
+func (l *shellLowering) noteLast(stmts []*syntax.Stmt) {
+	if len(stmts) == 0 {
+		return
+	}
+	stmt := stmts[len(stmts)-1]
+	if l.last[stmt] = true; stmt.Negated {
+		return
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.Block:
+		l.noteLast(cmd.Stmts)
+	case *syntax.BinaryCmd:
+		if cmd.Op == syntax.AndStmt || cmd.Op == syntax.OrStmt {
+			l.noteLast([]*syntax.Stmt{cmd.Y})
+		}
+	case *syntax.IfClause:
+		for ; cmd != nil; cmd = cmd.Else {
+			l.noteLast(cmd.Then)
+		}
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			l.noteLast(item.Stmts)
+		}
+	}
+}
+
+// ending returns the exit 1 that a script's last statement stands for, where that is false or a test of the input.
+func (l *shellLowering) ending(stmt *syntax.Stmt) []step {
+	if !l.last[stmt] {
+		return nil
+	}
+	fails := quit{Span: spanOf(stmt.Cmd), code: 1}
+	if call := l.calls[stmt]; call != nil && call.Name() == "false" && !stmt.Negated {
+		return []step{fails}
+	}
+	if a := l.arm([]step{fails}, stmt); a.matched && l.onlyTests(stmt) && !testsForText(stmt) {
+		return []step{branch{arms: []arm{a}}}
+	}
+	return nil
 }
 
 // passesStatus reports whether a statement exits with the status of the one before.

@@ -26,9 +26,7 @@ func (l *shellLowering) printed(call *shell.Call, span Span) say {
 	s.relayed = call.Origin != shell.Builtin
 	switch call.Name() {
 	case "jq":
-		if filter := parseJQ(args).filter; filter != nil {
-			s.objects = filterObjects(*filter)
-		}
+		s.objects = parseJQ(args).objects()
 	case "cat":
 		if call.Document != nil {
 			s.setText(call.Document.Source(), *call.Document)

@@ -82,6 +82,13 @@ func sequence(steps, next []step) []step {
 	return steps
 }
 
+func lastOf(steps []step) step {
+	if len(steps) == 0 {
+		return nil
+	}
+	return steps[len(steps)-1]
+}
+
 func waits(s step) bool {
 	q, _ := s.(quit)
 	_, plans := s.(plan)
