@@ -84,7 +84,10 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		r.call(cmd)
+		before := len(r.commands)
+		if r.call(cmd); stmt.Negated && len(r.commands) == before {
+			r.commands = append(r.commands, "true") // if-bash-negated-assignment
+		}
 	case *syntax.DeclClause:
 		r.declaration(cmd)
 	case *syntax.BinaryCmd:
