@@ -115,7 +115,8 @@ var blockSwallowed = &Rule{
 	Severity: Warning,
 	Summary:  "an exit 2 that never reaches the client",
 	Explanation: "The client sees only the last exit status of the whole command. `|| true`, a pipe into another program, `&` and a later command " +
-		"all replace a guard's exit 2. So does leaving a subshell, which every part of a pipeline is, and in Python a bare `except`.",
+		"all replace a guard's exit 2. So does leaving a subshell, which every part of a pipeline is, and in Python a bare `except`. " +
+		"A function's `return 2` counts only if the script exits with it.",
 	Wrong: Example{
 		{Path: projectSettings, Content: beforeCommand + `"\"$CLAUDE_PROJECT_DIR\"/.claude/hooks/no-rm.sh || true"` + afterCommand},
 		exampleGuard,
@@ -138,6 +139,10 @@ func checkSwallowed(p *pass, u use) {
 		}
 	}
 	e, exits2 := u.refusal()
+	if i := slices.IndexFunc(u.Dropped, isRefusal); i >= 0 && !exits2 {
+		p.reportText(blockSwallowed, u.Text, u.Dropped[i].Span, "this 2 is returned to a caller that does not exit with it, so the hook fails open").
+			withHint(exitWithResult(u.Language))
+	}
 	if !exits2 || e.Answered || u.Step == nil || u.Step.Status != shell.Dropped || u.Step.Origin == shell.Builtin || len(u.events) > 1 && !u.event.Guard {
 		return
 	}
@@ -146,6 +151,18 @@ func checkSwallowed(p *pass, u use) {
 	if !u.event.Guard && !u.event.BlockUntold {
 		d.as(Note) // nothing gets past it; only feedback is lost
 	}
+}
+
+func isRefusal(e script.Exit) bool { return !e.Answered && (saysNo(e) || e.Matched && !isFault(e)) }
+
+func exitWithResult(language shell.Language) string {
+	switch language {
+	case shell.Python:
+		return "pass the function's result to sys.exit"
+	case shell.JavaScript:
+		return "assign the function's result to process.exitCode"
+	}
+	return "add || exit to the function's call"
 }
 
 var reasonOnStdout = &Rule{

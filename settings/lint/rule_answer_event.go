@@ -83,12 +83,19 @@ var stopAlwaysBlocks = &Rule{
 }
 
 func checkStopLoop(p *pass, u use) {
-	if !u.event.Stops || u.hook.Async || u.Conditional || u.Names("stop_hook_active") {
+	if !u.event.Stops || u.hook.Async || u.Conditional {
+		return
+	}
+	// Where the flag is read, what looks like a failure may be the way out.
+	flagged := u.Names("stop_hook_active")
+	if flagged && u.Strict {
 		return
 	}
 	var first *script.Span
 	for _, e := range u.Exits {
 		switch {
+		case e.Recovery && flagged && (e.Code != 0 || u.Language.IsShell()):
+			return
 		case e.Recovery && !e.Routine:
 		case e.Answer != nil && u.Stdout == shell.Stdout && e.Answer.Says("continue", "false"):
 			return

@@ -72,11 +72,33 @@ func TestStatusOfTheLastCommand(t *testing.T) {
 		{sh, "", shCommand + "if [[ $c == *rm* ]]; then echo No >&2; false; fi<<|; true>>"},
 		{sh, "", shCommand + "case $c in *rm*) <<false|! false>>;; esac"},
 		{sh, "", shCommand + "[[ $c != *rm* ]]<<| || exit 2>>"},
-		{sh, "", shCommand + `! echo "$c" ` + "| grep -q rm<<| || exit 2>>"},
+		{sh, "", shCommand + `! echo "$c" | grep -q rm<<| || exit 2>>`},
 		{sh, "", "jq -r .tool_input.command | grep <<-qv rm|-v rm 1>log>>"},
 		{sh, "", `jq -e '.tool_input.command | test("rm") | not' >/dev/null<<| || exit 2>>`},
 		{sh, "", shCommand + "<<[[ $c != *rm* ]]|[[ -n $c ]]>>"},
+		{sh, "", "<<set -e|set -u>>; " + shCommand + `echo "$c" | grep -qv rm; exit 0`},
+		{sh, "", "set -e; " + shCommand + `echo "$c" | grep -q rm <<|&& echo Careful>>; exit 0`},
 		{sh, "", shCommand + "bad() { [[ $c == *rm* ]]; }; if bad; then exit <<1|2>>; fi"},
+	})
+}
+
+func TestAssertionAsAGuard(t *testing.T) {
+	checkTwins(t, "warning guard-exits-1", []twinTest{
+		{guardLanguages[1], "", pyCommand + "assert 'rm' not in c, '<<Blocked: use the trash|Invalid input>>'"},
+	})
+}
+
+func TestResultsThatAreDropped(t *testing.T) {
+	sh, py, js := guardLanguages[0], guardLanguages[1], guardLanguages[2]
+	const shCheck = shCommand + "check() { if [[ $c == *rm* ]]; then echo No >&2; return 2; fi; }\n"
+	const pyMain = pyCommand + "def main():\n  if 'rm' in c: return 2\n  return 0\n"
+	checkTwins(t, "warning block-swallowed", []twinTest{
+		{sh, "", shCheck + "check<<| || exit>>; exit 0"},
+		{sh, "", shCheck + "<<|set -e; >>check; exit 0"},
+		{sh, "", shCheck + "check; exit <<0|$?>>"},
+		{py, "", pyMain + "if __name__ == '__main__': <<main()|sys.exit(main())>>"},
+		{py, "", pyMain + "<<asyncio.run(main())|log(main())>>"},
+		{js, "", jsCommand + "function main() { if (/rm/.test(c)) return 2; return 0 }\n<<|process.exitCode = >>main()"},
 	})
 }
 
@@ -144,6 +166,8 @@ func TestStopHooksThatOnlySpeakOfTheFlag(t *testing.T) {
 	checkTwins(t, "warning stop-always-blocks", []twinTest{
 		{sh, "Stop", "<<|set -e; jq -e '.stop_hook_active == false'; >>echo 'See stop_hook_active' >&2; exit 2"},
 		{py, "Stop", "'Ignores stop_hook_active.'\n<<|assert not json.load(sys.stdin)['stop_hook_active']>>\nsys.exit(2)"},
+		{sh, "Stop", `again=$(jq -r '.stop_hook_active // empty'); <<|[ -z "$again" ] || exit 0;>> echo More >&2; exit 2`},
+		{py, "Stop", "again = json.load(sys.stdin).get('stop_hook_active')\n<<|if not again: >>sys.exit(2)"},
 		{js, "Stop", "<<|if (input().stop_hook_active) process.exit(0);>> console.error('stop_hook_active is ignored'); process.exit(2)"},
 	})
 }

@@ -13,7 +13,7 @@ import (
 var commandFamily = Family{
 	Title: "Commands that cannot start",
 	Rules: []*Rule{
-		shellSyntaxError, codeSyntaxError, bashOnlySyntax, placeholderRefused, placeholderNotExpanded, execFormHasNoShell,
+		shellSyntaxError, codeSyntaxError, wrongInterpreter, bashOnlySyntax, placeholderRefused, placeholderNotExpanded, execFormHasNoShell,
 		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
 	},
 	check: func(p *pass) {
@@ -23,6 +23,9 @@ var commandFamily = Family{
 				continue
 			}
 			for _, source := range c.Sources {
+				if checkInterpreter(p, c, source) {
+					continue
+				}
 				checkShellSyntax(p, c, source)
 				checkCodeSyntax(p, c, source)
 				checkSize(p, source)

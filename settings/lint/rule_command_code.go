@@ -35,6 +35,47 @@ func checkCodeSyntax(p *pass, c commandHook, source *command.Source) {
 		err, c.fails(failure{status: source.Status}))
 }
 
+var wrongInterpreter = &Rule{
+	Name:     "wrong-interpreter",
+	Severity: Error,
+	Summary:  "a script run as another language",
+	Explanation: "An interpreter reads the file that it is given as its own language, whatever the `#!` line says. " +
+		"Where only the file's name speaks against it, this is a warning.",
+	Wrong: Example{{Path: projectSettings, Content: beforeCommand + `"python3 \"$CLAUDE_PROJECT_DIR\"/` + exampleGuardPath + `"` + afterCommand}, exampleGuard},
+	Right: Example{exampleGuardHook},
+}
+
+// checkInterpreter reports whether a file's name and its #! line agree on another language than it is read in.
+func checkInterpreter(p *pass, c commandHook, source *command.Source) bool {
+	f, step := source.File, source.Step
+	if f == nil || step == nil || step.Direct() || step.Name() == "bun" { // bun has a shell of its own
+		return false
+	}
+	named, given := languageName(shell.ByExtension(f.Path)), languageName(shell.Interprets([]string{step.Name()}))
+	if named == "" || given == "" || named == given || named != languageName(f.Intended()) {
+		return false
+	}
+	d := p.reportText(wrongInterpreter, step.Text, wordSpan(step.Program), "%s is written in %s, and this reads it as %s, so %s",
+		p.short(c.handler, f.Path), named, given, c.fails(failure{exits2: source.Language.IsShell() && source.Err != nil, status: source.Status})).
+		withHint("start it with the interpreter for " + named)
+	if len(f.Shebang) == 0 && source.Err == nil {
+		d.as(Warning)
+	}
+	return true
+}
+
+func languageName(language shell.Language) string {
+	switch {
+	case language.IsShell():
+		return "shell"
+	case language == shell.Python:
+		return "Python"
+	case language == shell.JavaScript:
+		return "JavaScript"
+	}
+	return ""
+}
+
 var codeNotChecked = &Rule{
 	Name:     "code-not-checked",
 	Severity: Note,

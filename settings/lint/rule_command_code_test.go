@@ -35,6 +35,17 @@ func TestCodeSyntax(t *testing.T) {
 	}
 }
 
+func TestWrongInterpreter(t *testing.T) {
+	checkCommands(t, []commandTest{
+		{command: "python3 @/guard.sh", want: "error wrong-interpreter", says: "written in shell, and this reads it as Python"},
+		{command: "bash @/guard.py", want: "error wrong-interpreter", says: "fails shut"},
+		{command: "node @/a.py", files: map[string]string{"a.py": "print(1)\n"}, want: "warning wrong-interpreter"},
+		{command: "python3 @/a.sh", files: map[string]string{"a.sh": "#!/usr/bin/env python3\nprint(1)\n"}},
+		{command: "python3 @/a.py", files: map[string]string{"a.py": "#!/bin/sh\n'exec' 'python3' '-B' 'a.py'\n"}},
+		{command: "uv run @/guard.sh"},
+	})
+}
+
 func TestLargeScripts(t *testing.T) {
 	filler := func(size int) string { return strings.Repeat("# "+strings.Repeat("a", 97)+"\n", size/100+1) }
 	large, huge := filler(script.MaxSize), filler(textfile.MaxSize)

@@ -58,6 +58,8 @@ func TestVariables(t *testing.T) {
 		{command: `fmt "${file}"`, want: invented},
 		{command: `fmt {{file_path}}`, want: invented},
 		{command: `"$CLAUDE_PROJECT_ROOT"/guard.sh`, want: invented, says: "$CLAUDE_PROJECT_DIR"},
+		{command: `"${workspaceFolder}"/guard.sh`, want: invented, says: "$CLAUDE_PROJECT_DIR"},
+		{command: `"${PROJECT_DIR:-$CLAUDE_PROJECT_DIR}"/guard.sh`},
 		{command: `python3 -c 'import os; os.environ.get("CLAUDE_TOOL_INPUT", "")'`, want: invented},
 		{command: `node -e 'process.env.CLAUDE_USER_PROMPT'`, event: "UserPromptSubmit", want: invented, says: ".prompt"},
 		{command: `echo A=1 >>"$CLAUDE_ENV_FILE"`, want: invented},

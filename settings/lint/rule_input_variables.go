@@ -74,6 +74,10 @@ func judgeVariable(u use, v script.Variable) (why, hint string) {
 		if meant := folderMeant(name); meant != "" && !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
 			return unset, didYouMean("$" + meant)
 		}
+		// A script may get such a name from its caller, but a handler's line has none.
+		if slices.Contains(otherToolsFolders, name) && u.Step == nil && !v.Optional && !u.Includes {
+			return unset, didYouMean("$" + command.ProjectDir)
+		}
 		if field, ok := u.standsForInput(v); ok {
 			return unset, "read " + field + "the JSON on standard input"
 		}
@@ -109,6 +113,9 @@ func folderMeant(name string) string {
 	}
 	return suggest.Nearest(name, []string{command.ProjectDir, command.PluginRoot, command.PluginData})
 }
+
+// otherToolsFolders are the names that editors and task runners give the project's folder.
+var otherToolsFolders = []string{"workspaceFolder", "workspaceRoot", "PROJECT_DIR", "PROJECT_ROOT"}
 
 // standsForInput reports whether a variable is expected to hold the input, and words which part of it.
 func (u use) standsForInput(v script.Variable) (part string, ok bool) {

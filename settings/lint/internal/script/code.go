@@ -104,12 +104,18 @@ func (m *module) effects(ts tokentree.Tokens, in *scope) []step {
 		return append(m.expression(ts[1:], in), m.quit(ts[1:], in, quit{Span: span, returns: true})...)
 	case ts[0].Is("raise", "throw") && !ts.At(1).Is("SystemExit"):
 		return []step{m.throw(ts, span)}
+	case ts[0].Is("assert") && m.syntax == tokentree.Python:
+		return []step{m.assert(ts, span)}
 	case name == "process.exitCode" && ts.At(next).Is("="):
 		return m.quit(ts[next+1:], in, quit{Span: span, postponed: true})
 	case len(ts) == 3 && ts[1].Is("=") && in.lookup(name) != nil && in.lookup(name).status:
 		return []step{plan{span, number(ts[2:], in)}}
 	}
 	steps := m.expression(ts, in)
+	if call, ok := lastOf(steps).(invoke); ok && m.resultOf(ts) != nil {
+		call.dropped = true
+		steps[len(steps)-1] = call
+	}
 	if name != "" && len(steps) == 0 && next == len(ts)-1 && ts[next].Opens("(") && m.isForeign(name, in) {
 		return []step{foreign{}}
 	}
@@ -123,6 +129,15 @@ func (m *module) throw(ts tokentree.Tokens, span Span) branch {
 		body = []step{quit{Span: span, code: Unknown}}
 	}
 	return branch{complete: true, arms: []arm{{recovery: true, body: body}}}
+}
+
+// assert returns the step of an assertion, which may throw its message.
+func (m *module) assert(ts tokentree.Tokens, span Span) branch {
+	var message tokentree.Tokens
+	if comma := ts.Index(","); comma > 0 {
+		message = ts[comma:]
+	}
+	return branch{arms: m.throw(message, span).arms}
 }
 
 // isForeign reports whether a call as a statement of its own runs code that is not in sight.

@@ -112,6 +112,10 @@ func (t *tracer) quit(s quit, r route, f *frame) route {
 	}
 	if t.program.planners[f.name] {
 		t.plan(r, s.Span, s.code)
+	} else if f.dropped && s.code == Blocks {
+		lost := r.Exit
+		lost.Span = s.Span
+		t.script.Dropped = append(t.script.Dropped, lost)
 	}
 	f.returned = join(f.returned, r)
 	return route{ended: true}

@@ -28,6 +28,7 @@ type Span struct{ Start, End int }
 type Script struct {
 	Exits     []Exit
 	Remarks   []Exit // where it prints something on a match of the input, and goes on
+	Dropped   []Exit // where a function returns 2, and its caller does not look
 	Answers   []*Answer
 	Fields    []Field
 	Variables []Variable
@@ -36,6 +37,7 @@ type Script struct {
 	Runs     []Run
 	Bashisms []Bashism
 	Confined []Span // where exit 2 ends a subshell whose status nothing looks at
+	Strict   bool   // it sets options, so any command that fails may end it
 
 	// Of Python and JavaScript only: the command lines that it hands to a shell.
 	Commands []Command

@@ -17,7 +17,9 @@ type shellLowering struct {
 	program program
 	calls   map[*syntax.Stmt]*shell.Call // the innermost, where there are wrappers
 
-	subshells int // how many enclose the statement that is being lowered
+	// How many of each enclose the statement that is being lowered.
+	subshells  int
+	conditions int // the left sides of && and ||
 
 	bodies []Span // of the functions
 	piped  []Span // of those that are called with another standard input
@@ -184,7 +186,10 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 	if cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll {
 		return append(l.subshell(cmd.X), l.subshell(cmd.Y)...)
 	}
-	left, right := l.stmt(cmd.X), l.stmt(cmd.Y)
+	l.conditions++
+	left := l.stmt(cmd.X)
+	l.conditions--
+	right := l.stmt(cmd.Y)
 	if cmd.Op == syntax.AndStmt && l.onlyPrints(cmd.X) {
 		return append(left, right...)
 	}
@@ -251,7 +256,12 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	}
 	switch name := call.Name(); {
 	case call.Origin == shell.Function:
-		return []step{invoke{name: name, text: joined(call.Args), codes: statusesIn(call.Args), stdout: call.Stdout, stderr: call.Stderr}}
+		return []step{invoke{
+			name: name, text: joined(call.Args), codes: statusesIn(call.Args),
+			stdout: call.Stdout, stderr: call.Stderr, dropped: call.Status == shell.Dropped,
+		}}
+	case name == "set":
+		l.script.Strict = true
 	case name == "exit" || name == "return":
 		return []step{l.exit(call, span)}
 	case name == "echo" || name == "printf" || name == "cat" || name == "jq" || name == "tee":

@@ -131,9 +131,19 @@ func (l *shellLowering) noteLast(stmts []*syntax.Stmt) {
 	}
 }
 
-// ending returns the exit 1 that a script's last statement stands for, where that is false or a test of the input.
+// aborts reports whether set -e makes a statement's failure the script's.
+func (l *shellLowering) aborts(stmt *syntax.Stmt) bool {
+	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && !stmt.Negated {
+		stmt = pipe.Y
+	}
+	call := l.calls[stmt]
+	exempt := stmt.Negated || l.subshells > 0 || l.conditions > 0
+	return l.script.Strict && !exempt && call != nil && call.Status == shell.Returned && !l.inFunction(call.Program.Start)
+}
+
+// ending returns the exit 1 that false or a test of the input stands for, where its status is the script's.
 func (l *shellLowering) ending(stmt *syntax.Stmt) []step {
-	if !l.last[stmt] {
+	if !l.last[stmt] && !l.aborts(stmt) {
 		return nil
 	}
 	fails := quit{Span: spanOf(stmt.Cmd), code: 1}

@@ -56,6 +56,7 @@ type (
 		codes          []int  // its arguments, as exit statuses
 		stdout, stderr shell.Stream
 		status         bool // the script exits with what it returns
+		dropped        bool // nothing looks at what it returns
 	}
 	// A consume reads standard input to its end.
 	consume struct{ Span }
