@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/shell"
@@ -98,8 +99,8 @@ func (c *cargo) mayFollow(link, folder string) bool {
 func realWithin(file, folder string) bool {
 	file, fileErr := safefile.RealPath(file)
 	folder, folderErr := safefile.RealPath(folder)
-	rel, err := filepath.Rel(folder, file)
-	return fileErr == nil && folderErr == nil && err == nil && filepath.IsLocal(rel)
+	_, inside := fspath.Below(folder, file)
+	return fileErr == nil && folderErr == nil && inside
 }
 
 // takeMentioned takes the files beside a script that it names or imports, and

@@ -33,14 +33,7 @@ func (s State) Tracked() bool { return s >= Plain }
 // at root, by its absolute path.
 func Indexed(ctx context.Context, root, dir string) (map[string]State, error) {
 	name, _ := fspath.Below(root, dir)
-	entries, err := list(ctx, root, map[string]string{filepath.ToSlash(name): dir}, "ls-files", "--stage")
-	states := make(map[string]State, len(entries))
-	for _, entry := range entries {
-		if info, name, ok := strings.Cut(entry, "\t"); ok {
-			states[filepath.Join(root, name)] = stateOfMode(info)
-		}
-	}
-	return states, err
+	return Tracked(ctx, root, pathspecs([]string{filepath.ToSlash(name)})...)
 }
 
 // States returns the state of files in the repository at root, by their absolute

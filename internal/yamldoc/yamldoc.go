@@ -175,8 +175,7 @@ func (c *converter) end(start int, t *token.Token) int {
 
 // explain names the cause of a syntax error where that is a character that cannot be seen.
 func (c *converter) explain(err yaml.Error) error {
-	number := c.file.At(c.offset(err.GetToken())).Line()
-	line, _, _ := strings.Cut(string(c.file.Text[c.file.LineStart(number):]), "\n")
+	line := c.file.Line(c.file.At(c.offset(err.GetToken())).Line())
 	message := err.GetMessage()
 	switch {
 	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):

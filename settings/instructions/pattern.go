@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 const (
@@ -116,8 +118,8 @@ func (g glob) matches(name string, folder bool) bool {
 // waitsFor reports whether the rule's patterns match the file at path. As in
 // .gitignore, the last pattern that matches decides, and a folder decides for all in it.
 func (f *File) waitsFor(path string) bool {
-	name, err := filepath.Rel(f.base, path)
-	if err != nil || !filepath.IsLocal(name) {
+	name, ok := fspath.Below(f.base, path)
+	if !ok {
 		return false
 	}
 	name = strings.ToLower(filepath.ToSlash(name))

@@ -143,7 +143,7 @@ func (l *loader) excluding(f *File, resolved string) string {
 
 // name returns a path as seen from the start folder, or from home if only that holds it.
 func (l *loader) name(path string) string {
-	if rel, err := filepath.Rel(l.paths.Home, path); err == nil && !fspath.Within(l.paths.Start, path) && filepath.IsLocal(rel) {
+	if rel, ok := fspath.Below(l.paths.Home, path); ok && !fspath.Within(l.paths.Start, path) {
 		return filepath.ToSlash(filepath.Join("~", rel))
 	}
 	if rel, err := filepath.Rel(l.paths.Start, path); err == nil {

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -62,6 +61,9 @@ type failure struct {
 	status  shell.Status // what becomes of its exit status
 }
 
+// decides reports whether a handler's answer can stop anything on an event.
+func decides(event *schema.Event) bool { return event.Guard || event.Block != "" }
+
 // shut reports whether the client takes a failure of the handler for a refusal.
 func (h *handler) shut(f failure) bool {
 	if !h.blocks() || f.status != shell.Returned {
@@ -102,7 +104,7 @@ func statusOf(step *command.Step) shell.Status {
 // short names a file as a reader of the handler would: from the plugin, the project or the home folder.
 func (p *pass) short(h *handler, path string) string {
 	for _, base := range [][2]string{{h.pluginRoot, ""}, {p.project, ""}, {p.home, "~/"}} {
-		if rel, ok := fspath.Below(cmp.Or(base[0], "?"), path); ok {
+		if rel, ok := fspath.Below(base[0], path); ok {
 			return base[1] + filepath.ToSlash(rel)
 		}
 	}

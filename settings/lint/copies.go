@@ -77,7 +77,7 @@ func reportTwice(p *pass, first, last *handler) {
 }
 
 func checkDisarmed(p *pass, first, last *handler) {
-	if !last.event.Guard && last.event.Block == "" || first.Async {
+	if !decides(last.event) || first.Async {
 		return
 	}
 	const wins = "the client runs this copy in place of the one %s, and "

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -48,8 +49,8 @@ func (e exception) covers(d *Diagnostic) bool {
 	if len(e.paths) == 0 {
 		return true
 	}
-	rel, err := filepath.Rel(e.project, d.Pos.Path())
-	return err == nil && filepath.IsLocal(rel) && slices.ContainsFunc(e.paths, func(pattern string) bool {
+	rel, ok := fspath.Below(e.project, d.Pos.Path())
+	return ok && slices.ContainsFunc(e.paths, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(path.Join(pattern, "**"), filepath.ToSlash(rel))
 	})
 }

@@ -55,7 +55,7 @@ func checkExit1(p *pass, u use) {
 		switch {
 		case e.Code == script.Unknown || e.Code == script.Blocks || e.Answer != nil && refuses(e.Answer):
 			continue
-		case e.Code == 0 && judges && e.End > 0 && holdsAny(e.Message, outrightWords) && !holdsAny(e.Message, "would"):
+		case e.Code == 0 && judges && e.End > 0 && claimsRefusal(e):
 			taken = "success"
 		case e.Code == 0 || !saysNo(e) && !judges:
 			continue
@@ -74,7 +74,7 @@ func checkEmptyWords(p *pass, u use) {
 		return
 	}
 	for _, e := range u.Remarks {
-		if holdsAny(e.Message, outrightWords) && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning|would") {
+		if claimsRefusal(e) {
 			p.reportText(guardExits1, u.Text, e.Span, "this reads as a refusal, but the script goes on and exits 0, so the hook fails open").
 				withHint("only exit 2 " + u.event.Block)
 			return
@@ -94,8 +94,7 @@ var asyncGuard = &Rule{
 }
 
 func checkAsync(p *pass, u use) {
-	decides := u.event.Block != "" || u.event.Guard
-	if !u.hook.Async || !decides || len(u.events) > 1 && !u.event.Guard {
+	if !u.hook.Async || !decides(u.event) || len(u.events) > 1 && !u.event.Guard {
 		return
 	}
 	_, exits2 := u.refusal()

@@ -153,7 +153,7 @@ func placeFor(key string, event *schema.Event) string {
 
 // checkOwnWords reports a refusal in words of the author's own, such as {"block": true}.
 func checkOwnWords(p *pass, u use, a *script.Answer) {
-	if _, exits2 := u.refusal(); exits2 || u.refusingAnswer() != nil || a.Stream != shell.Stdout || u.event.Block == "" && !u.event.Guard {
+	if _, exits2 := u.refusal(); exits2 || u.refusingAnswer() != nil || a.Stream != shell.Stdout || !decides(u.event) {
 		return
 	}
 	for _, m := range a.Members {

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -244,7 +243,6 @@ func (p *pass) finds(program string) bool {
 		return fspath.Taken(program)
 	}
 	return slices.ContainsFunc(filepath.SplitList(cmp.Or(p.env["PATH"], p.searchPath)), func(dir string) bool {
-		info, err := os.Stat(filepath.Join(dir, program))
-		return err == nil && !info.IsDir()
+		return fspath.IsFile(filepath.Join(dir, program))
 	})
 }

@@ -156,7 +156,7 @@ func checkEffect(p *pass, h *handler, n *jsondoc.Node) {
 			withHint("remove it, or let the handler remember that it has run")
 	case n.Key == "onFailure" && h.FailsShut && h.Async:
 		p.reportKey(ignoredKey, n, "the failure of a handler in the background blocks nothing").withHint(`remove "onFailure" or "async"`)
-	case n.Key == "onFailure" && h.FailsShut && (h.event.FailsOpen || h.event.Block == "" && !h.event.Guard):
+	case n.Key == "onFailure" && h.FailsShut && (h.event.FailsOpen || !decides(h.event)):
 		p.reportKey(ignoredKey, n, "on %s a handler's failure blocks nothing", h.Event).withHint("remove it")
 	}
 }

@@ -100,5 +100,10 @@ func saysNo(e script.Exit) bool {
 	return holdsAny(e.Message, refusalWords) && !holdsAny(e.Message, harmlessWords) && (outright || !isFault(e) && !holdsAny(e.Message, "warning"))
 }
 
+// claimsRefusal reports whether a message says outright that something has been refused.
+func claimsRefusal(e script.Exit) bool {
+	return holdsAny(e.Message, outrightWords) && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning|would")
+}
+
 func isFault(e script.Exit) bool   { return e.Recovery || holdsAny(e.Message, faultWords) }
 func isVerdict(e script.Exit) bool { return saysNo(e) || !isFault(e) }

@@ -3,12 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/tokens"
 	"github.com/hookpkg/hookpkg/schema"
@@ -96,7 +96,7 @@ func instructionOptions(a *app, opts contextOptions) (instructions.Options, erro
 		return where, nil
 	}
 	where.Touched = a.abs(opts.file)
-	if info, err := os.Stat(where.Touched); err == nil && info.IsDir() {
+	if fspath.IsFolder(where.Touched) {
 		return where, usagef("--file %s: it is a folder; name a file in it, which need not exist", opts.file)
 	}
 	// The start folder is a real path, so one that is given through a link must become one.

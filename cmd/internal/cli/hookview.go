@@ -3,11 +3,11 @@ package cli
 import (
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -139,7 +139,7 @@ func projectAbove(config *settings.Config) string {
 	if err != nil || target.Project == paths.Start || !config.Options.Reads(settings.Project) {
 		return ""
 	}
-	if _, err := os.Stat(target.File); err != nil {
+	if !fspath.Exists(target.File) {
 		return ""
 	}
 	way, _ := filepath.Rel(paths.Start, target.File) // both are absolute, in one repository

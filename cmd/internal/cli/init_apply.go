@@ -204,7 +204,7 @@ func (w *wizard) printOutcome(plan *registry.Plan) {
 // nextSteps returns the two or three commands that best show what is now in place.
 func (w *wizard) nextSteps() []nextStep {
 	var steps []nextStep
-	if w.unfixed > 0 || w.repairs.Left != nil && w.repairs.Left.Count(lint.Error) > 0 {
+	if w.unfixed > 0 || w.repairs.Left.Count(lint.Error) > 0 {
 		steps = append(steps, nextStep{"hookpkg lint", "see what is still wrong"})
 	}
 	has := func(name string) bool { return slices.Contains(w.bundles, name) || w.installed[name] != nil }

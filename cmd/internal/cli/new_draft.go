@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -44,7 +44,7 @@ type hookPlace struct {
 func (a *app) placeHook(into string, scope settings.Source) (hookPlace, error) {
 	if into != "" {
 		dir := a.abs(into)
-		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		if fspath.IsFile(dir) {
 			return hookPlace{}, usagef("%s is a file, and a bundle is a folder", a.short(dir))
 		}
 		return hookPlace{
@@ -118,7 +118,7 @@ func (a *app) draftHook(h hookFlags, scope settings.Source) (*hookDraft, error) 
 	}
 	d.add(place.tests, d.scaffold.Test)
 	for _, file := range d.files {
-		if present(file.Name) {
+		if fspath.Taken(file.Name) {
 			return nil, takenError(a.short(file.Name))
 		}
 	}
@@ -139,19 +139,13 @@ func scaffoldError(h templates.Hook, err error) error {
 	}
 }
 
-// present also holds for a link that leads nowhere.
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func (d *hookDraft) add(dir string, file templates.File) {
 	d.files = append(d.files, templates.File{Name: filepath.Join(dir, file.Name), Content: file.Content})
 }
 
 // startBundle adds the files of a new bundle, unless the folder is one already.
 func (d *hookDraft) startBundle() error {
-	if d.bundle == "" || present(d.hooksFile) || present(filepath.Join(d.bundle, plugin.ManifestFile)) {
+	if d.bundle == "" || fspath.Taken(d.hooksFile) || fspath.Taken(d.bundle, plugin.ManifestFile) {
 		return nil
 	}
 	files, err := templates.Starter(bundleName(d.bundle))
@@ -159,7 +153,7 @@ func (d *hookDraft) startBundle() error {
 		return usagef("a bundle is named after its folder, and %w", err)
 	}
 	for _, file := range files {
-		if !present(filepath.Join(d.bundle, file.Name)) {
+		if !fspath.Taken(d.bundle, file.Name) {
 			d.add(d.bundle, file)
 		}
 	}
@@ -205,7 +199,7 @@ func (d *hookDraft) register(old []byte) ([]byte, error) {
 // applyWith applies a plan that may hold a draft. Like the client, it keeps
 // a local settings file that it creates out of git.
 func applyWith(ctx context.Context, plan *registry.Plan, d *hookDraft) error {
-	createsLocal := d != nil && d.scope == settings.Local && !present(d.hooksFile)
+	createsLocal := d != nil && d.scope == settings.Local && !fspath.Taken(d.hooksFile)
 	if err := plan.Apply(ctx); err != nil || !createsLocal {
 		return err
 	}

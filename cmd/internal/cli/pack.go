@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -60,7 +60,7 @@ No env, permissions or credentials do, and whatever stays behind is named.`,
 
 func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 	opts.Dir = a.abs(dir)
-	if info, err := os.Stat(opts.Dir); err == nil && !info.IsDir() {
+	if fspath.IsFile(opts.Dir) {
 		return usagef("%s is a file; name a folder for the bundle", dir)
 	}
 	config, target, err := loadToPack(a, opts.scope)

@@ -49,8 +49,8 @@ func (s Source) From(dir string) Source {
 
 // Within reports whether the source is a relative path to a folder in dir, and so moves with it.
 func (s Source) Within(dir string) bool {
-	inside, err := filepath.Rel(dir, s.Folder)
-	return s.relative() && err == nil && filepath.IsLocal(inside)
+	_, inside := fspath.Below(dir, s.Folder)
+	return s.relative() && inside
 }
 
 func (s Source) address() string { return strings.TrimPrefix(s.Base, "git::") }

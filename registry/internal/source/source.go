@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -61,7 +60,7 @@ func Parse(text, dir string) (Source, error) {
 	if base, _ := cutSub(location); !isPath(base) && fspath.Exists(filepath.Join(dir, base)) {
 		location = "./" + location
 	}
-	if base, sub := cutSub(location); isPath(base) && sub == "" && isFile(absolute(base, dir)) {
+	if base, sub := cutSub(location); isPath(base) && sub == "" && fspath.IsFile(absolute(base, dir)) {
 		folder, file := path.Split(filepath.ToSlash(base))
 		location = folder + "/" + file
 	}
@@ -236,9 +235,4 @@ func absolute(name, dir string) string {
 		return filepath.Clean(name)
 	}
 	return filepath.Join(dir, name)
-}
-
-func isFile(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && !info.IsDir()
 }
