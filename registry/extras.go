@@ -27,13 +27,13 @@ type Extra struct {
 const frontmatterHook = "frontmatter hook"
 
 // extrasOf returns a plugin's parts other than its hooks files.
-func extrasOf(p *plugin.Plugin, files tree.Files) []Extra {
+func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files tree.Files) []Extra {
 	extras := slices.Concat(
 		servers(p, "MCP server", ".mcp.json", "mcpServers"),
 		servers(p, "language server", ".lsp.json", "lspServers"),
 		monitors(p),
 	)
-	for _, part := range p.Parts(nil) {
+	for _, part := range parts {
 		for _, h := range part.File.Handlers {
 			if !part.Agent { // the client ignores the hooks of a plugin's agents
 				name := strings.TrimSpace(h.Event+" "+h.Matcher) + ", in " + part.Name

@@ -26,9 +26,9 @@ func wanted(store plugin.Store, lock *plugin.Lock) []*schema.Handler {
 	for _, record := range lock.Handlers {
 		h := record.Parse()
 		if launch, _ := store.Launch(h.Command); h.Type == schema.Command {
-			inner := innerCommand(h)
-			if launch.Plain && launch.Bundle == lock.Name {
-				inner = launch.Inner
+			inner := launch.Inner
+			if !launch.Plain || launch.Bundle != lock.Name {
+				inner = innerCommand(h)
 			}
 			h = locked(h, withCommand(h, store.Command(lock.Name, inner))).Parse()
 		}

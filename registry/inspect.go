@@ -63,11 +63,12 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
 	if err != nil {
 		return err
 	}
-	b.addFindings(diagnostics, p, offer)
-	b.chooseHandlers(p)
+	parts := p.Parts(nil)
+	b.addFindings(diagnostics, p, parts, offer)
+	b.chooseHandlers(p, parts)
 	b.Options = optionsOf(p.Field("userConfig"))
 	if offer.fragment == "" {
-		b.extras = extrasOf(p, b.files)
+		b.extras = extrasOf(p, parts, b.files)
 	}
 	b.missing = r.missingPrograms(b)
 	b.warnOfNeeds(p)
@@ -93,8 +94,8 @@ func realName(dir, name string) string {
 	return filepath.ToSlash(within(dir, filepath.Join(parent, path.Base(name))))
 }
 
-func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, offer *Offer) {
-	parts, errs := p.Parts(nil), 0
+func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, parts []*plugin.Part, offer *Offer) {
+	errs := 0
 	for _, d := range diagnostics {
 		file := filepath.ToSlash(within(p.Root, d.Pos.Path()))
 		place := fmt.Sprintf("%s:%d:%d", file, d.Pos.Line(), d.Pos.Column())
@@ -132,8 +133,8 @@ func concernsHooks(d *lint.Diagnostic, p *plugin.Plugin) bool {
 // chooseHandlers keeps those that a settings file can hold. That includes the
 // ones which the client drops only for a neighbour's fault, and those of an
 // event that may just be newer than hookpkg.
-func (b *Bundle) chooseHandlers(p *plugin.Plugin) {
-	runnable := slices.ContainsFunc(p.Parts(nil), func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
+func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
+	runnable := slices.ContainsFunc(parts, func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
 	for _, h := range p.Handlers {
 		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !standsAlone(h)) {
 			continue

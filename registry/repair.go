@@ -39,8 +39,11 @@ func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests
 
 // gone reports whether only a bundle's handlers are left.
 func (i *Installed) gone() bool {
+	if !errors.Is(i.Err, fs.ErrNotExist) {
+		return false
+	}
 	disk, _, err := tree.Scan(i.path("."))
-	return errors.Is(i.Err, fs.ErrNotExist) && len(disk) == 0 && err == nil
+	return len(disk) == 0 && err == nil
 }
 
 func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*Bundle, error) {
@@ -63,8 +66,8 @@ func (r repair) plan(p *planner) error {
 	switch {
 	case err != nil:
 		return err
-	case h.Err != nil && h.gone():
-		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p)
+	case errors.Is(h.Err, fs.ErrNotExist) && len(h.disk) == 0:
+		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p) // only its handlers are left
 	case h.Err != nil:
 		return refuse("%w; %s", h.Err, h.lockAdvice())
 	}

@@ -126,7 +126,8 @@ func checkStrays(p *pass) {
 func namesEvent(text []byte) bool {
 	// A key ends in one of these in JSON, YAML or TOML.
 	return slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
-		return slices.ContainsFunc([]string{`"`, ":", "]"}, func(end string) bool { return bytes.Contains(text, []byte(e.Name+end)) })
+		return bytes.Contains(text, []byte(e.Name)) && // spares a large file two of three scans
+			slices.ContainsFunc([]string{`"`, ":", "]"}, func(end string) bool { return bytes.Contains(text, []byte(e.Name+end)) })
 	})
 }
 

@@ -3,10 +3,8 @@ package tree
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/git"
@@ -33,8 +31,8 @@ func FromCommit(listing []git.TreeEntry, objects *git.Objects) (*Tree, error) {
 // FromMemory returns embedded files, whose modes follow from their content.
 func FromMemory(files map[string][]byte, modeOf func(content []byte) fs.FileMode) (*Tree, error) {
 	var entries []entry
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, entry{path: name, mode: modeOf(files[name]), size: int64(len(files[name]))})
+	for name, content := range files {
+		entries = append(entries, entry{path: name, mode: modeOf(content), size: int64(len(content))})
 	}
 	return newTree(entries, func(e entry) ([]byte, error) { return files[e.path], nil })
 }

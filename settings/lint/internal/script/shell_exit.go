@@ -150,7 +150,10 @@ func (l *shellLowering) ending(stmt *syntax.Stmt) []step {
 	if call := l.calls[stmt]; call != nil && call.Name() == "false" && !stmt.Negated {
 		return []step{fails}
 	}
-	if a := l.arm([]step{fails}, stmt); a.matched && l.onlyTests(stmt) && !testsForText(stmt) {
+	if !l.onlyTests(stmt) || testsForText(stmt) {
+		return nil
+	}
+	if a := l.arm([]step{fails}, stmt); a.matched {
 		return []step{branch{arms: []arm{a}}}
 	}
 	return nil
