@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // clientWorld has a guard against rm -rf, with a command, in the git repository "source".

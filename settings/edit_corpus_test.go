@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )

@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/safefile"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 )
 
 // localEditor returns an editor of the local file of a new repository that holds these files.

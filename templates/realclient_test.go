@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 // eachWay plays a scenario to a bundle twice: as a plugin that the client loads

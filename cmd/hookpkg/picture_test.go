@@ -15,7 +15,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 // TestPicture keeps the README's picture true: it is what list prints on a terminal.

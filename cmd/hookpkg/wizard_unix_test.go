@@ -18,7 +18,7 @@ import (
 	"github.com/hinshun/vt10x"
 	"golang.org/x/term"
 
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 const (

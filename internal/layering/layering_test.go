@@ -12,9 +12,9 @@ const module = "github.com/hookpkg/hookpkg/"
 
 // layers run from the top to the bottom. A package may import its own layer and those below.
 var layers = []string{
-	"internal/bench", "cmd", "registry", "templates",
+	"internal/dev/bench", "cmd", "registry", "templates",
 	"settings/lint", "settings/hooktest", "settings/instructions", "settings/hook", "settings",
-	"plugin", "schema", "internal",
+	"plugin", "internal/command", "schema", "internal",
 }
 
 // owners are the only packages that may import these libraries.
@@ -51,5 +51,16 @@ func TestImportsPointDown(t *testing.T) {
 	}
 	if owned != len(owners) {
 		t.Errorf("%d of the %d libraries are imported by their owners", owned, len(owners))
+	}
+}
+
+// pre-commit builds its hooks with "go install ./...", which installs every main package.
+func TestHookpkgIsTheOnlyProgram(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{if eq .Name "main"}}{{.ImportPath}}{{end}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := strings.TrimSpace(string(out)), module+"cmd/hookpkg"; got != want {
+		t.Errorf("go install ./... builds:\n%s\nwant only %s", got, want)
 	}
 }

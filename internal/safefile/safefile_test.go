@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 func must(t *testing.T, err error) {

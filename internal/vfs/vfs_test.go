@@ -12,8 +12,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 

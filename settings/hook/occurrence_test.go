@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/recording"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 // invalidCalls fail the tool's own check of its input, which hookpkg does not make.

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/testenv"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
 )

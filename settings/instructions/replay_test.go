@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 	"github.com/hookpkg/hookpkg/settings/instructions"
 	"github.com/hookpkg/hookpkg/settings/internal/replay"
 )

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // fixableDefects are the recorded defects that have one right repair.

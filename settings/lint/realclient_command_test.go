@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // Where lint says that a guard fails shut the client must refuse the call, and where it says open, make it.

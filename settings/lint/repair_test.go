@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/safefile"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 )
 
 // A commandTest is one command handler in a project, and the findings that it draws.

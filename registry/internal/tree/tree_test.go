@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 )
 
 // treeOf builds a tree in which a content of "-> target" is a link.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 const (

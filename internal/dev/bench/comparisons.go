@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux && realclient
 
 package main
 
@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/realclient"
 	"github.com/hookpkg/hookpkg/templates"
 )
 

@@ -1,7 +1,9 @@
+//go:build realclient
+
 // Replay plays the recordings to the real client, and reports or records where
 // it now behaves differently.
 //
-//	go run ./internal/realclient/replay [-client VERSION] [-record] [FILE...]
+//	go run -tags realclient ./internal/dev/realclient/replay [-client VERSION] [-record] [FILE...]
 //
 // Without files it plays every recording. To follow a new release, replay
 // against it, read the differences, record, and mend what the tests then show.
@@ -20,8 +22,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // attempts is how often a case may differ before that counts. Cases with

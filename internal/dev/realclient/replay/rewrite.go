@@ -1,3 +1,5 @@
+//go:build realclient
+
 package main
 
 import (
@@ -6,8 +8,8 @@ import (
 	"os"
 	"regexp"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // rewrite replaces what a case's file says was observed.

@@ -7,8 +7,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 var existingFiles = []string{

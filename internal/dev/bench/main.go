@@ -1,9 +1,9 @@
-//go:build linux
+//go:build linux && realclient
 
 // Bench times the release build of hookpkg beside other tools, as whole
 // processes, and prints each ratio against its target.
 //
-//	go run ./internal/bench [-rounds N] [-hookpkg PROGRAM] [lint|scale|tree|install|guards]...
+//	go run -tags realclient ./internal/dev/bench [-rounds N] [-hookpkg PROGRAM] [lint|scale|tree|install|guards]...
 //
 // Everything is timed inside the client's sandbox: a scratch home, no network.
 // It needs bubblewrap, git, node, npm and python3, and an idle machine.
@@ -22,7 +22,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
 )
 
 var (
@@ -50,7 +50,7 @@ var errReported = errors.New("already reported")
 func run(ctx context.Context, names []string) error {
 	for _, name := range names {
 		if !slices.ContainsFunc(comparisons, func(c comparison) bool { return c.name == name }) {
-			return fmt.Errorf("no comparison is called %q; see go doc ./internal/bench", name)
+			return fmt.Errorf("no comparison is called %q; see internal/dev/bench/main.go", name)
 		}
 	}
 	if *rounds < 1 {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // playLimit ends a client that hangs. A scenario takes about a second.

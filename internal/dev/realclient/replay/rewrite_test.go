@@ -1,3 +1,5 @@
+//go:build realclient
+
 package main
 
 import (

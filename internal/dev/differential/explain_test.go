@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hookpkg/hookpkg/internal/realclient"
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/realclient"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/internal/testenv"
 )
 
 var (

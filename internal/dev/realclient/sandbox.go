@@ -18,7 +18,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/recording"
+	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
 // Places inside the sandbox.
