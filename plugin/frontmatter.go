@@ -3,14 +3,11 @@ package plugin
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -24,20 +21,22 @@ type Part struct {
 
 // Parts returns the parts with hooks in the skills, commands and agents folders
 // of dir, which is a .claude folder, the config folder or a plugin's root.
-func Parts(read textfile.Reader, dir string) []*Part {
-	f := partFinder{read: read}
-	f.skills(filepath.Join(dir, "skills"))
-	f.markdown(filepath.Join(dir, "commands"), false)
-	f.markdown(filepath.Join(dir, "agents"), true)
+func (l Loader) Parts(dir string) []*Part {
+	f := partFinder{files: l.FS}
+	f.skills(filepath.Join(dir, schema.SkillsDir))
+	f.markdown(filepath.Join(dir, schema.CommandsDir), false)
+	f.markdown(filepath.Join(dir, schema.AgentsDir), true)
 	return f.parts
 }
 
-// Parts returns the plugin's parts with hooks, also where its manifest puts them.
-func (p *Plugin) Parts(read textfile.Reader) []*Part {
-	f := partFinder{read: read, parts: Parts(read, p.Root)}
-	f.add(filepath.Join(p.Root, "SKILL.md"), p.Name, false)
+// Parts returns the plugin's parts with hooks, including those that its manifest
+// names. With a nil read, the text comes from where the plugin was loaded.
+func (p *Plugin) Parts(read schema.Reader) []*Part {
+	files := p.files.WithReader(read)
+	f := partFinder{files: files, parts: Loader{files}.Parts(p.Root)}
+	f.add(filepath.Join(p.Root, schema.SkillFile), p.Name, false)
 	for _, dir := range p.paths("skills") {
-		f.add(filepath.Join(dir, "SKILL.md"), filepath.Base(dir), false)
+		f.add(filepath.Join(dir, schema.SkillFile), filepath.Base(dir), false)
 		f.skills(dir)
 	}
 	for _, path := range p.paths("commands") {
@@ -66,31 +65,29 @@ func (p *Plugin) paths(key string) []string {
 }
 
 type partFinder struct {
-	read  textfile.Reader
+	files schema.FS
 	parts []*Part
 }
 
 func (f *partFinder) skills(dir string) {
-	entries, _ := os.ReadDir(dir) // an absent folder has none
+	entries, _ := f.files.ReadDir(dir) // an absent folder has none
 	for _, entry := range entries {
 		// A folder with a manifest is a plugin, and is read as one.
-		if skill := filepath.Join(dir, entry.Name()); !fspath.Exists(skill, ManifestFile) {
-			f.add(filepath.Join(skill, "SKILL.md"), entry.Name(), false)
+		if skill := filepath.Join(dir, entry.Name()); !f.files.Exists(skill, ManifestFile) {
+			f.add(filepath.Join(skill, schema.SkillFile), entry.Name(), false)
 		}
 	}
 }
 
 // markdown adds a Markdown file, or those at any depth in a folder.
 func (f *partFinder) markdown(path string, agent bool) {
-	add := func(file string) {
+	// The folder itself may be a link. What cannot be listed has no parts.
+	resolved := f.files.Real(path)
+	_ = f.files.WalkDir(resolved, func(file string, _ fs.DirEntry, _ error) error {
+		file = filepath.Join(path, strings.TrimPrefix(file, resolved))
 		if name, ok := strings.CutSuffix(filepath.Base(file), ".md"); ok {
 			f.add(file, name, agent)
 		}
-	}
-	add(path)
-	// Through DirFS the folder itself may be a link. What cannot be listed has no parts.
-	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, _ fs.DirEntry, _ error) error {
-		add(filepath.Join(path, name))
 		return nil
 	})
 }
@@ -99,7 +96,7 @@ func (f *partFinder) add(path, name string, agent bool) {
 	if slices.ContainsFunc(f.parts, func(p *Part) bool { return p.File.Path == path }) {
 		return
 	}
-	if file := schema.FrontmatterFormat.Read(f.read, path); file != nil && len(file.Handlers)+len(file.Faults) > 0 {
+	if file := schema.FrontmatterFormat.ReadFS(f.files, path); file != nil && len(file.Handlers)+len(file.Faults) > 0 {
 		f.parts = append(f.parts, &Part{Name: cmp.Or(file.Root.Get("name").Str(), name), Agent: agent, File: file})
 	}
 }

@@ -7,16 +7,14 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
 // Installed is what the client's own installer has recorded.
 type Installed struct {
-	read     textfile.Reader
+	loader   Loader
 	known    *jsondoc.Node // by marketplace
 	declared *jsondoc.Node // likewise, from the user's settings
 	records  *jsondoc.Node // by NAME@MARKETPLACE
@@ -26,9 +24,9 @@ type Installed struct {
 // OpenInstalled reads the records in the client's plugins folder. declared is
 // the user's extraKnownMarketplaces, which may be nil. As for the client, a
 // file that cannot be read records nothing (installed-file-broken).
-func OpenInstalled(read textfile.Reader, dir string, declared *jsondoc.Node) *Installed {
+func (l Loader) OpenInstalled(dir string, declared *jsondoc.Node) *Installed {
 	parse := func(name string) *jsondoc.Node {
-		f, err := read.Read(filepath.Join(dir, name))
+		f, err := l.FS.ReadText(filepath.Join(dir, name))
 		if err != nil {
 			return nil
 		}
@@ -36,7 +34,7 @@ func OpenInstalled(read textfile.Reader, dir string, declared *jsondoc.Node) *In
 		return root
 	}
 	return &Installed{
-		read:     read,
+		loader:   l,
 		known:    parse("known_marketplaces.json"),
 		declared: declared,
 		records:  parse("installed_plugins.json").Get("plugins"),
@@ -78,10 +76,10 @@ func (in *Installed) Load(id, start string) (*Plugin, error) {
 		return nil, fmt.Errorf("its marketplace entry is faulty: %w", entry.Dropped)
 	case root == "":
 		return nil, errors.New("it is not installed for this folder")
-	case !fspath.Exists(root):
+	case !in.loader.FS.Exists(root):
 		return nil, fmt.Errorf("its folder %s is gone", root)
 	}
-	return Load(in.read, root, entry), nil
+	return in.loader.Load(root, entry), nil
 }
 
 func isLocal(source *jsondoc.Node) bool {
@@ -101,10 +99,10 @@ func (in *Installed) catalog(market, start string) (*Marketplace, error) {
 			return nil, fmt.Errorf("the marketplace %q has not been added on this machine", market)
 		}
 		file := filepath.Join(location, MarketplaceFile)
-		if fspath.IsFile(location) {
+		if in.loader.FS.IsFile(location) {
 			file = location // a marketplace that is one file
 		}
-		if in.catalogs[market] = LoadMarketplace(in.read, file); in.catalogs[market] == nil {
+		if in.catalogs[market] = in.loader.LoadMarketplace(file); in.catalogs[market] == nil {
 			return nil, fmt.Errorf("the marketplace %q is gone from %s", market, location)
 		}
 	}

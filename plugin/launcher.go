@@ -8,10 +8,11 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // configFolder is the client's config folder, as a shell finds it.
-const configFolder = "${CLAUDE_CONFIG_DIR:-$HOME/.claude}"
+const configFolder = "${CLAUDE_CONFIG_DIR:-$HOME/" + schema.ClaudeDir + "}"
 
 // SecretsFile is the file in a bundle's data folder that holds its sensitive options.
 const SecretsFile = "hookpkg-secrets.sh"

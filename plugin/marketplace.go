@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -33,8 +32,8 @@ type Entry struct {
 }
 
 // LoadMarketplace reads a marketplace.json. It returns nil if there is none.
-func LoadMarketplace(read textfile.Reader, file string) *Marketplace {
-	f := schema.MarketplaceFormat.Read(read, file)
+func (l Loader) LoadMarketplace(file string) *Marketplace {
+	f := schema.MarketplaceFormat.ReadFS(l.FS, file)
 	if f == nil {
 		return nil
 	}

@@ -7,13 +7,10 @@ package plugin
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -39,19 +36,21 @@ type Plugin struct {
 	Faults []*schema.Fault
 	// Dropped is the fault for which the client loads nothing of it, or nil.
 	Dropped *schema.Fault
+
+	files schema.FS
 }
 
 // Load reads the plugin in the folder root. The entry may be nil.
-func Load(read textfile.Reader, root string, entry *Entry) *Plugin {
-	p := &Plugin{Root: root, Entry: entry, Manifest: schema.ManifestFormat.Read(read, filepath.Join(root, ManifestFile))}
+func (l Loader) Load(root string, entry *Entry) *Plugin {
+	p := &Plugin{Root: root, Entry: entry, files: l.FS, Manifest: schema.ManifestFormat.ReadFS(l.FS, filepath.Join(root, ManifestFile))}
 	if p.Manifest != nil {
 		p.Files, p.Faults = []*schema.File{p.Manifest}, slices.Clone(p.Manifest.Faults)
 	}
 	p.Name = cmp.Or(p.Field("name").Str(), filepath.Base(root))
 
-	p.addHooksFile(read, filepath.Join(root, HooksFile))
+	p.addHooksFile(filepath.Join(root, HooksFile))
 	if p.Manifest != nil {
-		p.addDeclared(read)
+		p.addDeclared()
 	}
 	if entry != nil {
 		p.Dropped = entry.Dropped
@@ -81,11 +80,11 @@ func (p *Plugin) Field(key string) *jsondoc.Node {
 }
 
 // addHooksFile reads a hooks file, once, and reports whether it exists.
-func (p *Plugin) addHooksFile(read textfile.Reader, path string) bool {
+func (p *Plugin) addHooksFile(path string) bool {
 	if slices.ContainsFunc(p.Files, func(f *schema.File) bool { return f.Path == path }) {
 		return true
 	}
-	file := schema.HooksFormat.Read(read, path)
+	file := schema.HooksFormat.ReadFS(p.files, path)
 	if file != nil {
 		p.Files = append(p.Files, file)
 		p.Handlers = append(p.Handlers, file.Handlers...)
@@ -95,7 +94,7 @@ func (p *Plugin) addHooksFile(read textfile.Reader, path string) bool {
 }
 
 // addDeclared adds the hooks that the manifest holds or names, in its order.
-func (p *Plugin) addDeclared(read textfile.Reader) {
+func (p *Plugin) addDeclared() {
 	inline := p.Manifest.Handlers
 	for _, source := range schema.HookSources(p.Manifest.Root) {
 		for len(inline) > 0 && inline[0].Node.Start < source.End {
@@ -107,7 +106,7 @@ func (p *Plugin) addDeclared(read textfile.Reader) {
 		problem := ""
 		if !filepath.IsLocal(source.Text) {
 			problem = "lies outside the plugin"
-		} else if filepath.Ext(source.Text) == ".json" && !p.addHooksFile(read, filepath.Join(p.Root, source.Text)) {
+		} else if filepath.Ext(source.Text) == ".json" && !p.addHooksFile(filepath.Join(p.Root, source.Text)) {
 			problem = "does not exist"
 		}
 		if problem != "" && !p.faultAt(source) {
@@ -163,22 +162,22 @@ func (p *Plugin) applyEntry() {
 
 // Roots returns the plugins that --plugin-dir finds in dir: dir itself, or, if
 // it has no part of a plugin, its children that have a manifest.
-func Roots(dir string) []string {
-	for _, part := range []string{ManifestFile, HooksFile, "skills", "commands", "agents", "SKILL.md"} {
-		if fspath.Exists(dir, part) {
+func (l Loader) Roots(dir string) []string {
+	for _, part := range []string{ManifestFile, HooksFile, schema.SkillsDir, schema.CommandsDir, schema.AgentsDir, schema.SkillFile} {
+		if l.FS.Exists(dir, part) {
 			return []string{dir}
 		}
 	}
-	return Children(dir)
+	return l.Children(dir)
 }
 
 // Children returns the folders directly in dir that are not hidden and have a manifest.
-func Children(dir string) []string {
-	entries, _ := os.ReadDir(dir) // an absent folder has none
+func (l Loader) Children(dir string) []string {
+	entries, _ := l.FS.ReadDir(dir) // an absent folder has none
 	var roots []string
 	for _, entry := range entries {
 		root := filepath.Join(dir, entry.Name())
-		if entry.Name()[0] != '.' && fspath.Exists(root, ManifestFile) {
+		if entry.Name()[0] != '.' && l.FS.Exists(root, ManifestFile) {
 			roots = append(roots, root)
 		}
 	}

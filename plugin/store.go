@@ -3,7 +3,6 @@ package plugin
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // What a bundle's folder holds.
@@ -23,6 +23,7 @@ const (
 // A Store is the folder in which hookpkg keeps the bundles of one settings file.
 type Store struct {
 	Dir string
+	FS  schema.FS // where its locks are read; the zero value is the disk
 
 	word string     // Dir as a handler names it
 	vars shell.Vars // what a word that names it may expand
@@ -31,8 +32,8 @@ type Store struct {
 // ProjectStore returns the store of a project's shared settings.
 func ProjectStore(project string) Store {
 	return Store{
-		Dir:  filepath.Join(project, ".claude", "hookpkg"),
-		word: `"$CLAUDE_PROJECT_DIR"/.claude/hookpkg`,
+		Dir:  filepath.Join(project, schema.ClaudeDir, "hookpkg"),
+		word: `"$CLAUDE_PROJECT_DIR"/` + schema.ClaudeDir + "/hookpkg",
 		vars: shell.Vars{"CLAUDE_PROJECT_DIR": project},
 	}
 }
@@ -41,7 +42,7 @@ func ProjectStore(project string) Store {
 // by its absolute path: the client reads that file from subfolders and linked
 // worktrees too, where CLAUDE_PROJECT_DIR is another folder.
 func LocalStore(project string) Store {
-	dir := filepath.Join(project, ".claude", "hookpkg.local")
+	dir := filepath.Join(project, schema.ClaudeDir, "hookpkg.local")
 	return Store{Dir: dir, word: shell.Quote(filepath.ToSlash(dir))}
 }
 
@@ -56,14 +57,13 @@ func UserStore(config string) Store {
 
 // Names returns the names of the folders that hold a lock, sorted.
 func (s Store) Names() ([]string, error) {
-	entries, err := os.ReadDir(s.Dir)
+	entries, err := s.FS.ReadDir(s.Dir)
 	if err != nil && !textfile.Absent(err) {
 		return nil, err
 	}
 	var names []string
 	for _, entry := range entries {
-		_, err := os.Lstat(filepath.Join(s.Dir, entry.Name(), LockFile))
-		if err == nil && CheckName(entry.Name()) == nil {
+		if s.FS.Occupied(s.Dir, entry.Name(), LockFile) && CheckName(entry.Name()) == nil {
 			names = append(names, entry.Name())
 		}
 	}
@@ -76,10 +76,10 @@ func (s Store) Open(name string) (*Lock, error) {
 		return nil, err
 	}
 	dir := filepath.Join(s.Dir, name)
-	if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+	if info, err := s.FS.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		return nil, fmt.Errorf("%s: it is a link, and a bundle is not followed out of its store", dir)
 	}
-	f, err := textfile.Read(filepath.Join(dir, LockFile))
+	f, err := s.FS.ReadText(filepath.Join(dir, LockFile))
 	if err != nil {
 		return nil, err
 	}

@@ -58,9 +58,14 @@ var formats = [...]formatRules{
 	FrontmatterFormat: {LosesHooks, LosesHooks, []textfile.Encoding{textfile.UTF8, textfile.UTF8BOM}, true},
 }
 
-// Read reads and parses the file at path. It returns nil if there is none.
-func (format Format) Read(read textfile.Reader, path string) *File {
-	text, err := read.Read(path)
+// Read is [Format.ReadFS] on the disk, with the text supplied by read.
+func (format Format) Read(read Reader, path string) *File {
+	return format.ReadFS(FS{}.WithReader(read), path)
+}
+
+// ReadFS reads and parses the file at path. It returns nil if there is none.
+func (format Format) ReadFS(files FS, path string) *File {
+	text, err := files.ReadText(path)
 	if err == nil {
 		return format.Parse(text)
 	}

@@ -32,6 +32,7 @@ func (c *Config) addBundles() {
 		}
 		var locks []*plugin.Lock
 		byName := map[string]*plugin.Lock{}
+		target.Store.FS = c.Options.FS
 		names, _ := target.Store.Names()
 		for _, name := range names {
 			if lock, err := target.Store.Open(name); err == nil {

@@ -2,12 +2,10 @@ package settings
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
@@ -35,7 +33,7 @@ func (c *Config) targets() []Target {
 		targets = append(targets, project)
 	}
 	targets = append(targets, p.targetIn(Local, p.Start))
-	if root := p.root(); root != "" && !fspath.Same(root, p.Start) && readsRoot(root) {
+	if root := p.root(); root != "" && !disk.Same(root, p.Start) && readsRoot(root) {
 		targets = append(targets, p.targetIn(Local, root))
 	}
 	return slices.DeleteFunc(targets, func(t Target) bool { return !c.Options.Reads(t.Scope) })
@@ -43,7 +41,7 @@ func (c *Config) targets() []Target {
 
 func (c *Config) loadLayers() error {
 	for _, target := range c.targets() {
-		c.addLayer(target.Scope, schema.SettingsFormat.Read(c.Options.Read, target.File))
+		c.addLayer(target.Scope, schema.SettingsFormat.ReadFS(c.Options.FS, target.File))
 	}
 	if c.Options.Settings != "" {
 		file, err := c.readFlag()
@@ -52,8 +50,8 @@ func (c *Config) loadLayers() error {
 		}
 		c.addLayer(Flag, file)
 	}
-	for _, path := range managedFiles(c.Paths.Managed) {
-		c.addLayer(Managed, schema.ManagedFormat.Read(c.Options.Read, path))
+	for _, path := range c.managedFiles() {
+		c.addLayer(Managed, schema.ManagedFormat.ReadFS(c.Options.FS, path))
 	}
 	c.checkPolicyLeft()
 	return nil
@@ -76,7 +74,7 @@ func (c *Config) readFlag() (*schema.File, error) {
 		return schema.SettingsFormat.Parse(text), nil
 	}
 	path := c.fromStart(value)
-	file := schema.SettingsFormat.Read(c.Options.Read, path)
+	file := schema.SettingsFormat.ReadFS(c.Options.FS, path)
 	if file == nil {
 		return nil, fmt.Errorf("--settings: %s does not exist", path)
 	}
@@ -91,13 +89,14 @@ func (c *Config) fromStart(path string) string {
 }
 
 // managedFiles returns the main file and the drop-ins, in byte order (managed-drop-ins).
-func managedFiles(dir string) []string {
+func (c *Config) managedFiles() []string {
+	dir := c.Paths.Managed
 	if dir == "" {
 		return nil
 	}
-	files := []string{filepath.Join(dir, "managed-settings.json")}
-	dropIns := filepath.Join(dir, "managed-settings.d")
-	entries, _ := os.ReadDir(dropIns) // an absent folder has none
+	files := []string{filepath.Join(dir, schema.ManagedFile)}
+	dropIns := filepath.Join(dir, schema.ManagedDropInsDir)
+	entries, _ := c.Options.FS.ReadDir(dropIns) // an absent folder has none
 	for _, entry := range entries {
 		if name := entry.Name(); !entry.IsDir() && name[0] != '.' && filepath.Ext(name) == ".json" {
 			files = append(files, filepath.Join(dropIns, name))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/knadh/koanf/v2"
 
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -19,7 +18,11 @@ type Options struct {
 	Settings   string   // --settings: a path from the start folder, or JSON
 	PluginDirs []string // --plugin-dir
 
-	Read textfile.Reader // how files are read; nil means from disk
+	// FS is where files are read. The zero value is the disk. The extent of the
+	// git repository, and who owns it, are always taken from the disk.
+	FS schema.FS
+	// Read, if set, supplies the text of each file in place of FS.
+	Read schema.Reader
 }
 
 // Reads reports whether --setting-sources lets a layer load.
@@ -46,7 +49,9 @@ type Config struct {
 // no error, but a fact about the result; the error is for what makes the result
 // unknown, such as a file past one of hookpkg's limits.
 func Load(paths Paths, options Options) (*Config, error) {
-	c := &Config{Paths: paths, Options: options, state: sync.OnceValue(paths.state)}
+	options.FS = options.FS.WithReader(options.Read)
+	c := &Config{Paths: paths, Options: options}
+	c.state = sync.OnceValue(c.readState)
 	if err := c.loadLayers(); err != nil {
 		return nil, err
 	}

@@ -3,8 +3,8 @@ package settings
 import (
 	"path/filepath"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // A Part is a skill, a command or an agent with hooks, in its place.
@@ -18,18 +18,18 @@ type Part struct {
 
 // loadParts finds the hooks in frontmatter (frontmatter-*).
 func (c *Config) loadParts() {
-	read := c.Options.Read
+	loader := c.pluginLoader()
 	if c.Paths.Config != "" && c.Options.Reads(User) {
-		c.addParts(plugin.Parts(read, c.Paths.Config), User, nil)
+		c.addParts(loader.Parts(c.Paths.Config), User, nil)
 	}
 	for _, dir := range c.Paths.upToRoot() {
-		if dir := filepath.Join(dir, ".claude"); c.Options.Reads(Project) && !fspath.Same(dir, c.Paths.Config) {
-			c.addParts(plugin.Parts(read, dir), Project, nil)
+		if dir := filepath.Join(dir, schema.ClaudeDir); c.Options.Reads(Project) && !c.Options.FS.Same(dir, c.Paths.Config) {
+			c.addParts(loader.Parts(dir), Project, nil)
 		}
 	}
 	for _, enabled := range c.Plugins {
 		if enabled.Plugin != nil {
-			c.addParts(enabled.Parts(read), Plugin, enabled)
+			c.addParts(enabled.Parts(nil), Plugin, enabled)
 		}
 	}
 }

@@ -6,11 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 )
+
+// disk answers questions about where a project is. Options.FS changes only what it holds.
+var disk vfs.FS
 
 // Paths holds every location that the rest is derived from. All are absolute.
 // Where Home, Config or Managed is empty, nothing is read from there.
@@ -94,11 +98,11 @@ func (p Paths) Target(scope Source) (Target, error) {
 func (p Paths) targetIn(scope Source, project string) Target {
 	switch scope {
 	case User:
-		return Target{scope, "", filepath.Join(p.Config, "settings.json"), plugin.UserStore(p.Config)}
+		return Target{scope, "", filepath.Join(p.Config, schema.SettingsFile), plugin.UserStore(p.Config)}
 	case Local:
-		return Target{scope, project, filepath.Join(project, ".claude", "settings.local.json"), plugin.LocalStore(project)}
+		return Target{scope, project, filepath.Join(project, schema.ClaudeDir, schema.LocalSettingsFile), plugin.LocalStore(project)}
 	default:
-		return Target{scope, project, filepath.Join(project, ".claude", "settings.json"), plugin.ProjectStore(project)}
+		return Target{scope, project, filepath.Join(project, schema.ClaudeDir, schema.SettingsFile), plugin.ProjectStore(project)}
 	}
 }
 
@@ -110,7 +114,7 @@ func (p Paths) project() string {
 	}
 	folders := p.upToRoot()
 	for _, dir := range folders {
-		if fspath.IsFolder(filepath.Join(dir, ".claude")) {
+		if disk.IsDir(filepath.Join(dir, schema.ClaudeDir)) {
 			return dir
 		}
 	}
@@ -120,7 +124,7 @@ func (p Paths) project() string {
 // upToRoot returns the start and, inside a repository, its parents up to the root.
 func (p Paths) upToRoot() []string {
 	folders := []string{p.Start}
-	if root := git.Root(p.Start); root != "" && !fspath.Same(root, p.Home) {
+	if root := git.Root(p.Start); root != "" && !disk.Same(root, p.Home) {
 		for dir := p.Start; dir != root; {
 			dir = filepath.Dir(dir)
 			folders = append(folders, dir)
@@ -132,12 +136,12 @@ func (p Paths) upToRoot() []string {
 // root returns the main checkout of the repository around the start, or "". A
 // home folder under version control is no project (where-home-is-repo).
 func (p Paths) root() string {
-	if root := git.MainRoot(p.Start); !fspath.Same(root, p.Home) {
+	if root := git.MainRoot(p.Start); !disk.Same(root, p.Home) {
 		return root
 	}
 	return ""
 }
 
 func (p Paths) isUserFile(path string) bool {
-	return p.Config != "" && fspath.Same(filepath.Dir(path), p.Config)
+	return p.Config != "" && disk.Same(filepath.Dir(path), p.Config)
 }

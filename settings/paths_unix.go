@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"syscall"
+
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // DefaultManagedDir returns this system's folder of managed settings.
@@ -20,7 +22,7 @@ func DefaultManagedDir() string {
 // readsRoot reports whether the client reads local settings from a repository's
 // root: not if the root, its .git or its .claude is someone else's.
 func readsRoot(root string) bool {
-	for _, name := range []string{".", ".git", ".claude"} {
+	for _, name := range []string{".", ".git", schema.ClaudeDir} {
 		if info, err := os.Stat(filepath.Join(root, name)); err == nil && !isOwn(info) {
 			return false
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // The marketplaces that the client makes up for plugins that it reads in place.
@@ -32,10 +33,12 @@ type Enabled struct {
 
 func (e *Enabled) loads() bool { return e.Plugin != nil && e.Problem == "" && e.Dropped == nil }
 
+func (c *Config) pluginLoader() plugin.Loader { return plugin.Loader{FS: c.Options.FS} }
+
 // loadPlugins finds the enabled plugins, in the order of their claim to a name.
 func (c *Config) loadPlugins() {
 	for _, dir := range c.Options.PluginDirs {
-		for _, root := range plugin.Roots(c.fromStart(dir)) {
+		for _, root := range c.pluginLoader().Roots(c.fromStart(dir)) {
 			c.addInPlace(root, inlineMarket)
 		}
 	}
@@ -78,7 +81,7 @@ func (c *Config) enable(id string, p *plugin.Plugin) *Enabled {
 
 // addInPlace adds a plugin that is on unless something says otherwise, and returns nil if something does.
 func (c *Config) addInPlace(root, market string) *Enabled {
-	p := plugin.Load(c.Options.Read, root, nil)
+	p := c.pluginLoader().Load(root, nil)
 	id := p.Name + "@" + market
 	if cmp.Or(c.winner([]string{"enabledPlugins", id}), p.Field("defaultEnabled")).False() {
 		return nil
@@ -103,7 +106,7 @@ func (c *Config) addInstalled() {
 	}
 	// A project's own marketplaces count only once the client has recorded them (directory-in-repo-untrusted).
 	declared := c.winner([]string{"extraKnownMarketplaces"}, User, Flag, Managed)
-	installed := plugin.OpenInstalled(c.Options.Read, c.Paths.Plugins(), declared)
+	installed := c.pluginLoader().OpenInstalled(c.Paths.Plugins(), declared)
 	for _, id := range ids {
 		p, err := installed.Load(id, c.Paths.Start)
 		_, market, _ := strings.Cut(id, "@")
@@ -123,7 +126,7 @@ func (c *Config) addSkillsFolders() {
 		if target.Scope == Local {
 			continue
 		}
-		for _, root := range plugin.Children(filepath.Join(filepath.Dir(target.File), "skills")) {
+		for _, root := range c.pluginLoader().Children(filepath.Join(filepath.Dir(target.File), schema.SkillsDir)) {
 			switch enabled := c.addInPlace(root, skillsMarket); {
 			case enabled == nil:
 			case blocked:

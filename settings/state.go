@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // maxStateSize bounds ~/.claude.json, which holds history and outgrows the limit for other files.
@@ -24,18 +24,19 @@ type State struct {
 // counts as trusted: so it is for whoever works there.
 func (c *Config) State() State { return c.state() }
 
-func (p Paths) state() State {
+func (c *Config) readState() State {
+	p, files := c.Paths, c.Options.FS
 	if p.Config == "" {
 		return State{Trusted: true}
 	}
-	path := filepath.Join(p.Config, ".claude.json")
-	if _, err := os.Stat(path); err != nil && p.Config == filepath.Join(p.Home, ".claude") {
-		path = filepath.Join(p.Home, ".claude.json")
+	path := filepath.Join(p.Config, schema.StateFile)
+	if !files.Exists(path) && p.Config == filepath.Join(p.Home, schema.ClaudeDir) {
+		path = filepath.Join(p.Home, schema.StateFile)
 	}
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if info, err := files.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return State{}
 	}
-	f, err := os.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return State{}
 	}

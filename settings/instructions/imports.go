@@ -2,7 +2,6 @@ package instructions
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -40,13 +39,13 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 		return // it means something else on each machine
 	}
 	f := &File{Path: l.resolve(dir, m.path), Scope: importer.Scope, Importer: importer, Import: m.Text}
-	info, err := os.Stat(f.Path)
+	info, err := l.fs.Stat(f.Path)
 	switch {
 	case m.inert != "":
-		if f.Path = l.resolve(dir, strings.Trim(m.path, `"'`)); !fspath.IsFile(f.Path) {
+		if f.Path = l.resolve(dir, strings.Trim(m.path, `"'`)); !l.fs.IsFile(f.Path) {
 			f.Path = strings.TrimRight(f.Path, punctuation)
 		}
-		if fspath.IsFile(f.Path) {
+		if l.fs.IsFile(f.Path) {
 			l.never(f, Miswritten, m.inert)
 		}
 	case m.inCode && (err != nil || info.IsDir()):
@@ -56,7 +55,7 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 		if strings.Contains(m.path, "/") {
 			l.never(f, Unreadable, "it is a folder, and only files are imported")
 		}
-	case l.seen[fspath.Real(f.Path)]:
+	case l.seen[l.fs.Real(f.Path)]:
 	case f.depth() > maxHops:
 		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.depth(), maxHops))
 	case !l.mayReach(f):
@@ -75,7 +74,7 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 	if name == "" {
 		return
 	}
-	if f.Path = l.resolve(dir, name); fspath.IsFile(f.Path) {
+	if f.Path = l.resolve(dir, name); l.fs.IsFile(f.Path) {
 		l.never(f, Miswritten, fmt.Sprintf("the client takes the %q after it for a part of the name: put a space between", m.path[len(name):]))
 		return
 	}
@@ -83,10 +82,10 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 		return
 	}
 	why := "there is no such file"
-	switch near := suggest.Nearest(filepath.Base(f.Path), namesIn(filepath.Dir(f.Path))); {
+	switch near := suggest.Nearest(filepath.Base(f.Path), l.namesIn(filepath.Dir(f.Path))); {
 	case strings.EqualFold(near, filepath.Base(f.Path)) && near != filepath.Base(f.Path):
 		why += fmt.Sprintf("; %s differs in letter case", near)
-	case !filepath.IsAbs(name) && fspath.IsFile(filepath.Join(l.paths.Start, name)):
+	case !filepath.IsAbs(name) && l.fs.IsFile(filepath.Join(l.paths.Start, name)):
 		rel, _ := filepath.Rel(dir, filepath.Join(l.paths.Start, name))
 		why += fmt.Sprintf("; an import starts at its own file's folder, so write @%s", filepath.ToSlash(rel))
 	case near != "" && near != filepath.Base(f.Path):
@@ -120,12 +119,12 @@ func (l *loader) resolve(dir, name string) string {
 
 // mayReach reports whether the client takes an import or a linked rule from where it really lies.
 func (l *loader) mayReach(f *File) bool {
-	return f.Scope == User || fspath.Within(fspath.Real(l.paths.Start), fspath.Real(f.Path)) || l.config.State().ExternalImports
+	return f.Scope == User || fspath.Within(l.fs.Real(l.paths.Start), l.fs.Real(f.Path)) || l.config.State().ExternalImports
 }
 
 // namesIn returns the sorted names in a folder, or none if it cannot be listed.
-func namesIn(dir string) []string {
-	entries, _ := os.ReadDir(dir)
+func (l *loader) namesIn(dir string) []string {
+	entries, _ := l.fs.ReadDir(dir)
 	names := make([]string, len(entries))
 	for i, entry := range entries {
 		names[i] = entry.Name()

@@ -6,6 +6,7 @@ package instructions
 import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/tokens"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // Loads says when a file reaches the model.
@@ -62,6 +63,7 @@ type File struct {
 
 	Patterns []Pattern // the `paths` that it waits for
 	base     string    // the folder from which they match
+	fs       schema.FS // where that folder is
 
 	Flaw *Flaw // nil unless it loads in a way that its author cannot have meant
 }

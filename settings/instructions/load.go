@@ -2,7 +2,6 @@ package instructions
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -30,6 +30,7 @@ type loader struct {
 	Options
 	config   *settings.Config
 	paths    settings.Paths
+	fs       schema.FS
 	excludes []string
 
 	root, mainRoot string // of the checkout around the start folder, and of the main one; or ""
@@ -43,7 +44,7 @@ type loader struct {
 func Load(config *settings.Config, opts Options) []*File {
 	start := config.Paths.Start
 	l := &loader{
-		Options: opts, config: config, paths: config.Paths,
+		Options: opts, config: config, paths: config.Paths, fs: config.Options.FS,
 		root: git.Root(start), mainRoot: git.MainRoot(start), seen: map[string]bool{},
 	}
 	for _, origin := range config.Origins("claudeMdExcludes") {
@@ -67,7 +68,7 @@ func Load(config *settings.Config, opts Options) []*File {
 		l.agents(dir, dir, claude || own)
 	}
 	return slices.DeleteFunc(l.files, func(f *File) bool {
-		loadsElsewhere := f.Loads == Never && l.seen[fspath.Real(f.Path)]
+		loadsElsewhere := f.Loads == Never && l.seen[l.fs.Real(f.Path)]
 		return loadsElsewhere || opts.Touched != "" && f.Patterns != nil && !f.waitsFor(opts.Touched)
 	})
 }
@@ -81,7 +82,7 @@ func (l *loader) managed() {
 	if text := strings.TrimSpace(l.setting("claudeMd").Str()); text != "" {
 		l.files = append(l.files, &File{Path: managedSetting, Scope: Managed, Loads: AtStart, Sent: text})
 	}
-	l.rules(l.paths.Managed, filepath.Join(".claude", "rules"), from, l.paths.Start)
+	l.rules(l.paths.Managed, filepath.Join(schema.ClaudeDir, schema.RulesDir), from, l.paths.Start)
 }
 
 func (l *loader) user() {
@@ -90,7 +91,7 @@ func (l *loader) user() {
 	}
 	from := l.origin(User, "")
 	l.open(filepath.Join(l.paths.Config, claudeFile), from)
-	l.rules(l.paths.Config, "rules", from, l.paths.Start)
+	l.rules(l.paths.Config, schema.RulesDir, from, l.paths.Start)
 	l.lookalikes(l.paths.Config, User, claudeFile)
 }
 
@@ -107,12 +108,12 @@ func (l *loader) ancestors() []string {
 // folder adds one folder's files, which load at start or else with the subfolder
 // later. It reports whether it has a CLAUDE.md of any kind, which turns AGENTS.md off.
 func (l *loader) folder(dir, later string) (claude bool) {
-	from, dot := l.projectOrigin(dir, later), filepath.Join(dir, ".claude")
+	from, dot := l.projectOrigin(dir, later), filepath.Join(dir, schema.ClaudeDir)
 	claude = l.open(filepath.Join(dir, claudeFile), from)
 	if l.open(filepath.Join(dot, claudeFile), from) && dot != l.paths.Config {
 		claude = true
 	}
-	l.rules(dir, filepath.Join(".claude", "rules"), from, dir)
+	l.rules(dir, filepath.Join(schema.ClaudeDir, schema.RulesDir), from, dir)
 	claude = l.open(filepath.Join(dir, localFile), l.origin(Local, later)) || claude
 
 	if fspath.Within(cmp.Or(l.root, l.paths.Start), dir) && dot != l.paths.Config {
@@ -128,7 +129,7 @@ func (l *loader) agents(dir, later string, claude bool) {
 		from.off = "AGENTS.md is read only where no CLAUDE.md or CLAUDE.local.md is; import it with @AGENTS.md"
 	}
 	l.open(filepath.Join(dir, agentsFile), from)
-	l.open(filepath.Join(dir, ".claude", agentsFile), from)
+	l.open(filepath.Join(dir, schema.ClaudeDir, agentsFile), from)
 }
 
 func (l *loader) addedFolders() {
@@ -140,8 +141,8 @@ func (l *loader) addedFolders() {
 			local.off = shared.off
 		}
 		l.open(filepath.Join(dir, claudeFile), shared)
-		l.open(filepath.Join(dir, ".claude", claudeFile), shared)
-		l.rules(dir, filepath.Join(".claude", "rules"), shared, dir)
+		l.open(filepath.Join(dir, schema.ClaudeDir, claudeFile), shared)
+		l.rules(dir, filepath.Join(schema.ClaudeDir, schema.RulesDir), shared, dir)
 		l.open(filepath.Join(dir, localFile), local)
 	}
 }
@@ -165,16 +166,16 @@ func (l *loader) projectOrigin(dir, later string) origin {
 
 // rules adds the rules in the folder at a path from dir, whose patterns start at base.
 func (l *loader) rules(dir, path string, from origin, base string) {
-	if !exists(filepath.Join(dir, path)) {
+	if !l.exists(filepath.Join(dir, path)) {
 		return
 	}
 	from.base = base
-	l.rulesAt(filepath.Join(fspath.Real(dir), path), from, map[string]bool{})
+	l.rulesAt(filepath.Join(l.fs.Real(dir), path), from, map[string]bool{})
 }
 
 func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
-	f := &File{Path: fspath.Real(path), Scope: from.scope}
-	info, err := os.Stat(f.Path)
+	f := &File{Path: l.fs.Real(path), Scope: from.scope}
+	info, err := l.fs.Stat(f.Path)
 	switch {
 	case err != nil:
 		l.never(f, Unreadable, "the link leads nowhere")
@@ -183,7 +184,7 @@ func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
 		l.never(f, Outside, "it is a link to a place outside the start folder")
 	case info.IsDir() && !entered[f.Path]:
 		entered[f.Path] = true
-		for _, name := range namesIn(f.Path) {
+		for _, name := range l.namesIn(f.Path) {
 			l.rulesAt(filepath.Join(f.Path, name), from, entered)
 		}
 	case info.IsDir():
@@ -215,7 +216,7 @@ func (l *loader) switchedOn(variable string) bool {
 }
 
 // exists also counts a file that is there and cannot be read, so that reading it reports why.
-func exists(path string) bool {
-	_, err := os.Stat(path)
+func (l *loader) exists(path string) bool {
+	_, err := l.fs.Stat(path)
 	return !textfile.Absent(err)
 }

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
 // The names of instruction files. The client takes them exactly.
@@ -27,15 +25,15 @@ func resembled(name string) string {
 
 // lookalikes notes the files in dir that seem to be instructions and have none of the names that are read there.
 func (l *loader) lookalikes(dir string, scope Scope, read ...string) {
-	for _, name := range namesIn(dir) {
+	for _, name := range l.namesIn(dir) {
 		known := resembled(name)
 		f := &File{Path: filepath.Join(dir, name), Scope: scope}
 		switch {
-		case known == "" || slices.Contains(read, name) || !fspath.IsFile(f.Path):
+		case known == "" || slices.Contains(read, name) || !l.fs.IsFile(f.Path):
 		case known == agentsFile && dir != l.paths.Start && dir != l.paths.Config: // docs/agents.md is a page about agents
 		case !slices.Contains(read, known):
 			l.never(f, Misnamed, "the client reads no "+known+" in this folder")
-		case !fspath.Same(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
+		case !l.fs.Same(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
 			l.never(f, Misnamed, "the name is in the wrong case: the client reads "+known)
 		}
 	}

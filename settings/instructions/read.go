@@ -29,7 +29,7 @@ type origin struct {
 
 // open adds the file at path, if there is one, and reports whether it has anything to send.
 func (l *loader) open(path string, from origin) bool {
-	if !exists(path) {
+	if !l.exists(path) {
 		return false
 	}
 	return l.add(&File{Path: path, Scope: from.scope}, from)
@@ -37,7 +37,7 @@ func (l *loader) open(path string, from origin) bool {
 
 // add reads a file and notes it, and then what it imports. Each file loads once, at its first place.
 func (l *loader) add(f *File, from origin) (hasText bool) {
-	resolved := fspath.Real(f.Path)
+	resolved := l.fs.Real(f.Path)
 	if l.seen[resolved] {
 		return true
 	}
@@ -66,7 +66,7 @@ func (l *loader) add(f *File, from origin) (hasText bool) {
 
 // readInto fills in what a file's text says about it.
 func (l *loader) readInto(f *File, from origin) (*body, error) {
-	file, err := l.config.Options.Read.Read(f.Path)
+	file, err := l.fs.ReadText(f.Path)
 	switch {
 	case errors.Is(err, textfile.ErrTooLarge) || err == nil && file.Size > maxSize:
 		return nil, errTooLarge
@@ -89,6 +89,7 @@ func (l *loader) readInto(f *File, from origin) (*body, error) {
 		b.mentions = nil
 	}
 	if from.base != "" {
+		f.fs = l.fs
 		f.readPatterns(file, front, from.base)
 	}
 	return b, nil

@@ -2,13 +2,13 @@ package instructions
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // maxEntries is how many files and folders the search for a pattern's match looks at.
@@ -17,9 +17,9 @@ const maxEntries = 500_000
 // walk visits what lies below root, the shallowest first, by slash-separated
 // name. It enters the folders for which visit returns true, and follows no link.
 // It reports whether it came to the end, or was done, within limit entries.
-func walk(root string, limit int, visit func(name string, entry fs.DirEntry) (enter bool), done func() bool) (complete bool) {
+func walk(files schema.FS, root string, limit int, visit func(name string, entry fs.DirEntry) (enter bool), done func() bool) (complete bool) {
 	for queue := []string{""}; len(queue) > 0 && !done(); queue = queue[1:] {
-		entries := firstEntries(filepath.Join(root, queue[0]), limit+1)
+		entries, _ := files.ReadDir(filepath.Join(root, queue[0])) // what cannot be listed holds nothing
 		if limit -= len(entries); limit < 0 {
 			return false
 		}
@@ -32,27 +32,20 @@ func walk(root string, limit int, visit func(name string, entry fs.DirEntry) (en
 	return true
 }
 
-// firstEntries returns up to n entries of a folder, sorted. What cannot be listed holds none.
-func firstEntries(dir string, n int) []fs.DirEntry {
-	f, err := os.Open(dir)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = f.Close() }()
-	entries, _ := f.ReadDir(n)
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries
+// Folders is [FoldersFS] on the disk.
+func Folders(start string, limit int) (folders []string, complete bool) {
+	return FoldersFS(schema.FS{}, start, limit)
 }
 
-// Folders returns the folders below start that may hold instruction files, in
+// FoldersFS returns the folders below start that may hold instruction files, in
 // order. It looks at the nearest limit files and folders, less installed
 // dependencies, and reports whether those were all.
-func Folders(start string, limit int) (folders []string, complete bool) {
-	complete = walk(start, limit, func(name string, entry fs.DirEntry) bool {
-		if dir := path.Dir(name); dir != "." && (entry.Name() == ".claude" || resembled(entry.Name()) != "") {
+func FoldersFS(files schema.FS, start string, limit int) (folders []string, complete bool) {
+	complete = walk(files, start, limit, func(name string, entry fs.DirEntry) bool {
+		if dir := path.Dir(name); dir != "." && (entry.Name() == schema.ClaudeDir || resembled(entry.Name()) != "") {
 			folders = append(folders, filepath.Join(start, dir))
 		}
-		return entry.Name() != ".claude" && entry.Name() != "node_modules"
+		return entry.Name() != schema.ClaudeDir && entry.Name() != "node_modules"
 	}, func() bool { return false })
 	slices.Sort(folders)
 	return slices.Compact(folders), complete
@@ -69,10 +62,12 @@ func foldersAbove(start, path string) []string {
 }
 
 // Unmatched returns the patterns of these rules, negated ones aside, that match
-// nothing on disk. It searches each base once, and no further than it must.
+// no file. It searches each base once, and no further than it must.
 func Unmatched(rules []*File) map[*File][]Pattern {
 	byBase := map[string][]*Pattern{}
+	filesAt := map[string]schema.FS{}
 	for _, rule := range rules {
+		filesAt[rule.base] = rule.fs
 		for i, p := range rule.Patterns {
 			if !p.globs[0].negated {
 				byBase[rule.base] = append(byBase[rule.base], &rule.Patterns[i])
@@ -81,7 +76,7 @@ func Unmatched(rules []*File) map[*File][]Pattern {
 	}
 	dead := map[*Pattern]bool{}
 	for base, patterns := range byBase {
-		for _, p := range unmatchedIn(base, patterns) {
+		for _, p := range unmatchedIn(filesAt[base], base, patterns) {
 			dead[p] = true
 		}
 	}
@@ -96,8 +91,8 @@ func Unmatched(rules []*File) map[*File][]Pattern {
 	return unmatched
 }
 
-func unmatchedIn(base string, left []*Pattern) []*Pattern {
-	complete := walk(base, maxEntries, func(name string, entry fs.DirEntry) bool {
+func unmatchedIn(files schema.FS, base string, left []*Pattern) []*Pattern {
+	complete := walk(files, base, maxEntries, func(name string, entry fs.DirEntry) bool {
 		name = strings.ToLower(name)
 		left = slices.DeleteFunc(left, func(p *Pattern) bool {
 			return slices.ContainsFunc(p.globs, func(g glob) bool {

@@ -1,0 +1,20 @@
+package schema
+
+// The names of Claude Code's files and folders.
+const (
+	ClaudeDir         = ".claude" // in a project, and by default in the home folder
+	SettingsFile      = "settings.json"
+	LocalSettingsFile = "settings.local.json"
+	StateFile         = ".claude.json" // what the user has trusted and approved
+
+	ManagedFile       = "managed-settings.json"
+	ManagedDropInsDir = "managed-settings.d"
+
+	// These are in a ClaudeDir, and all but RulesDir also in a plugin.
+	SkillsDir   = "skills"
+	CommandsDir = "commands"
+	AgentsDir   = "agents"
+	RulesDir    = "rules"
+
+	SkillFile = "SKILL.md"
+)
