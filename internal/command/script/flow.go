@@ -1,0 +1,265 @@
+package script
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/command/tokentree"
+	"github.com/hookpkg/hookpkg/internal/shell"
+)
+
+// A route is what is known at a point of a run.
+type route struct {
+	Exit           // as it would be here
+	noise    *Span // plain text has surely been printed
+	aside    *Span // plain text that an earlier decision has printed
+	consumed bool
+	unseen   bool // foreign code has run since the last decision
+	ended    bool
+}
+
+// A frame is a function that is being followed.
+type frame struct {
+	invoke
+	returned route
+}
+
+type tracer struct {
+	script  *Script
+	program program
+	stack   []string
+	answers map[Span]*Answer
+	planned []int // the exits, by index, that the script takes only later
+	budget  int
+	// mayAnswer says that computed text may be an answer, since the source names an answer's fields.
+	mayAnswer bool
+}
+
+// trace follows each route through a program, and reports false if there are too many.
+func trace(s *Script, p program) bool {
+	const mostSteps = 200_000
+	t := tracer{script: s, program: p, answers: map[Span]*Answer{}, budget: mostSteps}
+	t.mayAnswer = s.Includes || s.Mentions("ecision") || s.Mentions("hookSpecificOutput")
+	top := frame{invoke: invoke{stdout: shell.Stdout, stderr: shell.Stderr}, returned: route{ended: true}}
+	if end := join(t.steps(p.main, route{}, &top), top.returned); !end.ended {
+		t.exit(end, Span{}, 0)
+	}
+	return t.budget > 0
+}
+
+func (t *tracer) steps(steps []step, r route, f *frame) route {
+	for _, s := range steps {
+		if t.budget--; r.ended || t.budget <= 0 {
+			break
+		}
+		switch s := s.(type) {
+		case say:
+			r = t.say(s, r, f)
+		case quit:
+			r = t.quit(s, r, f)
+		case plan:
+			t.plan(r, s.Span, s.code)
+		case branch:
+			r = t.branch(s, r, f)
+		case invoke:
+			r = t.invoke(s, r, f)
+		case consume:
+			if r.consumed && !slices.Contains(t.script.Rereads, s.Span) {
+				t.script.Rereads = append(t.script.Rereads, s.Span)
+			}
+			r.consumed = true
+		case foreign:
+			r.unseen = true
+			t.exit(r, Span{}, Unknown)
+		}
+	}
+	return r
+}
+
+func (t *tracer) exit(r route, at Span, code int) {
+	r.Span, r.Code = at, code
+	r.Stderr, r.Answered = r.Stderr || r.unseen, r.Answered || r.unseen
+	if code == Blocks {
+		r.Printed = cmp.Or(r.Printed, r.aside)
+	}
+	t.script.Exits = append(t.script.Exits, r.Exit)
+	if code != Unknown || r.Recovery {
+		return
+	}
+	// This may be where a planned status takes effect, after more has been printed.
+	t.budget -= len(t.planned)
+	for _, i := range t.planned {
+		e := &t.script.Exits[i]
+		e.Stderr, e.Answered = e.Stderr || r.Stderr, e.Answered || r.Answered
+	}
+}
+
+func (t *tracer) plan(r route, at Span, code int) {
+	if code > 0 {
+		t.exit(r, at, code)
+		t.planned = append(t.planned, len(t.script.Exits)-1)
+	}
+}
+
+func (t *tracer) quit(s quit, r route, f *frame) route {
+	if 0 < s.param && s.param <= len(f.codes) {
+		s.code = f.codes[s.param-1]
+	}
+	if !s.returns || f.status {
+		t.exit(r, s.Span, s.code)
+		return route{ended: true}
+	}
+	if t.program.planners[f.name] {
+		t.plan(r, s.Span, s.code)
+	} else if f.dropped && s.code == Blocks {
+		lost := r.Exit
+		lost.Span = s.Span
+		t.script.Dropped = append(t.script.Dropped, lost)
+	}
+	f.returned = join(f.returned, r)
+	return route{ended: true}
+}
+
+// through returns where a function's output to a stream ends up.
+func (f *frame) through(stream shell.Stream) shell.Stream {
+	return stream.Through(f.stdout, f.stderr)
+}
+
+func (t *tracer) say(s say, r route, f *frame) route {
+	stream := f.through(s.stream)
+	if stream != shell.Stdout && stream != shell.Stderr {
+		return r
+	}
+	t.script.Prints = t.script.Prints || stream == shell.Stdout
+	for _, object := range s.objects {
+		answer := t.answer(object, stream, s.notJSON)
+		if stream == shell.Stdout && r.noise != nil {
+			answer.Noise = r.noise
+		}
+		if stream == shell.Stdout && len(s.objects) == 1 {
+			r.Answer = answer
+		}
+	}
+	text := strings.TrimSpace(s.text)
+	if strings.Contains(text, tokentree.Gap) && f.text != "" {
+		text = strings.Replace(text, tokentree.Gap, f.text, 1)
+	}
+	switch plain := text != "" && !strings.ContainsAny(text[:1], tokentree.Gap+`{}"`) && s.objects == nil; {
+	case stream == shell.Stderr:
+		r.Stderr = true
+	case plain && r.Answer != nil:
+		r.Answer.Noise = &s.Span
+	case plain && !r.Answered:
+		r.Printed, r.noise = &s.Span, &s.Span
+	case text != "" && s.objects == nil && !s.relayed && !t.mayAnswer:
+		r.Printed = &s.Span
+	case text != "" || s.objects != nil:
+		r.Answered = true
+	}
+	const longest = 2000
+	if len(r.Message) < longest {
+		r.Message += text + "\n"
+	}
+	return r
+}
+
+// answer returns the one Answer for an object, however many routes print it.
+func (t *tracer) answer(object Value, stream shell.Stream, notJSON bool) *Answer {
+	a := t.answers[object.Span]
+	if a == nil {
+		a = &Answer{Value: object, Stream: stream, NotJSON: notJSON}
+		t.answers[object.Span] = a
+		t.script.Answers = append(t.script.Answers, a)
+	}
+	if stream == shell.Stdout {
+		a.Stream, a.NotJSON = stream, notJSON
+	}
+	return a
+}
+
+func (t *tracer) branch(s branch, r route, f *frame) route {
+	after, decides, matched := r, false, false
+	after.ended = s.complete
+	start, tried := len(t.script.Exits), 0
+	for i, a := range s.arms {
+		in := r
+		in.Message, in.Printed, in.Matched, in.unseen = "", nil, a.matched, false
+		in.Recovery, in.Routine = r.Recovery || a.recovery, r.Routine || a.recovery && a.routine
+		out := t.steps(a.body, in, f)
+		if i == 0 {
+			tried = len(t.script.Exits)
+		}
+		if last, says := lastOf(a.body).(say); says && a.matched && !out.ended && out.Message != "" {
+			remark := out.Exit
+			remark.Span = last.Span
+			t.script.Remarks = append(t.script.Remarks, remark)
+		}
+		out.aside = cmp.Or(out.aside, out.Printed)
+		decides, matched = decides || out.ended, matched || a.matched
+		if !a.recovery || after.ended {
+			after = join(after, out)
+		} else if !out.ended {
+			after.Stderr, after.Answered = after.Stderr || out.Stderr, after.Answered || out.Answered
+		}
+	}
+	if s.traps {
+		t.trap(start, tried)
+	}
+	after.Recovery, after.Routine, after.Matched = r.Recovery, r.Routine, r.Matched
+	if decides && !s.complete {
+		// What follows an early exit is the other arm of its decision.
+		after.Message, after.Printed, after.Matched = "", nil, matched
+	}
+	return after
+}
+
+// trap marks a range of exits as caught, unless the handlers after it may end the script with a refusal itself.
+func (t *tracer) trap(start, end int) {
+	tried, handlers := t.script.Exits[start:end], t.script.Exits[end:]
+	mayRefuse := func(e Exit) bool { return e.Code == Blocks || e.Code == Unknown }
+	if slices.ContainsFunc(handlers, mayRefuse) || t.script.Mentions("_exit") {
+		return
+	}
+	for i := range tried {
+		tried[i].Caught = !slices.Contains(t.planned, start+i)
+	}
+}
+
+// join returns what is known where two routes meet.
+func join(a, b route) route {
+	if a.ended {
+		return b
+	}
+	if b.ended {
+		return a
+	}
+	a.Stderr, a.Answered = a.Stderr || b.Stderr, a.Answered || b.Answered
+	a.consumed, a.unseen = a.consumed && b.consumed, a.unseen || b.unseen
+	a.Printed, a.aside, a.Message = cmp.Or(a.Printed, b.Printed), cmp.Or(a.aside, b.aside), cmp.Or(a.Message, b.Message)
+	if a.Answer != b.Answer {
+		a.Answer = nil
+	}
+	if b.noise == nil {
+		a.noise = nil
+	}
+	return a
+}
+
+func (t *tracer) invoke(s invoke, r route, f *frame) route {
+	const deepest = 12
+	if s.name != "" {
+		if slices.Contains(t.stack, s.name) || len(t.stack) >= deepest {
+			return r
+		}
+		s.body = t.program.functions[s.name]
+		t.stack = append(t.stack, s.name)
+		defer func() { t.stack = t.stack[:len(t.stack)-1] }()
+	}
+	inner := frame{invoke: s, returned: route{ended: true}}
+	inner.stdout, inner.stderr = f.through(s.stdout), f.through(s.stderr)
+	if s.text == "" || s.text == tokentree.Gap {
+		inner.text = f.text
+	}
+	return join(t.steps(s.body, r, &inner), inner.returned)
+}
