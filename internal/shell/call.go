@@ -33,7 +33,7 @@ type Call struct {
 	Stdout, Stderr Stream
 	// PipedFrom is the command before it in a pipeline, where that is a simple one.
 	PipedFrom *Call
-	// Redirected says that its input is not the text's own.
+	// Redirected says that its input is not the standard input of the whole text.
 	Redirected bool
 	// Document is the here-document or here-string that it reads.
 	Document *Word
@@ -49,18 +49,18 @@ type Origin int
 const (
 	OnPath   Origin = iota // looked up on the PATH
 	File                   // named by its path
-	Builtin                // the shell's own
+	Builtin                // built into the shell
 	Function               // defined in the same text
 	Provided               // supplied by a runner such as npx or uv
-	Unknown                // named by something that only running would tell
+	Unknown                // not known until the text runs
 )
 
 // A Status says what becomes of a call's exit status.
 type Status int
 
-// The fates of an exit status.
+// The statuses.
 const (
-	Returned Status = iota // a failure is the whole text's
+	Returned Status = iota // its failure is the failure of the whole text
 	Tested                 // a condition or a fallback acts on it
 	Dropped                // nothing looks at it
 )
@@ -96,7 +96,7 @@ func (c *Call) Downloads() bool { return listed("curl wget", c.Name()) }
 // ScriptPath returns the slash-separated path of Script: absolute, or relative to
 // the folder that the text starts in. It is false when there is none or it is not known.
 func (c *Call) ScriptPath() (string, bool) {
-	if c.Script == nil || c.Script.Value == "" || strings.ContainsAny(c.Script.Value, Hole+"*?") {
+	if c.Script == nil || c.Script.Value == "" || strings.ContainsAny(c.Script.Value, Hole+"*?") || strings.Contains(c.Script.Value, eachInput) {
 		return "", false
 	}
 	p := inFolder(c.Dir, c.Script.Value)

@@ -47,6 +47,15 @@ func TestScriptsBehindWrappers(t *testing.T) {
 		`D=$(cd "$(dirname /x/y)" && pwd); $D/a`:   "/x/a",
 		`jq -r .f | xargs -I{} ./a.sh {}`:          "a.sh",
 		`pwsh -NoProfile -File "$P/a.ps1"`:         "/my project/a.ps1",
+		`flock lock -c './a.sh x'`:                 "a.sh",
+		`su - me -c 'sh a.sh'`:                     "a.sh",
+		`script -qec ./a.sh /dev/null`:             "a.sh",
+		`parallel './a.sh {}' ::: b`:               "a.sh",
+		`./tools/watch ./a.sh`:                     "tools/watch",
+		`flock -n 9`:                               "",
+		`flock --new-flag lock ./a.sh`:             "",
+		`taskset -p 1 ./a.sh`:                      "",
+		`xargs -I{} python3 {}`:                    "",
 		`python3 -m pytest a.py`:                   "",
 		`python3 -c 'print(1)' a.py`:               "",
 		`bun run lint`:                             "",
@@ -67,9 +76,23 @@ func TestScriptsBehindWrappers(t *testing.T) {
 	}
 }
 
+func TestEveryWrapperIsFollowed(t *testing.T) {
+	for _, wrapper := range []string{
+		"builtin exec", "bundle exec", "busybox sh", "caffeinate -dis", "chronic", "chrt -i 0", "command -p", "doas -u a", "env - A=1",
+		"exec -a name", "fakeroot", "flock /tmp/x.lock", "flock -xn -w5 lock", "/usr/bin/flock --wait 5 -E 0 lock", "ionice -c3 nice -19",
+		"ltrace -f", "nice -n5", "nocorrect", "noglob", "nohup", "nsenter -t 1 -n", "parallel -j 2", "pkexec --user a", "runuser -u a --",
+		"script -q /dev/null", "setsid -fw", "ssh-agent", "stdbuf -oL -e 0", "strace -fo log", "sudo -nu a", "taskset -c 0,1",
+		"/usr/bin/time -f %e", "timeout -s9 5", "unbuffer -p", "unshare -rn", "watch -n1", "xargs -0rn1", "bash -euo pipefail",
+	} {
+		if got := scriptPaths(mustCalls(t, wrapper+` "$P"/a.sh b.sh`)); !slices.Contains(got, "/my project/a.sh") || slices.Contains(got, "b.sh") {
+			t.Errorf("%s: got %q, want a.sh and not b.sh", wrapper, got)
+		}
+	}
+}
+
 func TestProgramsOnPath(t *testing.T) {
 	var got []string
-	for _, call := range mustCalls(t, `f() { cd x; }; f; echo "$(jq .a)" | timeout 5 npx prettier; sh -c 'ruff check'`) {
+	for _, call := range mustCalls(t, `f() { cd x; }; f; command cd y; echo "$(jq .a)" | timeout 5 npx prettier; sh -c 'ruff check'`) {
 		if call.Origin == OnPath {
 			got = append(got, call.Name())
 		}

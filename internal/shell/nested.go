@@ -65,7 +65,7 @@ func positional(call *Call, vars Vars) Vars {
 	return vars
 }
 
-// moveInto restates a call that was found in outer's code in outer's terms.
+// moveInto gives a call that was found in outer's code the offsets and the context of outer.
 func (c *Call) moveInto(outer *Call) {
 	code := *outer.Code
 	c.Within = outer
@@ -100,7 +100,7 @@ func (c *Call) moveInto(outer *Call) {
 	c.Stdout, c.Stderr = c.Stdout.Through(outer.Stdout, outer.Stderr), c.Stderr.Through(outer.Stdout, outer.Stderr)
 }
 
-// lift restates a word of w's Source by where w itself was written.
+// lift maps a word of w's Source back to the text in which w itself is written.
 func (w Word) lift(inner Word) Word {
 	out := Word{Start: w.Offset(inner.Start), End: w.endOffset(inner.End)}
 	value := []byte(inner.Value)

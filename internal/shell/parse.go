@@ -84,7 +84,7 @@ func parseError(err error, src string) *Error {
 	case !ok:
 		return &Error{Err: err}
 	case strings.HasPrefix(parse.Text, "nesting is deeper than"):
-		// The parser's own, higher limit is what keeps it off the end of the stack.
+		// The parser's own, higher limit prevents a stack overflow.
 		return &Error{Offset: at(parse.Pos), Err: ErrTooDeep}
 	}
 	return &Error{Offset: at(parse.Pos), Err: errors.New(parse.Text), Certain: certain(parse.Text, src[:at(parse.Pos)], src[at(parse.Pos):])}

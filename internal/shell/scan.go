@@ -11,7 +11,7 @@ import (
 // maxValue bounds what is remembered of a variable or a folder, which can grow with every line.
 const maxValue = 4096
 
-// Scan returns the calls of parsed text, each after those in its arguments.
+// Scan returns the calls of parsed text. Substitutions in a call's arguments come before it.
 // Unlike Calls, it does not look into inline code.
 func Scan(file *syntax.File, vars Vars) []*Call {
 	s := scanner{vars: Vars{}, functions: map[string]bool{}}
@@ -33,7 +33,7 @@ type scanner struct {
 	functions map[string]bool
 	dir       string
 	probed    []string
-	mayExit   bool // a conditional exit lies behind
+	mayExit   bool // an earlier statement may have exited
 	errexit   bool // set -e
 	pipefail  bool
 }
@@ -189,7 +189,7 @@ func lastOfPipeline(stmt *syntax.Stmt) *syntax.Stmt {
 	return stmt
 }
 
-// prepares reports whether a statement only sets the scene, and so is expected to succeed.
+// prepares reports whether a statement only prepares for the next one, and so is expected to succeed.
 func prepares(stmt *syntax.Stmt) bool {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.DeclClause:

@@ -8,14 +8,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Hole stands in a word's value for a part that only running the command would give.
+// Hole stands in a word's value for a part that is not known until the command runs.
 const Hole = "\x00"
 
 // Vars holds the values of variables. One that is absent is unknown, not empty.
 type Vars map[string]string
 
 // A Word is the value of one shell word, and where each of its bytes was written.
-// It is never split into fields: that is a fault of quoting, not what was meant.
+// It is never split into fields: splitting comes from missing quotes, and is not what was meant.
 type Word struct {
 	Value      string
 	Start, End int // the word as written, quotes included
@@ -56,7 +56,7 @@ func Literal(word *syntax.Word) (string, bool) {
 	return w.Value, true
 }
 
-// Expand returns the value of a word, as far as vars tell it.
+// Expand returns the value of a word, as far as vars determine it.
 func Expand(word *syntax.Word, vars Vars) Word {
 	e := expander{vars: vars, start: Start(word), end: End(word)}
 	e.word(word, bare)
@@ -202,7 +202,7 @@ func keepsValue(op syntax.ParExpOperator) bool {
 	return false
 }
 
-// substitution gives the few commands with which scripts name a folder their value.
+// substitution evaluates the few commands with which scripts name a folder.
 func (e *expander) substitution(c *syntax.CmdSubst, q quoting) {
 	// Each is expanded again for every one around it, so only short ones are.
 	const longest = 256
@@ -227,7 +227,7 @@ func (e *expander) substitution(c *syntax.CmdSubst, q quoting) {
 	}
 }
 
-// simpleWords returns the words of a lone simple command or of two joined by &&, less any "--".
+// simpleWords returns the words of a lone simple command or of two joined by &&, without any "--".
 func simpleWords(stmts []*syntax.Stmt, vars Vars) (words []string) {
 	if len(stmts) != 1 {
 		return nil
@@ -258,7 +258,7 @@ func (e *expander) variable(x Expansion) {
 	e.insert(value, x.Start)
 }
 
-// verbatim adds text that is written as it is from an offset on.
+// verbatim adds text that appears unchanged in the source, starting at an offset.
 func (e *expander) verbatim(text string, at int) {
 	e.value, e.offsets = append(e.value, text...), slices.Grow(e.offsets, len(text))
 	for i := range len(text) {

@@ -12,7 +12,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Reason }
 
-// checkLayout finds the faults in the colons and the indentation of Python's logical lines.
+// checkLayout finds the errors in the colons and the indentation of Python's logical lines.
 func checkLayout(src string, lines []Tokens) *Error {
 	if len(lines) == 0 || strings.Count(src, "\r") != strings.Count(src, "\r\n") {
 		return nil
@@ -51,7 +51,7 @@ func indent(levels []int, column int, opens bool) ([]int, string) {
 		levels = levels[:len(levels)-1]
 	}
 	if column != levels[len(levels)-1] {
-		return nil, "this line is indented like no block around it"
+		return nil, "the indentation of this line does not match any block around it"
 	}
 	return levels, ""
 }
