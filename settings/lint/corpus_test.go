@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
 // TestCorpus holds lint against what the client made of other people's files.
@@ -20,7 +22,7 @@ func TestCorpus(t *testing.T) {
 		t.Fatal(err)
 	}
 	// These say that the client drops something. An error of any other rule is about a hook that loads and never runs.
-	drops := slices.Concat(syntaxFamily.Rules, shapeRules, []*Rule{invalidSetting, invalidManifest, invalidMarketplace})
+	drops := slices.Concat(file.Syntax.Rules, file.Shape.Rules, []*Rule{LookupRule(string(schema.FaultSetting)), LookupRule(string(schema.FaultManifest)), LookupRule(string(schema.FaultMarketplace))})
 	losing := 0
 	for _, row := range rows[1:] {
 		field := func(name string) string { return row[slices.Index(rows[0], name)] }

@@ -11,12 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
-)
-
-// The folders that mark their parent as a project, and as a plugin or a marketplace.
-const (
-	projectMark = ".claude"
-	pluginMark  = ".claude-plugin"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
 // Numbers of folders at one depth.
@@ -30,19 +25,19 @@ const (
 // Having git list untracked files takes five times as long as listing tracked
 // ones, since it looks at every file. So git lists the tracked marks while a walk
 // that looks only at folders finds the others.
-func (r *repos) discover(dir string) ([]string, error) {
+func (d *driver) discover(dir string) ([]string, error) {
 	tracked := make(chan map[string]git.State, 1)
-	inRepo := r.root(dir) != ""
+	inRepo := d.git.Root(dir) != ""
 	go func() {
 		defer close(tracked)
 		if inRepo {
-			states, _ := git.Tracked(r.ctx, dir, "*"+projectMark+"*") // without git, the walk is enough
+			states, _ := git.Tracked(d.ctx, dir, "*"+check.ProjectDir+"*") // without git, the walk is enough
 			tracked <- states
 		}
 	}()
-	marks, err := r.walk(dir)
+	marks, err := d.walk(dir)
 	states := <-tracked
-	maps.Copy(r.known, states)
+	d.git.Remember(states)
 	for file := range states {
 		if mark := markAbove(dir, file); mark != "" && !marks[mark] && fspath.IsFolder(mark) {
 			marks[mark] = true
@@ -53,35 +48,35 @@ func (r *repos) discover(dir string) ([]string, error) {
 
 // walk finds marks level by level. It follows no links, and like git it stays
 // out of a repository inside another, such as a worktree in .claude/worktrees.
-func (r *repos) walk(top string) (map[string]bool, error) {
+func (d *driver) walk(top string) (map[string]bool, error) {
 	marks := map[string]bool{}
-	for level := []string{top}; len(level) > 0 && r.ctx.Err() == nil; {
+	for level := []string{top}; len(level) > 0 && d.ctx.Err() == nil; {
 		var next, leaves []string
 		for _, dir := range level {
 			entries, err := os.ReadDir(dir)
 			if err != nil && dir == top {
 				return marks, err
 			}
-			if dir != top && slices.ContainsFunc(entries, isGit) && r.root(filepath.Dir(dir)) != "" {
+			if dir != top && slices.ContainsFunc(entries, isGit) && d.git.Root(filepath.Dir(dir)) != "" {
 				continue
 			}
 			deep, flat := sortEntries(dir, entries, marks)
 			next, leaves = append(next, deep...), append(leaves, flat...)
 		}
 		// A mark may be a link, which is no subfolder. In a vast repository, git's list has to do.
-		if len(leaves) < vast || r.root(top) == "" {
+		if len(leaves) < vast || d.git.Root(top) == "" {
 			for _, leaf := range leaves {
-				noteMark(marks, filepath.Join(leaf, projectMark))
-				noteMark(marks, filepath.Join(leaf, pluginMark))
+				noteMark(marks, filepath.Join(leaf, check.ProjectDir))
+				noteMark(marks, filepath.Join(leaf, check.PluginDir))
 			}
 		}
 		if len(next) >= crowded {
-			excluded := r.excluded(next)
+			excluded := d.git.Excluded(next)
 			next = slices.DeleteFunc(next, func(dir string) bool { return excluded[dir] })
 		}
 		level = next
 	}
-	return marks, r.ctx.Err()
+	return marks, d.ctx.Err()
 }
 
 // sortEntries notes the marks in dir, and returns its folders: those that may
@@ -97,7 +92,7 @@ func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep
 			continue
 		}
 		if entry.Name() == filepath.Dir(plugin.HooksFile) && isBarePlugin(dir) {
-			marks[filepath.Join(dir, pluginMark)] = true
+			marks[filepath.Join(dir, check.PluginDir)] = true
 		}
 		if info, err := entry.Info(); err == nil && parent != nil && isLeaf(info, parent) {
 			leaves = append(leaves, path)
@@ -141,14 +136,14 @@ func markAbove(top, path string) string {
 
 func isMark(path string) bool {
 	name := filepath.Base(path)
-	return name == projectMark || name == pluginMark
+	return name == check.ProjectDir || name == check.PluginDir
 }
 
 // isStore reports whether path is a folder of installed bundles. Those are
 // checked through the handlers that start them.
 func isStore(path string) bool {
 	name := filepath.Base(path)
-	return (name == "hookpkg" || name == "hookpkg.local") && filepath.Base(filepath.Dir(path)) == projectMark
+	return (name == "hookpkg" || name == "hookpkg.local") && filepath.Base(filepath.Dir(path)) == check.ProjectDir
 }
 
 func isGit(entry os.DirEntry) bool { return entry.Name() == ".git" }

@@ -8,37 +8,39 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
-	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/gitstate"
 )
 
 // A driver loads what a request names into passes.
 type driver struct {
-	ctx   context.Context
-	req   Request
-	draft draft
-	git   *repos
+	ctx     context.Context
+	req     Request
+	pending pendingFixes
+	git     *gitstate.Cache
 
-	passes     []*pass
+	passes     []*check.Pass
 	plugins    map[string]bool        // the roots of those that have a pass
 	loaded     map[string]bool        // the files that some pass has
 	exceptions map[string][]exception // by project
 }
 
-func newDriver(ctx context.Context, req Request, files draft) *driver {
+func newDriver(ctx context.Context, req Request, files pendingFixes) *driver {
 	return &driver{
-		ctx: ctx, req: req, draft: files, git: newRepos(ctx),
+		ctx: ctx, req: req, pending: files, git: gitstate.New(ctx),
 		plugins: map[string]bool{}, loaded: map[string]bool{}, exceptions: map[string][]exception{},
 	}
 }
 
-func (d *driver) newPass(dir string) *pass {
-	p := &pass{
-		ctx: d.ctx, git: d.git, dir: dir, searchPath: d.req.SearchPath,
-		read: d.draft.read, executable: d.draft.executable,
-		loaded: d.loaded, installed: d.isInstalled, matchers: map[[2]string]*hook.Matcher{},
+func (d *driver) newPass(dir string) *check.Pass {
+	p := &check.Pass{
+		Ctx: d.ctx, Git: d.git, Dir: dir, SearchPath: d.req.SearchPath,
+		FS: vfs.FS{}.WithReader(d.pending.read), Executable: d.pending.executable,
+		Loaded: d.loaded, IsInstalled: d.isInstalled,
 	}
 	d.passes = append(d.passes, p)
 	return p
@@ -47,37 +49,37 @@ func (d *driver) newPass(dir string) *pass {
 // addStart adds what the client would load in the start folder, and the plugin
 // or marketplace that the folder is.
 func (d *driver) addStart() error {
-	d.git.lookAhead(filepath.Join(d.req.Paths.Start, projectMark)) // where most scripts lie
+	d.git.Prefetch(filepath.Join(d.req.Paths.Start, check.ProjectDir)) // where most scripts lie
 	options := d.req.Load
-	options.Read = d.draft.read
+	options.Read = d.pending.read
 	p, err := d.addConfig(d.req.Paths, options)
 	if err != nil {
 		return err
 	}
-	p.atStart = true
-	d.addPluginFolder(p.project)
+	p.AtStart = true
+	d.addPluginFolder(p.Project)
 	return nil
 }
 
 // addProject adds a project as every teammate has it: without the user's own
 // files, those of the folders above it, and the ones that are hidden.
-func (d *driver) addProject(dir string, hidden ...string) (*pass, error) {
+func (d *driver) addProject(dir string, hidden ...string) (*check.Pass, error) {
 	options := d.req.Load
 	options.Read = func(path string) (*textfile.File, error) {
-		above := !fspath.Within(filepath.Join(dir, projectMark), path) && d.isAbove(dir, path)
+		above := !fspath.Within(filepath.Join(dir, check.ProjectDir), path) && d.isAbove(dir, path)
 		if above || slices.Contains(hidden, path) {
 			return nil, fs.ErrNotExist
 		}
-		return d.draft.read(path)
+		return d.pending.read(path)
 	}
 	paths := settings.Paths{Start: dir}
 	// The user's own folder, named outright, is no project's.
-	if own := d.req.Paths; filepath.Join(dir, projectMark) == own.Config {
+	if own := d.req.Paths; filepath.Join(dir, check.ProjectDir) == own.Config {
 		paths.Home, paths.Config = own.Home, own.Config
 	}
 	p, err := d.addConfig(paths, options)
 	if err == nil && paths.Config != "" {
-		p.project = ""
+		p.Project = ""
 	}
 	return p, err
 }
@@ -86,37 +88,37 @@ func (d *driver) addProject(dir string, hidden ...string) (*pass, error) {
 // dir: a parent, or the main checkout of a worktree.
 func (d *driver) isAbove(dir, path string) bool {
 	mark := markAbove(filepath.VolumeName(path)+string(filepath.Separator), path)
-	return filepath.Base(mark) == projectMark && (fspath.Within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(localSettings))
+	return filepath.Base(mark) == check.ProjectDir && (fspath.Within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(check.LocalSettings))
 }
 
-func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*pass, error) {
+func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*check.Pass, error) {
 	config, err := settings.Load(paths, options)
 	if err != nil {
 		return nil, err
 	}
 	p := d.newPass(paths.Start)
-	p.config, p.paths, p.project, p.home = config, paths, paths.Start, paths.Home
-	p.env = map[string]string{}
+	p.Config, p.Paths, p.Project, p.Home = config, paths, paths.Start, paths.Home
+	p.Env = map[string]string{}
 	// A dropped file's variables count: its handlers are checked as if it loaded.
 	for _, layer := range config.Layers {
-		p.addFile(layer.File, layer.Source, layer.Source == settings.Project)
+		p.AddFile(layer.File, layer.Source, layer.Source == settings.Project)
 		for _, variable := range layer.Root.Get("env").Members() {
-			p.env[variable.Key] = variable.Text
+			p.Env[variable.Key] = variable.Text
 		}
 	}
 	for _, enabled := range config.Plugins {
 		if enabled.Plugin != nil {
 			d.plugins[realPath(enabled.Root)] = true
-			p.addPluginFiles(enabled.Plugin)
+			p.AddPluginFiles(enabled.Plugin)
 		}
 	}
 	checked := map[*settings.Part]bool{nil: true}
 	for _, part := range config.Parts {
-		checked[part] = p.addPartFile(part)
+		checked[part] = p.AddPartFile(part)
 	}
 	for _, h := range config.Hooks {
 		if h.Status != settings.Parked && checked[h.Part] {
-			p.addHook(h)
+			p.AddHook(h)
 		}
 	}
 	return p, nil
@@ -136,21 +138,21 @@ func (d *driver) isPlugin(dir string) bool {
 	if fspath.Taken(dir, plugin.ManifestFile) {
 		return true
 	}
-	f := schema.HooksFormat.Read(d.draft.read, filepath.Join(dir, plugin.HooksFile))
-	return f != nil && (namesPluginRoot(f.Text) || !fspath.Taken(dir, projectMark) && holdsClientHooks(f))
+	f := schema.HooksFormat.Read(d.pending.read, filepath.Join(dir, plugin.HooksFile))
+	return f != nil && (namesPluginRoot(f.Text) || !fspath.Taken(dir, check.ProjectDir) && check.HoldsClaudeHooks(f))
 }
 
 // addMarketplace adds a marketplace's file, and if deep, the plugins that lie beside it.
 func (d *driver) addMarketplace(path string, deep bool) {
-	market := plugin.LoadMarketplace(d.draft.read, path)
+	market := plugin.LoadMarketplace(d.pending.read, path)
 	if market == nil {
 		return
 	}
 	p := d.newPass(market.Root)
-	p.addFile(market.File, settings.Plugin, true)
+	p.AddFile(market.File, settings.Plugin, true)
 	placed := filepath.Join(market.Root, plugin.MarketplaceFile) == path
 	if placed {
-		p.market = market
+		p.Marketplace = market
 	}
 	for _, entry := range market.Entries {
 		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && fspath.IsFolder(root) {
@@ -158,29 +160,29 @@ func (d *driver) addMarketplace(path string, deep bool) {
 			continue
 		}
 		for _, h := range entry.Handlers {
-			p.addHook(&settings.Hook{Handler: h, Source: settings.Plugin})
+			p.AddHook(&settings.Hook{Handler: h, Source: settings.Plugin})
 		}
 	}
 }
 
-func (d *driver) addPlugin(root string, entry *plugin.Entry) *pass {
+func (d *driver) addPlugin(root string, entry *plugin.Entry) *check.Pass {
 	d.plugins[realPath(root)] = true
-	loaded := plugin.Load(d.draft.read, root, entry)
+	loaded := plugin.Load(d.pending.read, root, entry)
 	enabled := &settings.Enabled{Plugin: loaded}
 	p := d.newPass(root)
-	p.addPluginFiles(loaded)
+	p.AddPluginFiles(loaded)
 	for _, h := range loaded.Handlers {
-		p.addHook(&settings.Hook{Handler: h, Source: settings.Plugin, Plugin: enabled})
+		p.AddHook(&settings.Hook{Handler: h, Source: settings.Plugin, Plugin: enabled})
 	}
-	for _, found := range loaded.Parts(d.draft.read) {
-		p.addPart(&settings.Part{Part: found, Scope: settings.Plugin, Plugin: enabled})
+	for _, found := range loaded.Parts(d.pending.read) {
+		p.AddPart(&settings.Part{Part: found, Scope: settings.Plugin, Plugin: enabled})
 	}
 	return p
 }
 
 // exceptionsFor returns the exceptions that apply to a pass: the request's, and
 // those of its folder and of each above it in the same repository or target.
-func (d *driver) exceptionsFor(p *pass) []exception {
+func (d *driver) exceptionsFor(p *check.Pass) []exception {
 	var exceptions []exception
 	if len(d.req.Ignore) > 0 {
 		exceptions = append(exceptions, exception{rules: d.req.Ignore})
@@ -189,13 +191,13 @@ func (d *driver) exceptionsFor(p *pass) []exception {
 	if tops[0] == "" {
 		return nil // another's plugin
 	}
-	if root := d.git.root(p.dir); root != "" && root != d.req.Paths.Home {
+	if root := d.git.Root(p.Dir); root != "" && root != d.req.Paths.Home {
 		tops = []string{root}
 	}
 	inReach := func(dir string) bool {
 		return dir != d.req.Paths.Home && slices.ContainsFunc(tops, func(top string) bool { return fspath.Within(top, dir) })
 	}
-	for dir := p.dir; ; dir = filepath.Dir(dir) {
+	for dir := p.Dir; ; dir = filepath.Dir(dir) {
 		if _, read := d.exceptions[dir]; !read {
 			d.exceptions[dir] = readExceptions(p, dir)
 		}

@@ -14,15 +14,17 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
 
 // exceptionsFile holds a project's standing exceptions, by its path in the project.
 const exceptionsFile = ".claude/hookpkg.yaml"
 
-var exceptionFamily = Family{
+var exceptionFamily = check.Family{
 	Title: "Exceptions",
 	Rules: []*Rule{invalidException},
-	check: func(*pass) {}, // the driver reads exceptions, once for all passes
+	Check: func(*check.Pass) {}, // the driver reads exceptions, once for all passes
 }
 
 var invalidException = &Rule{
@@ -42,7 +44,7 @@ type exception struct {
 	paths   []string
 }
 
-func (e exception) covers(d *Diagnostic) bool {
+func (e exception) covers(d *check.Finding) bool {
 	if len(e.rules) > 0 && !slices.Contains(e.rules, d.Rule.Name) {
 		return false
 	}
@@ -56,21 +58,21 @@ func (e exception) covers(d *Diagnostic) bool {
 }
 
 // readExceptions reads a project's exceptions, and reports the mistakes in them.
-func readExceptions(p *pass, project string) []exception {
+func readExceptions(p *check.Pass, project string) []exception {
 	name := filepath.Join(project, exceptionsFile)
-	text, err := p.read(name)
+	text, err := p.FS.ReadText(name)
 	if err != nil {
 		if !textfile.Absent(err) {
-			p.report(invalidException, textfile.Top(name), "the file cannot be read: %v", textfile.Cause(err))
+			p.Report(invalidException, textfile.Top(name), "the file cannot be read: %v", textfile.Cause(err))
 		}
 		return nil
 	}
 	root, err := yamldoc.Parse(text)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
-		p.report(invalidException, syntax.Pos, "invalid YAML: %s", syntax.Message)
+		p.Report(invalidException, syntax.Pos, "invalid YAML: %s", syntax.Message)
 	}
 	if root != nil && root.Kind != jsondoc.Object && root.Kind != jsondoc.Null {
-		p.reportValue(invalidException, root, "this must be an object with ignore, not %s", root.Kind)
+		p.ReportValue(invalidException, root, "this must be an object with ignore, not %s", root.Kind)
 	}
 	if !root.Is(jsondoc.Object) {
 		return nil
@@ -78,9 +80,9 @@ func readExceptions(p *pass, project string) []exception {
 	var exceptions []exception
 	for _, member := range root.Children { // a merge may leave two lists, and both count
 		if member.Key != "ignore" {
-			d := p.reportKey(invalidException, member, "%s is not a key here", quote(member.Key)).withHint("write ignore")
+			d := p.ReportKey(invalidException, member, "%s is not a key here", phrase.Quote(member.Key)).WithHint("write ignore")
 			if suggest.Closest(member.Key, []string{"ignore"}) == "" {
-				d.as(Warning)
+				d.As(Warning)
 			}
 			continue
 		}
@@ -94,8 +96,8 @@ func readExceptions(p *pass, project string) []exception {
 	return exceptions
 }
 
-func parseException(p *pass, item *jsondoc.Node) (e exception, ok bool) {
-	before := len(p.found)
+func parseException(p *check.Pass, item *jsondoc.Node) (e exception, ok bool) {
+	before := len(p.Findings)
 	rules := item
 	if !item.Is(jsondoc.String) {
 		if !hasOnlyKeys(p, item, "rule", "path", "reason") {
@@ -105,33 +107,33 @@ func parseException(p *pass, item *jsondoc.Node) (e exception, ok bool) {
 	}
 	for _, n := range listed(rules) {
 		if e.rules = append(e.rules, n.Str()); LookupRule(n.Str()) == nil {
-			d := p.reportValue(invalidException, n, "%s is not a rule, so this excuses nothing", quote(n.Text)).as(Warning).withHint("hookpkg rules lists them")
+			d := p.ReportValue(invalidException, n, "%s is not a rule, so this excuses nothing", phrase.Quote(n.Text)).As(Warning).WithHint("hookpkg rules lists them")
 			if meant := suggest.Closest(n.Text, RuleNames()); meant != "" {
-				d.withHint(didYouMean(meant))
+				d.WithHint(phrase.DidYouMean(meant))
 			}
 		}
 	}
 	for _, n := range listed(item.Get("path")) {
 		if e.paths = append(e.paths, strings.TrimPrefix(n.Str(), "/")); n.Str() == "" || !doublestar.ValidatePattern(n.Text) {
-			p.reportValue(invalidException, n, "a path must be a file, a folder or a pattern such as examples/**")
+			p.ReportValue(invalidException, n, "a path must be a file, a folder or a pattern such as examples/**")
 		}
 	}
 	// Left blank, either would excuse more than was meant.
 	if len(e.rules) == 0 && (rules != nil || len(e.paths) == 0) || len(e.paths) == 0 && item.Get("path") != nil {
-		p.reportValue(invalidException, item, "this item leaves its rule or its path blank")
+		p.ReportValue(invalidException, item, "this item leaves its rule or its path blank")
 	}
-	return e, len(p.found) == before
+	return e, len(p.Findings) == before
 }
 
 // hasOnlyKeys checks that n is an object with no other keys than these.
-func hasOnlyKeys(p *pass, n *jsondoc.Node, keys ...string) bool {
+func hasOnlyKeys(p *check.Pass, n *jsondoc.Node, keys ...string) bool {
 	if !n.Is(jsondoc.Object) {
-		p.reportValue(invalidException, n, "this must be an object with %s, not %s", either(keys), n.Kind)
+		p.ReportValue(invalidException, n, "this must be an object with %s, not %s", phrase.Or(keys), n.Kind)
 		return false
 	}
 	for _, member := range n.Members() {
 		if !slices.Contains(keys, member.Key) {
-			p.reportKey(invalidException, member, "%s is not a key here", quote(member.Key)).withHint("write " + either(keys))
+			p.ReportKey(invalidException, member, "%s is not a key here", phrase.Quote(member.Key)).WithHint("write " + phrase.Or(keys))
 			return false
 		}
 	}

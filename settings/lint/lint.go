@@ -1,3 +1,9 @@
+// Package lint finds the hooks that Claude Code drops and those that load but do
+// not work, and fixes the mistakes that have exactly one right fix. It executes
+// none of the user's code.
+//
+// The entry points are [Run], which checks, [Repair], which plans the fixes, and
+// [Plugin], which checks someone else's plugin. [Rules] describes what they look for.
 package lint
 
 import (
@@ -9,6 +15,7 @@ import (
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
 // A Request says what to check. Its paths are absolute.
@@ -56,14 +63,14 @@ func Run(ctx context.Context, req Request) (*Report, error) {
 func Plugin(ctx context.Context, dir string, entry *plugin.Entry) ([]*Diagnostic, error) {
 	d := newDriver(ctx, Request{}, nil)
 	d.addPlugin(dir, entry)
-	report, err := d.check()
+	report, err := d.runRules()
 	if err != nil {
 		return nil, err
 	}
 	return report.Diagnostics, nil
 }
 
-func run(ctx context.Context, req Request, files draft) (*Report, error) {
+func run(ctx context.Context, req Request, files pendingFixes) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // ends a look ahead that nothing came to need
 	d := newDriver(ctx, req, files)
@@ -74,39 +81,40 @@ func run(ctx context.Context, req Request, files draft) (*Report, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	return d.check()
+	return d.runRules()
 }
 
-// check runs every rule over every pass.
-func (d *driver) check() (*Report, error) {
-	report, families := &Report{}, Families()
-	files, hooks := map[string]bool{}, map[place]bool{}
+// runRules runs every rule over every pass.
+func (d *driver) runRules() (*Report, error) {
+	report := &Report{}
+	files, hooks := map[string]bool{}, map[check.Location]bool{}
 	seen := map[repeat]bool{}
 	for _, p := range d.passes {
-		for _, f := range p.files {
+		for _, f := range p.Files {
 			files[f.Path] = true
 			if i := slices.IndexFunc(f.Faults, func(f *schema.Fault) bool { return f.Kind == schema.FaultLimit }); i >= 0 {
 				return nil, f.Faults[i]
 			}
 		}
-		for _, h := range p.hooks {
-			hooks[placeOf(h.Pos())] = true
+		for _, h := range p.Hooks {
+			hooks[check.LocationOf(h.Pos())] = true
 		}
 		for _, family := range families {
-			if family.check(p); d.ctx.Err() != nil {
+			if family.Check(p); d.ctx.Err() != nil {
 				return nil, d.ctx.Err()
 			}
 		}
 		exceptions := d.exceptionsFor(p)
+		p.Findings = dropRedundant(p.Findings)
 		d.protect(p)
-		for _, finding := range p.found {
-			key := repeat{finding.Rule, placeOf(finding.Pos), finding.Message}
+		for _, finding := range p.Findings {
+			key := repeat{finding.Rule, check.LocationOf(finding.Pos), finding.Message}
 			switch {
 			case seen[key]:
 			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }):
 				report.Excused++
 			default:
-				report.Diagnostics = append(report.Diagnostics, finding)
+				report.Diagnostics = append(report.Diagnostics, newDiagnostic(finding))
 			}
 			seen[key] = true
 		}
@@ -119,7 +127,7 @@ func (d *driver) check() (*Report, error) {
 // A repeat identifies a finding that several handlers or passes arrive at.
 type repeat struct {
 	rule *Rule
-	place
+	check.Location
 	message string
 }
 

@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/match"
 )
 
 // withGroup returns a settings file with one group. fields are further members of its handler.
 func withGroup(event, matcher, fields string) map[string]string {
-	return map[string]string{projectSettings: fmt.Sprintf(`{"hooks": {%q: [{"matcher": %s, "hooks": [{"type": "command", "command": "true"%s}]}]}}`,
+	return map[string]string{check.ProjectSettings: fmt.Sprintf(`{"hooks": {%q: [{"matcher": %s, "hooks": [{"type": "command", "command": "true"%s}]}]}}`,
 		event, jsondoc.Compact(matcher), fields)}
 }
 
@@ -123,7 +125,7 @@ func TestMatchers(t *testing.T) {
 				want = withGroup(tt.event, tt.fixed, "")
 			}
 			mustFix(t, req)
-			if got := readFile(t, req.Paths.Start, projectSettings); got != want[projectSettings] {
+			if got := readFile(t, req.Paths.Start, check.ProjectSettings); got != want[check.ProjectSettings] {
 				t.Errorf("after the fix: %s", got)
 			}
 		})
@@ -209,8 +211,8 @@ func FuzzMatcher(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, matcher string) {
-		for _, term := range alternatives(matcher) {
-			if !strings.HasPrefix(matcher[term.offset:], term.text) {
+		for _, term := range match.Alternatives(matcher) {
+			if !strings.HasPrefix(matcher[term.Offset:], term.Text) {
 				t.Errorf("%+v is not at its offset", term)
 			}
 		}

@@ -11,14 +11,16 @@ import (
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
 // protect takes away the fixes that would change what is not the user's to
 // change, or discard a comment.
-func (d *driver) protect(p *pass) {
-	barred := map[string]bool{}                                 // by file
-	comments, bundled := map[string]edits{}, map[string]edits{} // by file, the bytes that must stay
-	for _, f := range p.files {
+func (d *driver) protect(p *check.Pass) {
+	barred := map[string]bool{}                                             // by file
+	comments, bundled := map[string]check.Edits{}, map[string]check.Edits{} // by file, the bytes that must stay
+	for _, f := range p.Files {
 		if f.Format == schema.ManagedFormat || f.Path == settings.InlinePath {
 			barred[f.Path] = true
 		}
@@ -29,7 +31,7 @@ func (d *driver) protect(p *pass) {
 		}
 	}
 	// An edit to a bundle's handler, or to its matcher, would be drift.
-	for _, h := range p.hooks {
+	for _, h := range p.Hooks {
 		for _, n := range []*jsondoc.Node{h.Node, h.Group.Get("matcher")} {
 			if h.Bundle != nil && n != nil {
 				bundled[n.File.Path] = append(bundled[n.File.Path], textfile.Edit{Start: n.Start, End: n.End})
@@ -39,18 +41,18 @@ func (d *driver) protect(p *pass) {
 	for _, ranges := range bundled {
 		slices.SortFunc(ranges, func(a, b textfile.Edit) int { return a.Start - b.Start })
 	}
-	for _, finding := range p.found {
-		if finding.fix == nil {
+	for _, finding := range p.Findings {
+		if finding.Fix == nil {
 			continue
 		}
-		path := finding.fix.file.Path
+		path := finding.Fix.File.Path
 		if _, known := barred[path]; !known {
 			barred[path] = d.isInstalled(path)
 		}
 		// Joining two lists moves a bundle's group whole, which is no drift.
-		drifts := finding.Rule != duplicateKey && overlap(finding.fix.edits, bundled[path])
-		if barred[path] || drifts || overlap(finding.fix.edits, comments[path]) {
-			finding.fix = nil
+		drifts := finding.Rule != file.DuplicateKey && overlap(finding.Fix.Edits, bundled[path])
+		if barred[path] || drifts || overlap(finding.Fix.Edits, comments[path]) {
+			finding.Fix = nil
 		}
 	}
 }
@@ -82,7 +84,7 @@ func inStore(path string) bool {
 }
 
 // overlap reports whether an edit touches one of the ranges, which are in order and apart.
-func overlap(changes, ranges edits) bool {
+func overlap(changes, ranges check.Edits) bool {
 	return slices.ContainsFunc(changes, func(change textfile.Edit) bool {
 		i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > change.Start })
 		return i < len(ranges) && ranges[i].Start < change.End

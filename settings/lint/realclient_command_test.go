@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/realclient"
 	"github.com/hookpkg/hookpkg/internal/dev/recording"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
 // Where lint says that a guard fails shut the client must refuse the call, and where it says open, make it.
@@ -41,7 +42,7 @@ func TestGuardsFailTheWayThatLintSays(t *testing.T) {
 		{command: "@/a.py", files: map[string]string{"a.py": "#!/usr/bin/env python3\r\nexit(2)\r\n"}},
 	} {
 		t.Run(tt.command, func(t *testing.T) {
-			files := map[string]string{"project/" + projectSettings: tt.hooks()}
+			files := map[string]string{"project/" + check.ProjectSettings: tt.hooks()}
 			for name, text := range tt.files {
 				files["project/"+name] = text
 			}

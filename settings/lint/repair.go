@@ -34,14 +34,14 @@ type Change struct {
 // Repair works out the fixes without writing. One fix may uncover the next,
 // so it checks the mended files again until nothing is left to fix.
 func Repair(ctx context.Context, req Request) (*Plan, error) {
-	plan, files := &Plan{}, draft{}
+	plan, files := &Plan{}, pendingFixes{}
 	for round := 0; ; round++ {
 		var err error
 		if plan.Left, err = run(ctx, req, files); err != nil {
 			return nil, err
 		}
 		plan.Found = cmp.Or(plan.Found, plan.Left)
-		mended, err := files.mend(plan.Left.Diagnostics)
+		mended, err := files.fixRound(plan.Left.Diagnostics)
 		switch {
 		case err != nil:
 			return nil, err

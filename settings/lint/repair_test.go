@@ -11,6 +11,8 @@ import (
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
 // expand spells out @A and @B, two handlers, and @GA and @GB, a group of each.
@@ -85,14 +87,14 @@ func TestRepairs(t *testing.T) {
 	for _, tt := range repairs {
 		for style, save := range saved {
 			t.Run(tt.name+"/"+style, func(t *testing.T) {
-				req := layProject(t, map[string]string{projectSettings: save(tt.before)})
+				req := layProject(t, map[string]string{check.ProjectSettings: save(tt.before)})
 				plan, want := mustFix(t, req), tt.after
 				if want == "" {
 					if want = tt.before; len(plan.Left.Diagnostics) == 0 {
 						t.Error("nothing is reported")
 					}
 				}
-				if got := readFile(t, req.Paths.Start, projectSettings); got != save(want) {
+				if got := readFile(t, req.Paths.Start, check.ProjectSettings); got != save(want) {
 					t.Errorf("got  %s\nwant %s", got, save(want))
 				}
 			})
@@ -106,12 +108,12 @@ func FuzzRepair(f *testing.F) {
 		f.Add(expand(tt.before))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		req := layProject(t, map[string]string{projectSettings: text, plugin.HooksFile: text, plugin.ManifestFile: `{"name": "a"}`})
+		req := layProject(t, map[string]string{check.ProjectSettings: text, plugin.HooksFile: text, plugin.ManifestFile: `{"name": "a"}`})
 		if _, err := Run(t.Context(), req); err != nil {
 			t.Skip(err) // past a limit
 		}
 		mustFix(t, req)
-		for _, name := range []string{projectSettings, plugin.HooksFile} {
+		for _, name := range []string{check.ProjectSettings, plugin.HooksFile} {
 			if got := readFile(t, req.Paths.Start, name); strings.Count(got, "true") != strings.Count(text, "true") {
 				t.Errorf("%s became %s", text, got)
 			}
@@ -128,12 +130,12 @@ func TestWrapperLeavesTheDescription(t *testing.T) {
 }
 
 func TestRepairWritesNothingUntilApplied(t *testing.T) {
-	req := layProject(t, map[string]string{projectSettings: `{"a": 1,}`})
+	req := layProject(t, map[string]string{check.ProjectSettings: `{"a": 1,}`})
 	plan, err := Repair(t.Context(), req)
-	if err != nil || len(plan.Changes) != 1 || readFile(t, req.Paths.Start, projectSettings) != `{"a": 1,}` {
+	if err != nil || len(plan.Changes) != 1 || readFile(t, req.Paths.Start, check.ProjectSettings) != `{"a": 1,}` {
 		t.Fatalf("%+v, %v", plan, err)
 	}
-	testenv.WriteFiles(t, req.Paths.Start, map[string]string{projectSettings: `{"b": 1,}`})
+	testenv.WriteFiles(t, req.Paths.Start, map[string]string{check.ProjectSettings: `{"b": 1,}`})
 	if err := plan.Apply(t.Context()); !errors.Is(err, safefile.ErrChanged) {
 		t.Errorf("applying it to a file that has changed: %v", err)
 	}
@@ -141,7 +143,7 @@ func TestRepairWritesNothingUntilApplied(t *testing.T) {
 
 func TestRepairKeepsALink(t *testing.T) {
 	req := layProject(t, map[string]string{"shared.json": `{"a": 1,}`, ".claude/keep": ""})
-	for _, name := range []string{projectSettings, localSettings} {
+	for _, name := range []string{check.ProjectSettings, check.LocalSettings} {
 		if err := os.Symlink("../shared.json", filepath.Join(req.Paths.Start, name)); err != nil {
 			testenv.Skip(t, err.Error())
 		}
@@ -153,7 +155,7 @@ func TestRepairKeepsALink(t *testing.T) {
 }
 
 func TestOthersFilesAreNotFixed(t *testing.T) {
-	broken := withGroup("PreToolUse", "bash", "")[projectSettings]
+	broken := withGroup("PreToolUse", "bash", "")[check.ProjectSettings]
 	launched := strings.Replace(broken, `"true"`, `"\"$CLAUDE_PROJECT_DIR\"/.claude/hookpkg/x/run true"`, 1)
 	const cache = "../home/.claude/plugins/cache/m/x/1/"
 	for name, tt := range map[string]struct {
@@ -162,10 +164,10 @@ func TestOthersFilesAreNotFixed(t *testing.T) {
 	}{
 		"managed":            {files: map[string]string{"../managed/managed-settings.json": broken}},
 		"managed, by name":   {map[string]string{"managed-settings.json": broken}, "managed-settings.json"},
-		"a bundle's handler": {files: map[string]string{projectSettings: launched}},
+		"a bundle's handler": {files: map[string]string{check.ProjectSettings: launched}},
 		"a bundle's file":    {map[string]string{".claude/hookpkg/x/plugin/hooks/hooks.json": broken}, ".claude/hookpkg/x/plugin/hooks/hooks.json"},
 		"the client's cache": {map[string]string{cache + plugin.HooksFile: broken}, cache},
-		"frontmatter":        {files: map[string]string{exampleSkill: "---\nhooks: " + broken[len(`{"hooks": `):len(broken)-1] + "\n---\n"}},
+		"frontmatter":        {files: map[string]string{example.Skill: "---\nhooks: " + broken[len(`{"hooks": `):len(broken)-1] + "\n---\n"}},
 	} {
 		req := layProject(t, tt.files)
 		if tt.target != "" {
@@ -179,7 +181,7 @@ func TestOthersFilesAreNotFixed(t *testing.T) {
 
 func TestAManagedFileIsNotFixedThroughLinks(t *testing.T) {
 	req := layProject(t, map[string]string{"../policy/team.json": brokenJSON, ".claude/.keep": ""})
-	for link, target := range map[string]string{req.Paths.Managed: "policy", filepath.Join(req.Paths.Start, projectSettings): "../../managed/team.json"} {
+	for link, target := range map[string]string{req.Paths.Managed: "policy", filepath.Join(req.Paths.Start, check.ProjectSettings): "../../managed/team.json"} {
 		if err := os.Symlink(target, link); err != nil {
 			testenv.Skip(t, err.Error())
 		}

@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/answer"
 )
 
 // A guardLanguage writes a guard whose body runs when the input holds "rm -rf".
@@ -193,7 +196,7 @@ func TestRefusalsByTheirShape(t *testing.T) {
 
 func TestAnswersThroughTheCommandLine(t *testing.T) {
 	const swallowed = "warning block-swallowed"
-	exits1 := map[string]string{"guard.sh": strings.Replace(guardScript, "exit 2", "exit 1", 1)}
+	exits1 := map[string]string{"guard.sh": strings.Replace(example.GuardScript, "exit 2", "exit 1", 1)}
 	checkCommands(t, []commandTest{
 		{command: "@/guard.sh | tee log", want: swallowed},
 		{command: "python3 @/guard.py; exit 0", want: swallowed},
@@ -202,7 +205,7 @@ func TestAnswersThroughTheCommandLine(t *testing.T) {
 		{command: "@/guard.sh 2>/dev/null", want: "warning reason-on-stdout"},
 		{command: "@/guard.sh || exit 2", files: exits1},
 		{command: "@/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nexec \"${0%/*}\"/guard.sh\n", "guard.sh": exits1["guard.sh"]}, want: "warning guard-exits-1"},
-		{command: "@/a.sh >/dev/null", files: map[string]string{"a.sh": denialScript}, want: "warning answer-not-read"},
+		{command: "@/a.sh >/dev/null", files: map[string]string{"a.sh": answer.DenialScript}, want: "warning answer-not-read"},
 		{command: "@/guard.sh", event: "SessionStart", want: "warning event-cannot-block"},
 		{command: "echo 'Run the tests'", event: "PostToolUse", want: "note output-unseen"},
 		{command: `echo '{"hookSpecificOutput": {"hookEventName": "PreCompact"}}'`, event: "PreCompact", want: "warning answer-event-name"},
@@ -212,7 +215,7 @@ func TestAnswersThroughTheCommandLine(t *testing.T) {
 func TestAScriptForSeveralEvents(t *testing.T) {
 	run := `[{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/a.sh"}]}]`
 	checkCommands(t, []commandTest{{files: map[string]string{
-		projectSettings: `{"hooks": {"PreToolUse": ` + run + `, "SessionStart": ` + run + `}}`,
-		"a.sh":          "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + afterInput,
+		check.ProjectSettings: `{"hooks": {"PreToolUse": ` + run + `, "SessionStart": ` + run + `}}`,
+		"a.sh":                "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + answer.AfterInput,
 	}}})
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
 // A commandTest is one command handler in a project, and the findings that it draws.
@@ -33,10 +35,10 @@ func (tt commandTest) hooks() string {
 func (tt commandTest) lay(t *testing.T) Request {
 	t.Helper()
 	files := map[string]string{
-		projectSettings: tt.hooks(),
-		"guard.sh":      guardScript,
-		"guard.py":      "import sys\nif 'rm -rf' in sys.stdin.read():\n    print('No', file=sys.stderr)\n    sys.exit(2)\n",
-		"guard.js":      "if (require('fs').readFileSync(0, 'utf8').includes('rm -rf')) { console.error('No'); process.exit(2) }\n",
+		check.ProjectSettings: tt.hooks(),
+		"guard.sh":            example.GuardScript,
+		"guard.py":            "import sys\nif 'rm -rf' in sys.stdin.read():\n    print('No', file=sys.stderr)\n    sys.exit(2)\n",
+		"guard.js":            "if (require('fs').readFileSync(0, 'utf8').includes('rm -rf')) { console.error('No'); process.exit(2) }\n",
 	}
 	maps.Copy(files, tt.files)
 	return layProject(t, files)
@@ -122,7 +124,7 @@ func TestPathsAndDownloads(t *testing.T) {
 	checkCommands(t, []commandTest{
 		{command: "python3 /home/ada/guard.py", want: "warning personal-path", says: "fails shut"},
 		{command: `node "C:\Users\ada\guard.js"`, want: "warning personal-path"},
-		{command: "~/guard.sh", files: map[string]string{"../home/guard.sh": guardScript}, want: "note personal-path"},
+		{command: "~/guard.sh", files: map[string]string{"../home/guard.sh": example.GuardScript}, want: "note personal-path"},
 		{command: "/home/linuxbrew/bin/tool"},
 		{command: `"$PWD"/guard.sh`, want: "warning relative-script-path"},
 		{command: `cd @ && ./guard.sh`},
@@ -175,7 +177,7 @@ func TestCommandsAreFixed(t *testing.T) {
 	} {
 		req := commandTest{command: before}.lay(t)
 		left := mustFix(t, req).Left.Diagnostics
-		if got, want := readFile(t, req.Paths.Start, projectSettings), (commandTest{command: after}).hooks(); got != want || len(left) > 0 {
+		if got, want := readFile(t, req.Paths.Start, check.ProjectSettings), (commandTest{command: after}).hooks(); got != want || len(left) > 0 {
 			t.Errorf("%s\n got: %s\nwant: %s\n%s", before, got, want, listFindings(left))
 		}
 	}
@@ -187,9 +189,9 @@ func TestFixesRespectJSONEscapes(t *testing.T) {
 		`"\u0024CLAUDE_PROJECT_DIR\/guard.sh"`:          `"\"$CLAUDE_PROJECT_DIR\"\/guard.sh"`,
 		`"node", "args": ["--no-warnings", "guard.js"]`: `"node", "args": ["--no-warnings", "${CLAUDE_PROJECT_DIR}/guard.js"]`,
 	} {
-		req := commandTest{files: map[string]string{projectSettings: beforeCommand + before + afterCommand}}.lay(t)
+		req := commandTest{files: map[string]string{check.ProjectSettings: example.BeforeCommand + before + example.AfterCommand}}.lay(t)
 		mustFix(t, req)
-		if got := readFile(t, req.Paths.Start, projectSettings); got != beforeCommand+after+afterCommand {
+		if got := readFile(t, req.Paths.Start, check.ProjectSettings); got != example.BeforeCommand+after+example.AfterCommand {
 			t.Errorf("%s\n got: %s\nwant: %s", before, got, after)
 		}
 	}
@@ -205,22 +207,22 @@ func TestCommandsInEveryLayer(t *testing.T) {
 	}
 	const missing = "error script-missing"
 	for _, tt := range []commandTest{
-		{files: map[string]string{localSettings: hooks("@/gone.sh")}, want: missing},
+		{files: map[string]string{check.LocalSettings: hooks("@/gone.sh")}, want: missing},
 		{files: map[string]string{"../home/.claude/settings.json": hooks("~/gone.sh")}, want: missing, says: "~/gone.sh"},
 		{files: map[string]string{"../managed/managed-settings.json": hooks("python3 ~/gone.py")}, want: missing},
-		{files: map[string]string{localSettings: hooks("/home/ada/bin/tool")}},
+		{files: map[string]string{check.LocalSettings: hooks("/home/ada/bin/tool")}},
 		{files: inPlugin(`"${CLAUDE_PLUGIN_ROOT}"/gone.sh`), want: missing},
 		{files: inPlugin(`"${CLAUDE_PLUGIN_ROOT}"/guard.sh "${CLAUDE_PLUGIN_DATA}"`)},
 		{files: inPlugin(`${CLAUDE_PLUGIN_ROOT}/guard.sh`), want: "warning unquoted-placeholder"},
 		{files: inPlugin(`tool "$CLAUDE_PLUGIN_OPTION_KEY"`), want: "warning invented-variable", says: "userConfig"},
 		{files: inPlugin(`./guard.sh`), want: "error relative-script-path", says: "CLAUDE_PLUGIN_ROOT"},
 		{files: inPlugin(`tool ${user_config.api_key}`), want: "error placeholder-refused", says: "CLAUDE_PLUGIN_OPTION_API_KEY"},
-		{files: map[string]string{exampleSkill: frontmatter(`"${CLAUDE_PLUGIN_ROOT}"/gone.sh`)}, want: missing, says: "SKILL.md:10:13"},
-		{files: map[string]string{exampleSkill: frontmatter(`ls "${CLAUDE_PLUGIN_DATA}"`)}, want: "error placeholder-refused"},
-		{files: map[string]string{exampleSkill: frontmatter(`"$CLAUDE_SKILL_DIR"/a.sh`)}, want: "warning invented-variable"},
+		{files: map[string]string{example.Skill: frontmatter(`"${CLAUDE_PLUGIN_ROOT}"/gone.sh`)}, want: missing, says: "SKILL.md:10:13"},
+		{files: map[string]string{example.Skill: frontmatter(`ls "${CLAUDE_PLUGIN_DATA}"`)}, want: "error placeholder-refused"},
+		{files: map[string]string{example.Skill: frontmatter(`"$CLAUDE_SKILL_DIR"/a.sh`)}, want: "warning invented-variable"},
 		{files: map[string]string{"../home/.claude/agents/a.md": frontmatter(`echo Blocked >&2; exit 1`)}, want: "warning guard-exits-1"},
 	} {
-		tt.files[projectSettings] = "{}"
+		tt.files[check.ProjectSettings] = "{}"
 		tt.check(t, tt.lay(t))
 	}
 }
@@ -234,7 +236,7 @@ func TestBundleIsCheckedAsItsLauncherRunsIt(t *testing.T) {
 		`${CLAUDE_PLUGIN_ROOT:-}/good.sh`:           "warning unquoted-placeholder",
 	} {
 		req := commandTest{command: "@/" + store + "run " + shell.Quote(inner), files: map[string]string{
-			store + "run": "#!/bin/sh\nexec /bin/sh -c \"$1\"\n", store + "plugin/good.sh": guardScript, store + "plugin/crlf.sh": "#!/bin/sh\r\n",
+			store + "run": "#!/bin/sh\nexec /bin/sh -c \"$1\"\n", store + "plugin/good.sh": example.GuardScript, store + "plugin/crlf.sh": "#!/bin/sh\r\n",
 		}}.lay(t)
 		var found []*Diagnostic
 		for _, d := range mustRun(t, req).Diagnostics {

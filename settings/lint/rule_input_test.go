@@ -3,6 +3,8 @@ package lint
 import (
 	"strings"
 	"testing"
+
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
 // reads returns source in each of guardLanguages that reads fields of the input, the first that is there.
@@ -68,7 +70,7 @@ func TestVariables(t *testing.T) {
 		{command: `jq -r .tool_input.file_path | { read -r file; fmt "$file"; }`},
 		{command: `fmt "$CLAUDE_CODE_SESSION_ID" "$CLAUDE_TEAM_COLOUR" "$TOOL_HOME" '$TOOL_NAME' "$USER"`},
 		{command: "env TOOL_NAME=a @/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nfmt \"$TOOL_NAME\"\n"}},
-		{command: `fmt "$TOOL_NAME"`, files: map[string]string{localSettings: `{"env": {"TOOL_NAME": "a"}}`}},
+		{command: `fmt "$TOOL_NAME"`, files: map[string]string{check.LocalSettings: `{"env": {"TOOL_NAME": "a"}}`}},
 
 		{command: `fmt "$1"`, want: "warning input-as-argument"},
 		{command: "python3 @/a.py", files: map[string]string{"a.py": "import sys\npath = sys.argv[1]\n"}, want: "warning input-as-argument"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
 func TestMissingScriptFailsOpenOrShut(t *testing.T) {
@@ -90,7 +91,7 @@ func TestScriptsAsGitHasThem(t *testing.T) {
 		"update-index --chmod=-x guard.sh":  "warning script-not-executable",
 		"update-index --chmod=-x unused.sh": "",
 	} {
-		tt := commandTest{command: "@/guard.sh", files: map[string]string{"unused.sh": guardScript}, want: want}
+		tt := commandTest{command: "@/guard.sh", files: map[string]string{"unused.sh": example.GuardScript}, want: want}
 		req := tt.lay(t)
 		for _, args := range []string{"init", "add .", "commit -m First", change} {
 			testenv.Git(t, req.Paths.Start, strings.Fields(args)...)

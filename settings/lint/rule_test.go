@@ -34,7 +34,7 @@ func TestExamples(t *testing.T) {
 		t.Run(rule.Name, func(t *testing.T) {
 			t.Parallel()
 			wrong, right := layExample(t, rule.Wrong), layExample(t, rule.Wrong, rule.Right)
-			if rule == programNotFound {
+			if rule.Name == "program-not-found" {
 				wrong.SearchPath, right.SearchPath = t.TempDir(), t.TempDir()
 			}
 			found := mustRun(t, wrong).Diagnostics

@@ -9,6 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
 // addTargets adds the files and folders that the request names.
@@ -42,15 +43,15 @@ var projectFiles = []string{"CLAUDE.md", "AGENTS.md"}
 // marksOf returns the marks that a folder stands for: those below it, or else
 // those of the project or plugin that it is a part of.
 func (d *driver) marksOf(dir string) ([]string, error) {
-	marks, err := d.git.discover(dir)
+	marks, err := d.discover(dir)
 	if isMark(dir) {
 		marks = append(marks, dir)
 	}
 	if d.isPlugin(dir) {
-		marks = append(marks, filepath.Join(dir, pluginMark))
+		marks = append(marks, filepath.Join(dir, check.PluginDir))
 	}
 	if slices.ContainsFunc(projectFiles, func(name string) bool { return fspath.Taken(dir, name) }) {
-		marks = append(marks, filepath.Join(dir, projectMark))
+		marks = append(marks, filepath.Join(dir, check.ProjectDir))
 	}
 	if len(marks) == 0 {
 		marks = d.marksAround(dir)
@@ -61,8 +62,8 @@ func (d *driver) marksOf(dir string) ([]string, error) {
 // marksAround returns the marks of the nearest folder at or above dir that has
 // any. It does not leave a repository, nor enter the home folder from outside .claude.
 func (d *driver) marksAround(dir string) []string {
-	for at, root := dir, d.git.root(dir); ; at = filepath.Dir(at) {
-		marks := slices.DeleteFunc([]string{filepath.Join(at, projectMark), filepath.Join(at, pluginMark)}, func(mark string) bool {
+	for at, root := dir, d.git.Root(dir); ; at = filepath.Dir(at) {
+		marks := slices.DeleteFunc([]string{filepath.Join(at, check.ProjectDir), filepath.Join(at, check.PluginDir)}, func(mark string) bool {
 			return !fspath.IsFolder(mark) || at == d.req.Paths.Home && !fspath.Within(mark, dir)
 		})
 		if len(marks) > 0 || at == root || at == d.req.Paths.Home || at == filepath.Dir(at) {
@@ -78,19 +79,19 @@ func (d *driver) addFound(marks []string) error {
 	marks = slices.Compact(marks)
 	var locals []string
 	for _, mark := range marks {
-		if local := filepath.Join(filepath.Dir(mark), localSettings); filepath.Base(mark) == projectMark && fspath.Taken(local) {
+		if local := filepath.Join(filepath.Dir(mark), check.LocalSettings); filepath.Base(mark) == check.ProjectDir && fspath.Taken(local) {
 			locals = append(locals, local)
 		}
 	}
-	hidden, first := d.foreign(locals), len(d.passes)
+	hidden, first := d.outOfScope(locals), len(d.passes)
 	for _, mark := range marks {
-		if filepath.Base(mark) == pluginMark {
+		if filepath.Base(mark) == check.PluginDir {
 			d.addMarketplace(filepath.Join(filepath.Dir(mark), plugin.MarketplaceFile), true)
 		}
 	}
 	for _, mark := range marks {
 		switch dir := filepath.Dir(mark); {
-		case filepath.Base(mark) == projectMark:
+		case filepath.Base(mark) == check.ProjectDir:
 			if _, err := d.addProject(dir, hidden...); err != nil {
 				return err
 			}
@@ -98,38 +99,38 @@ func (d *driver) addFound(marks []string) error {
 			d.addPlugin(dir, nil)
 		}
 	}
-	d.dropForeign(d.passes[first:])
+	d.dropOutOfScope(d.passes[first:])
 	return nil
 }
 
-// dropForeign takes the files that a search passes over out of its passes.
-func (d *driver) dropForeign(passes []*pass) {
+// dropOutOfScope takes the files that a search passes over out of its passes.
+func (d *driver) dropOutOfScope(passes []*check.Pass) {
 	var paths []string
 	for _, p := range passes {
-		p.foreign = d.foreign
-		for _, f := range p.files {
+		p.OutOfScope = d.outOfScope
+		for _, f := range p.Files {
 			paths = append(paths, f.Path)
 		}
 	}
 	foreign := map[string]bool{}
-	for _, path := range d.foreign(paths) {
+	for _, path := range d.outOfScope(paths) {
 		foreign[path] = true
 	}
 	for _, p := range passes {
-		p.keepFiles(func(path string) bool { return !foreign[path] })
+		p.KeepFiles(func(path string) bool { return !foreign[path] })
 	}
 }
 
-// foreign returns those of the files that a search passes over.
-func (d *driver) foreign(files []string) []string {
+// outOfScope returns those of the files that a search passes over.
+func (d *driver) outOfScope(files []string) []string {
 	files = slices.Clone(files)
 	if !d.req.TrackedOnly {
-		ignored := d.git.ignored(files)
+		ignored := d.git.Ignored(files)
 		return slices.DeleteFunc(files, func(file string) bool { return !ignored[file] })
 	}
-	states := d.git.states(files)
+	states := d.git.States(files)
 	return slices.DeleteFunc(files, func(file string) bool {
 		// Git tracks nothing beyond a link, which may itself be tracked.
-		return states[file].Tracked() || d.git.root(filepath.Dir(file)) == "" || d.git.states([]string{realPath(file)})[realPath(file)].Tracked()
+		return states[file].Tracked() || d.git.Root(filepath.Dir(file)) == "" || d.git.States([]string{realPath(file)})[realPath(file)].Tracked()
 	})
 }

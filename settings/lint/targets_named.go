@@ -7,6 +7,8 @@ import (
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
 // addNamed adds files that are named one by one. One that the client reads is
@@ -17,7 +19,7 @@ func (d *driver) addNamed(files []string) (wholes []string, err error) {
 	for _, path := range files {
 		named[path] = true
 	}
-	narrowed := map[string]*pass{} // by mark
+	narrowed := map[string]*check.Pass{} // by mark
 	for _, path := range files {
 		dir, placed := filepath.Dir(path), false
 		for _, mark := range d.marksReading(path) {
@@ -26,11 +28,11 @@ func (d *driver) addNamed(files []string) (wholes []string, err error) {
 					return nil, err
 				}
 			}
-			placed = placed || narrowed[mark].has(path) || narrowed[mark].isStray(path)
+			placed = placed || narrowed[mark].HasFile(path) || file.IsStray(narrowed[mark], path)
 		}
 		switch {
 		case slices.Contains(projectFiles, filepath.Base(path)) && !isMark(dir):
-			wholes = append(wholes, filepath.Join(dir, projectMark))
+			wholes = append(wholes, filepath.Join(dir, check.ProjectDir))
 		case !placed && !d.addLoose(path):
 			wholes = append(wholes, d.marksAround(dir)...)
 		}
@@ -42,19 +44,19 @@ func (d *driver) addNamed(files []string) (wholes []string, err error) {
 func (d *driver) marksReading(path string) []string {
 	root := filepath.Dir(filepath.Dir(path))
 	switch ext := filepath.Ext(path); {
-	case ext != ".json" && ext != ".md" && !isStrayName(path):
+	case ext != ".json" && ext != ".md" && !file.IsStrayName(path):
 		return nil
 	case path == filepath.Join(root, plugin.HooksFile) && !isMark(root) && d.isPlugin(root):
-		return []string{filepath.Join(root, pluginMark)}
+		return []string{filepath.Join(root, check.PluginDir)}
 	}
 	return d.marksAround(filepath.Dir(path))
 }
 
 // addNarrowed adds a project or a plugin, of which only the named files are checked.
-func (d *driver) addNarrowed(mark string, named map[string]bool) (p *pass, err error) {
+func (d *driver) addNarrowed(mark string, named map[string]bool) (p *check.Pass, err error) {
 	dir := filepath.Dir(mark)
-	switch local := filepath.Join(dir, localSettings); {
-	case filepath.Base(mark) == pluginMark:
+	switch local := filepath.Join(dir, check.LocalSettings); {
+	case filepath.Base(mark) == check.PluginDir:
 		p = d.addPlugin(dir, nil)
 		delete(d.plugins, realPath(dir)) // a search must still add all of it
 	case named[local]:
@@ -65,9 +67,9 @@ func (d *driver) addNarrowed(mark string, named map[string]bool) (p *pass, err e
 	if err != nil {
 		return nil, err
 	}
-	p.narrowed = true
-	p.keepFiles(func(path string) bool { return named[path] })
-	p.foreign = func(files []string) []string {
+	p.Narrowed = true
+	p.KeepFiles(func(path string) bool { return named[path] })
+	p.OutOfScope = func(files []string) []string {
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return named[file] })
 	}
 	return p, nil
@@ -76,7 +78,7 @@ func (d *driver) addNarrowed(mark string, named map[string]bool) (p *pass, err e
 // addLoose adds a file that no project or plugin reads, such as a template, if
 // it is of a format that holds hooks. Its scripts cannot be found.
 func (d *driver) addLoose(path string) bool {
-	format, ok := recognise(d.draft.read, path)
+	format, ok := recognize(d.pending.read, path)
 	if !ok {
 		return false
 	}
@@ -84,19 +86,19 @@ func (d *driver) addLoose(path string) bool {
 		d.addMarketplace(path, false)
 		return true
 	}
-	f := format.Read(d.draft.read, path)
+	f := format.Read(d.pending.read, path)
 	if f == nil {
 		return false
 	}
 	p, source := d.newPass(filepath.Dir(path)), looseSource(f)
 	if format == schema.FrontmatterFormat {
-		p.addPart(&settings.Part{Part: &plugin.Part{File: f, Agent: source == settings.Agent}})
+		p.AddPart(&settings.Part{Part: &plugin.Part{File: f, Agent: source == settings.Agent}})
 		return true
 	}
 	// It may be meant for any layer, so it has no scope, and is not known to be shared.
-	p.addFile(f, "", source == settings.Plugin)
+	p.AddFile(f, "", source == settings.Plugin)
 	for _, h := range f.Handlers {
-		p.addHook(&settings.Hook{Handler: h, Source: source})
+		p.AddHook(&settings.Hook{Handler: h, Source: source})
 	}
 	return true
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
 const brokenJSON = `{"hooks": {},}`
@@ -50,10 +52,10 @@ func TestTargets(t *testing.T) {
 		"template.json":                brokenJSON,
 		"p/.claude-plugin/plugin.json": `{"name": "p"}`,
 	}
-	files[".claude/hooks.json"], files["docs/.claude/hooks.json"] = stopHook, stopHook
+	files[".claude/hooks.json"], files["docs/.claude/hooks.json"] = example.StopHook, example.StopHook
 	files[".gitignore"] += "/.claude/hooks.json\n/docs\n"
 	for _, name := range []string{
-		"../home/.claude/settings.json", "../managed/managed-settings.json", projectSettings, localSettings, "p/hooks/hooks.json",
+		"../home/.claude/settings.json", "../managed/managed-settings.json", check.ProjectSettings, check.LocalSettings, "p/hooks/hooks.json",
 		"web/.claude/settings.json", "new/deep/.claude/settings.json", "build/.claude/settings.json", "build/kept/.claude/settings.json",
 		".claude/worktrees/w/.git", ".claude/worktrees/w/.claude/settings.json", ".claude/hookpkg/x/plugin/.claude-plugin/plugin.json",
 	} {
@@ -65,7 +67,7 @@ func TestTargets(t *testing.T) {
 	}
 	req := layProject(t, files)
 	testenv.Git(t, req.Paths.Start, "init", "--quiet")
-	testenv.Git(t, req.Paths.Start, "add", "--force", projectSettings, "web", "p", "build/kept", ".claude/hookpkg")
+	testenv.Git(t, req.Paths.Start, "add", "--force", check.ProjectSettings, "web", "p", "build/kept", ".claude/hookpkg")
 
 	const tracked = ".claude/settings.json build/kept/.claude/settings.json %sp/hooks/hooks.json web/.claude/settings.json"
 	for targets, want := range map[string]string{
@@ -75,10 +77,10 @@ func TestTargets(t *testing.T) {
 		"p/hooks/hooks.json":            "p/hooks/hooks.json",
 		"p/.claude-plugin/plugin.json":  "",
 		"p/hooks":                       "p/hooks/hooks.json",
-		projectSettings:                 projectSettings,
-		localSettings:                   localSettings,
-		".claude/hooks/a":               projectSettings,
-		"package.json tsconfig.json":    projectSettings,
+		check.ProjectSettings:           check.ProjectSettings,
+		check.LocalSettings:             check.LocalSettings,
+		".claude/hooks/a":               check.ProjectSettings,
+		"package.json tsconfig.json":    check.ProjectSettings,
 		"template.json":                 "template.json",
 		".claude/hooks.json":            ".claude/hooks.json",
 		"../home/.claude/settings.json": "../home/.claude/settings.json",
@@ -97,7 +99,7 @@ func TestTargets(t *testing.T) {
 func TestAnInstalledBundleHasNoStrays(t *testing.T) {
 	const root = ".claude/hookpkg/x/plugin/"
 	req := layProject(t, map[string]string{
-		root + ".claude-plugin/plugin.json": `{"name": "x"}`, root + ".claude-plugin/hooks.json": stopHook, ".claude/skills/.keep": "",
+		root + ".claude-plugin/plugin.json": `{"name": "x"}`, root + ".claude-plugin/hooks.json": example.StopHook, ".claude/skills/.keep": "",
 	})
 	if err := os.Symlink("../hookpkg/x/plugin", filepath.Join(req.Paths.Start, ".claude/skills/x")); err != nil {
 		testenv.Skip(t, err.Error())
@@ -128,7 +130,7 @@ func TestSearchWithALinkedMark(t *testing.T) {
 }
 
 func TestAnIgnoredFileIsNotShared(t *testing.T) {
-	req := layProject(t, map[string]string{".gitignore": projectMark, projectSettings: credential.Wrong[0].Content})
+	req := layProject(t, map[string]string{".gitignore": check.ProjectDir, check.ProjectSettings: LookupRule("credential").Wrong[0].Content})
 	testenv.Git(t, req.Paths.Start, "init", "--quiet")
 	if found := mustRun(t, req).Diagnostics; len(found) > 0 {
 		t.Errorf("found:\n%s", listFindings(found))
@@ -144,7 +146,7 @@ func TestAbsentTarget(t *testing.T) {
 }
 
 func TestPastALimit(t *testing.T) {
-	for _, name := range []string{projectSettings, "hooks/hooks.json"} {
+	for _, name := range []string{check.ProjectSettings, "hooks/hooks.json"} {
 		req := layProject(t, map[string]string{name: strings.Repeat("[", 1_000_000), ".claude-plugin/plugin.json": `{"name": "a"}`})
 		if _, err := Run(t.Context(), req); err == nil || !strings.Contains(err.Error(), "limit of 100 levels") {
 			t.Errorf("%s: got %v", name, err)
@@ -158,15 +160,15 @@ func TestExceptions(t *testing.T) {
 		"":                           both,
 		"ignore: [trailing-comma]":   "",
 		"ignore: [json-comment]":     both,
-		"ignore: [{path: examples}]": projectSettings,
-		"ignore: [{path: ./examples/*/.claude/*.json, rule: [json-syntax, trailing-comma], reason: fixtures}]": projectSettings,
+		"ignore: [{path: examples}]": check.ProjectSettings,
+		"ignore: [{path: ./examples/*/.claude/*.json, rule: [json-syntax, trailing-comma], reason: fixtures}]": check.ProjectSettings,
 		"ignore: [{path: examples, rule: json-syntax}]":                                                        both,
 		"ignore: [{path: examples, rules: json-syntax}]":                                                       exceptionsFile + " " + both,
 		"ignore: [{reason: all}]":                                                                              exceptionsFile + " " + both,
 		"ignore: [trailing-coma]":                                                                              exceptionsFile + " " + both,
 		"ignore: [":                                                                                            exceptionsFile + " " + both,
 	} {
-		req := layProject(t, map[string]string{exceptionsFile: exceptions, projectSettings: brokenJSON, "examples/a/.claude/settings.json": brokenJSON})
+		req := layProject(t, map[string]string{exceptionsFile: exceptions, check.ProjectSettings: brokenJSON, "examples/a/.claude/settings.json": brokenJSON})
 		if got := filesFound(t, req, "."); got != want {
 			t.Errorf("%s: findings in %q, want %q", exceptions, got, want)
 		}
@@ -174,8 +176,8 @@ func TestExceptions(t *testing.T) {
 }
 
 func TestAnExcusedFindingIsNotFixed(t *testing.T) {
-	req := layProject(t, map[string]string{projectSettings: brokenJSON})
-	req.Ignore = []string{trailingComma.Name}
+	req := layProject(t, map[string]string{check.ProjectSettings: brokenJSON})
+	req.Ignore = []string{"trailing-comma"}
 	if plan := mustFix(t, req); len(plan.Changes) > 0 || plan.Left.Excused != 1 {
 		t.Errorf("%d changes, %d excused", len(plan.Changes), plan.Left.Excused)
 	}
@@ -195,7 +197,7 @@ func BenchmarkRun(b *testing.B) {
 			for i := range groups {
 				groups[i] = fmt.Sprintf(`{"matcher": "mcp__s%d__*", "hooks": [{"type": "command", "command": "echo %[1]d"}]}`, i)
 			}
-			req := layProject(b, map[string]string{projectSettings: `{"hooks": {"PostToolUse": [` + strings.Join(groups, ",") + `]}}`})
+			req := layProject(b, map[string]string{check.ProjectSettings: `{"hooks": {"PostToolUse": [` + strings.Join(groups, ",") + `]}}`})
 			for b.Loop() {
 				mustRun(b, req)
 			}

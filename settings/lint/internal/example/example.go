@@ -1,0 +1,85 @@
+// Package example holds the files and fragments that the examples of several rules share.
+package example
+
+import (
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+)
+
+// The paths and files that several rules' examples have in common.
+const (
+	UserSettings = "~/.claude/settings.json"
+	Skill        = ".claude/skills/release/SKILL.md"
+
+	StopHook = `{"hooks": {"Stop": [
+  {"hooks": [{"type": "command", "command": "git diff --check"}]}
+]}}
+`
+	// An example of a matcher stands between these two.
+	BeforeMatcher = `{"hooks": {"PostToolUse": [{
+  "matcher": `
+	AfterMatcher = `,
+  "hooks": [{"type": "command", "command": "git diff --check"}]
+}]}}
+`
+	EditHook = BeforeMatcher + `"Edit|Write"` + AfterMatcher
+
+	// An example of a handler's field stands between these two.
+	BeforeField = `{"hooks": {"PostToolUse": [{"hooks": [{
+  "type": "command", "command": "git diff --check",
+  `
+	AfterField = `
+}]}]}}
+`
+
+	Reviewer         = "---\nname: reviewer\n---\n"
+	ReviewerWithHook = `---
+name: reviewer
+hooks:
+  Stop:
+    - hooks: [{type: command, command: git diff --check}]
+---
+`
+	ReviewerStops = `{"hooks": {"SubagentStop": [{
+  "matcher": `
+)
+
+// Manifest makes a plugin of an example.
+var Manifest = check.ExampleFile{Path: plugin.ManifestFile, Content: `{"name": "checks"}` + "\n"}
+
+// An example of a guard's command stands between these two.
+const (
+	BeforeCommand = `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{
+  "type": "command",
+  "command": `
+	AfterCommand = `
+}]}]}}
+`
+)
+
+const (
+	BeforeURL = `{"hooks": {"Stop": [{"hooks": [{
+  "type": "http",
+  "url": `
+	CheckURL = `"http://localhost:8080/stop"`
+)
+
+// An example of an `if` stands between beforeIf and afterField.
+const BeforeIf = `{"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{
+  "type": "command", "command": "git diff --check",
+  "if": `
+
+const (
+	GuardPath = ".claude/hooks/no-rm.sh"
+	RunGuard  = `"\"$CLAUDE_PROJECT_DIR\"/` + GuardPath + `"`
+
+	// An example of a guard's refusal stands between these two.
+	BeforeRefusal = "#!/bin/sh\nif grep -q 'rm -rf'; then\n"
+	AfterRefusal  = "fi\n"
+	GuardScript   = BeforeRefusal + "  echo 'Refused: use the trash' >&2\n  exit 2\n" + AfterRefusal
+)
+
+var (
+	Guard     = check.ExampleFile{Path: GuardPath, Content: GuardScript}
+	GuardHook = check.ExampleFile{Path: check.ProjectSettings, Content: BeforeCommand + RunGuard + AfterCommand}
+)

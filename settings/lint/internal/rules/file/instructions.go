@@ -1,0 +1,148 @@
+package file
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/settings/instructions"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+)
+
+// Instructions holds the rules about CLAUDE.md and the files in .claude/rules.
+var Instructions = check.Family{
+	Title: "Instruction files",
+	Rules: []*check.Rule{importNotLoaded, pathsUnmatched, instructionsIgnored, instructionsMisread},
+	Check: checkInstructions,
+}
+
+var importNotLoaded = &check.Rule{
+	Name: "import-not-loaded", Severity: check.Warning,
+	Summary: "an @import in CLAUDE.md loads nothing",
+	Explanation: "The client skips an import without a word: one of a file that is missing, of a folder or of an unknown " +
+		"kind of file, a fifth import in a row, and one that leaves the start folder without approval. A path starts at " +
+		"the importing file's folder, and runs to the next white space, so a full stop after it is part of the name.\n\n" +
+		"Words such as `@alice` or `@types/node` are not reported.",
+	Wrong: check.Example{
+		{Path: "CLAUDE.md", Content: "Follow @docs/style.md.\n"},
+		{Path: "docs/style.md", Content: "Indent with tabs.\n"},
+		{Path: ".claude/settings.json", Content: "{}\n"},
+	},
+	Right: check.Example{{Path: "CLAUDE.md", Content: "Follow @docs/style.md in all code.\n"}},
+}
+
+var pathsUnmatched = &check.Rule{
+	Name: "paths-unmatched", Severity: check.Warning,
+	Summary: "a rule's paths pattern matches no file",
+	Explanation: "A rule with `paths` loads only when the model reads a file that matches. Patterns work like lines of " +
+		"`.gitignore`, from the folder that holds the rule's `.claude`, so one that starts with `./` never matches.\n\n" +
+		"It is only a note where another pattern of the rule matches. Personal and managed rules serve many projects, and are not checked.",
+	Wrong: check.Example{
+		{Path: ".claude/rules/api.md", Content: "---\npaths: \"./src/**\"\n---\nValidate every request.\n"},
+		{Path: "src/api.ts", Content: "export {};\n"},
+	},
+	Right: check.Example{{Path: ".claude/rules/api.md", Content: "---\npaths: \"src/**\"\n---\nValidate every request.\n"}},
+}
+
+var instructionsIgnored = &check.Rule{
+	Name: "instructions-ignored", Severity: check.Warning,
+	Summary: "an instruction file is never loaded",
+	Explanation: "The client takes names exactly: it reads neither `claude.md`, nor `.claude/CLAUDE.local.md`, nor a rule that " +
+		"ends in `.mdc`. It also skips a file over 4 MiB, and a rule that is a link to a place outside the start folder.",
+	Wrong: check.Example{{Path: ".claude/rules/style.mdc", Content: "Indent with tabs.\n"}},
+	Right: check.Example{{Path: ".claude/rules/style.mdc"}, {Path: ".claude/rules/style.md", Content: "Indent with tabs.\n"}},
+}
+
+var instructionsMisread = &check.Rule{
+	Name: "instructions-misread", Severity: check.Warning,
+	Summary: "an instruction file loads, but not as written",
+	Explanation: "Where `paths` is not valid YAML, the rule loads at start and is paid for on every turn. " +
+		"A file saved as UTF-16 is taken for UTF-8: it reaches the model garbled, and imports nothing.",
+	Wrong: check.Example{
+		{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - **/*.ts\n---\nValidate every request.\n"},
+		{Path: "src/api.ts", Content: "export {};\n"},
+	},
+	Right: check.Example{{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - \"**/*.ts\"\n---\nValidate every request.\n"}},
+}
+
+// nearestEntries bounds the search for instructions in subfolders, since lint runs on every commit.
+const nearestEntries = 1000
+
+func checkInstructions(p *check.Pass) {
+	if p.Config == nil || p.Narrowed {
+		return
+	}
+	folders, _ := instructions.Folders(p.Config.Paths.Start, nearestEntries)
+	before := len(p.Findings)
+	if checkInstructionsIn(p, folders); len(p.Findings) == before {
+		return
+	}
+	// What git ignores is someone else's. Asking costs a process, so it waits for a finding.
+	if excluded := p.Git.Excluded(folders); len(excluded) > 0 {
+		p.Findings = p.Findings[:before]
+		checkInstructionsIn(p, slices.DeleteFunc(folders, func(dir string) bool { return excluded[dir] }))
+	}
+}
+
+func checkInstructionsIn(p *check.Pass, folders []string) {
+	var rules []*instructions.File
+	for _, f := range instructions.Load(p.Config, instructions.Options{Folders: folders}) {
+		switch {
+		case f.Flaw != nil:
+			p.Report(instructionsMisread, f.Flaw.Pos, "%s", f.Flaw.Message).WithHint(f.Flaw.Hint)
+		case f.Importer != nil && f.Loads == instructions.Never:
+			reportImport(p, f)
+		case ignoredByMistake(p, f):
+			p.Report(instructionsIgnored, textfile.Top(f.Path), "this file is never loaded: %s", f.Why)
+		case f.Patterns != nil && f.Scope == instructions.Project:
+			rules = append(rules, f)
+		}
+	}
+	unmatched := instructions.Unmatched(rules)
+	for _, rule := range rules {
+		for _, pattern := range unmatched[rule] {
+			reportPattern(p, pattern, len(unmatched[rule]) == len(rule.Patterns))
+		}
+	}
+}
+
+// ignoredByMistake tells instructions that go astray from files that are for people or other tools.
+func ignoredByMistake(p *check.Pass, f *instructions.File) bool {
+	if f.Cause != instructions.Misnamed {
+		return f.Cause == instructions.Unreadable || f.Cause == instructions.Outside && p.Home != ""
+	}
+	name, dir := strings.ToLower(filepath.Base(f.Path)), filepath.Dir(f.Path)
+	if strings.HasPrefix(name, "claude.") {
+		return dir == p.Config.Paths.Start || filepath.Base(dir) == check.ProjectDir
+	}
+	return !strings.HasPrefix(name, "agents.") && slices.Contains([]string{".md", ".mdc", ".markdown"}, filepath.Ext(name))
+}
+
+func reportImport(p *check.Pass, f *instructions.File) {
+	if f.Cause == instructions.LeftOut || f.Cause == instructions.Empty {
+		return
+	}
+	why, hint, _ := strings.Cut(f.Why, "; ")
+	d := p.Report(importNotLoaded, f.Import.Pos, "%s loads nothing: %s", f.Import.Text, why).WithHint(hint)
+	d.End = f.Import.End
+	if f.Cause == instructions.Outside && p.Home == "" {
+		d.As(check.Note) // each user approves for themselves
+	}
+}
+
+func reportPattern(p *check.Pass, pattern instructions.Pattern, all bool) {
+	d := p.Report(pathsUnmatched, pattern.Pos, "%q matches no file", pattern.Text.Text)
+	d.End = pattern.End
+	if rest, ok := strings.CutPrefix(pattern.Text.Text, "./"); ok {
+		d.WithHint(fmt.Sprintf("a pattern takes no ./ in front: write %q", rest))
+	} else if strings.Contains(pattern.Text.Text, `\`) {
+		d.WithHint("write / between folders, on Windows too")
+	} else if !all {
+		d.As(check.Note)
+	}
+	if all {
+		d.Message += ", so this rule never loads"
+	}
+}

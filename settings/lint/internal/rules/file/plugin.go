@@ -1,0 +1,110 @@
+package file
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/hookpkg/hookpkg/internal/fspath"
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
+)
+
+// Plugins holds the rules about manifests and marketplaces.
+var Plugins = check.Family{
+	Title: "Plugins and marketplaces",
+	Rules: []*check.Rule{invalidManifest, hooksPath, invalidMarketplace, hooksReplaced},
+	Check: func(p *check.Pass) {
+		ReportFaults(p, invalidManifest, hooksPath, invalidMarketplace, hooksReplaced)
+		for _, f := range p.Files {
+			if f.Format == schema.ManifestFormat || f.Format == schema.FrontmatterFormat {
+				checkPluginKeys(p, f.Root)
+			}
+		}
+		if p.Marketplace != nil && p.HasFile(p.Marketplace.File.Path) {
+			checkEntries(p, p.Marketplace)
+		}
+	},
+}
+
+var invalidManifest = &check.Rule{
+	Name:     string(schema.FaultManifest),
+	Severity: check.Error,
+	Summary:  "a field of plugin.json that is missing or invalid",
+	Explanation: "One wrong field in a manifest makes the client skip the whole plugin, hooks included, without a word. " +
+		"For the fields that only describe it, such as `author`, this is a warning.",
+	Wrong: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "version": 1}` + "\n"}},
+	Right: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "version": "1.0.0"}` + "\n"}},
+}
+
+var hooksPath = &check.Rule{
+	Name:     string(schema.FaultHooksPath),
+	Severity: check.Error,
+	Summary:  "a hooks file that is named and not read",
+	Explanation: "A path in a manifest's `hooks` starts at the plugin's root, not at the manifest, and must stay inside the plugin. " +
+		"A path in a marketplace entry's `hooks` is never read. `hooks/hooks.json` is read without being named.",
+	Wrong: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "hooks": "./stop.json"}` + "\n"}, {Path: "hooks/stop.json", Content: example.StopHook}},
+	Right: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "hooks": "./hooks/stop.json"}` + "\n"}},
+}
+
+const (
+	BeforeEntry = `{"name": "team", "owner": {"name": "Platform"}, "plugins": [
+  {"name": "checks", "source": `
+	AfterEntry = "}\n]}\n"
+)
+
+var invalidMarketplace = &check.Rule{
+	Name:     string(schema.FaultMarketplace),
+	Severity: check.Error,
+	Summary:  "a marketplace or an entry that does not load",
+	Explanation: "Without its `name`, `owner` or `plugins`, none of a marketplace's plugins load. A wrong field in an entry costs that plugin, " +
+		"and so does a `source` folder that does not exist. Of two entries with one name, the first counts.",
+	Wrong: check.Example{example.Manifest, {Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./checks"` + AfterEntry}},
+	Right: check.Example{{Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./"` + AfterEntry}},
+}
+
+var hooksReplaced = &check.Rule{
+	Name:     string(schema.FaultReplaced),
+	Severity: check.Warning,
+	Summary:  "an entry whose hooks replace the plugin's",
+	Explanation: "The `hooks` of a marketplace entry do not add to the plugin's own. They replace those of the events that they name, " +
+		"and all of them if the plugin has no manifest.",
+	Wrong: check.Example{example.Manifest, {Path: plugin.HooksFile, Content: example.StopHook}, {Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./", "hooks": {
+    "Stop": [{"hooks": [{"type": "command", "command": "git status"}]}]
+  }` + AfterEntry}},
+	Right: check.Example{{Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./"` + AfterEntry}},
+}
+
+// checkPluginKeys reports a near miss of the two keys that hooks depend on.
+func checkPluginKeys(p *check.Pass, object *jsondoc.Node) {
+	for _, n := range object.Members() {
+		meant := suggest.Nearest(n.Key, []string{"hooks", "userConfig"})
+		if n.Is(jsondoc.Object) || filepath.Ext(n.Str()) == ".json" {
+			meant = cmp.Or(meant, suggest.Closest(n.Key, []string{"hooks"}))
+		}
+		if meant != "" && object.Get(meant) == nil && !check.IsCommentKey(n.Key) && !p.HasFault(n) {
+			reportMisspelt(p, n).WithHint(phrase.DidYouMean(meant))
+		}
+	}
+}
+
+func checkEntries(p *check.Pass, market *plugin.Marketplace) {
+	first := map[string]*plugin.Entry{}
+	for _, entry := range market.Entries {
+		checkPluginKeys(p, entry.Node)
+		if entry.Dir != "" && !fspath.IsFolder(filepath.Join(market.Root, entry.Dir)) {
+			p.ReportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", phrase.Quote(entry.Dir)).
+				WithHint("paths start at the folder that holds .claude-plugin")
+		}
+		if earlier := first[entry.Name]; earlier != nil {
+			p.ReportValue(invalidMarketplace, entry.Node.Get("name"), "the entry on line %d has this name too, and only the first counts", earlier.Node.Pos().Line()).
+				WithHint("rename or remove one").As(check.Warning)
+		} else if entry.Name != "" {
+			first[entry.Name] = entry
+		}
+	}
+}

@@ -1,0 +1,74 @@
+// Package permission holds the lint rules about permission rules.
+package permission
+
+import (
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
+)
+
+// Family holds the rules about permissions.allow, ask and deny.
+var Family = check.Family{
+	Title: "Permission rules",
+	Rules: []*check.Rule{permissionRule},
+	Check: func(p *check.Pass) {
+		file.ReportFaults(p, permissionRule)
+		for _, f := range p.Files {
+			if f.Format != schema.SettingsFormat && f.Format != schema.ManagedFormat {
+				continue
+			}
+			for _, list := range check.PermissionLists {
+				for _, rule := range f.Root.Find("permissions", list).Items() {
+					if rule.Is(jsondoc.String) && !p.HasFault(rule) {
+						checkRuleName(p, rule)
+					}
+				}
+			}
+		}
+	},
+}
+
+var permissionRule = &check.Rule{
+	Name:     string(schema.FaultPermissionRule),
+	Severity: check.Warning,
+	Summary:  "a malformed permission rule",
+	Explanation: "The client skips a rule in `permissions.allow`, `ask` or `deny` that it cannot read, and keeps the rest of the file. " +
+		"It keeps a rule with a misspelt tool, or two rules in one string, and those fit no call. Either way a deny rule protects nothing.",
+	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(https://example.com)"]}}` + "\n"}},
+	Right: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(domain:example.com)"]}}` + "\n"}},
+}
+
+// checkRuleName reports a permission rule that the client keeps, and that fits no call.
+func checkRuleName(p *check.Pass, rule *jsondoc.Node) {
+	name, content, _ := strings.Cut(rule.Text, "(")
+	meant := nearTool(name)
+	_, gone := schema.NotTools[name]
+	switch {
+	case check.ListsTools(name) && meant == "" && !check.IsName(name) && !strings.Contains(name, "*"), holdsNextRule(content):
+		p.ReportValue(permissionRule, rule, "the %s rule %s is read as one rule, and fits no call", rule.Parent.Key, phrase.Quote(rule.Text)).
+			WithHint("make each rule an item of the list")
+	case meant != "" && schema.LookupTool(name) == nil && !gone && !strings.Contains(name, "*"):
+		p.ReportValue(permissionRule, rule, "no tool is called %s, so this %s rule fits no call", phrase.Quote(name), rule.Parent.Key).
+			WithHint(phrase.DidYouMean(meant + rule.Text[len(name):]))
+	}
+}
+
+// holdsNextRule reports whether a rule's content goes on into another rule, as in Bash(a), Bash(b).
+func holdsNextRule(content string) bool {
+	_, rest, _ := strings.Cut(content, ")")
+	name, _, opens := strings.Cut(strings.TrimLeft(rest, ",| "), "(")
+	return opens && schema.LookupTool(name) != nil
+}
+
+// nearTool returns the tool of which a name is a near miss, or "". In a short name one slip is enough.
+func nearTool(name string) string {
+	if len(name) <= len("Bash") {
+		return suggest.Closest(name, schema.ToolNames())
+	}
+	return suggest.Nearest(name, schema.ToolNames())
+}

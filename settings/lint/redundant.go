@@ -1,0 +1,39 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
+)
+
+// makesRedundant says, by the names of rules, which findings follow from another
+// one. A rule reports whatever it sees, and this table keeps one mistake from
+// being reported several times.
+//
+// A finding hides only findings that share its subject (see [check.Pass.About])
+// and that are no more severe than itself.
+var makesRedundant = map[string][]string{
+	// Matchers and conditions.
+
+	// Commands and scripts.
+
+	// Answers.
+}
+
+// dropRedundant returns the findings that no other one makes redundant.
+func dropRedundant(findings []*check.Finding) []*check.Finding {
+	type hidden struct {
+		rule    string
+		subject any
+	}
+	upTo := map[hidden]Severity{}
+	for _, cause := range findings {
+		for _, rule := range makesRedundant[cause.Rule.Name] {
+			key := hidden{rule, cause.Subjects()[0]}
+			upTo[key] = max(upTo[key], cause.Severity)
+		}
+	}
+	return slices.DeleteFunc(findings, func(f *check.Finding) bool {
+		return slices.ContainsFunc(f.Subjects(), func(subject any) bool { return f.Severity <= upTo[hidden{f.Rule.Name, subject}] })
+	})
+}
