@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint"
@@ -70,7 +71,7 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
 	if offer.fragment == "" {
 		b.extras = extrasOf(p, parts, b.files)
 	}
-	b.missing = r.missingPrograms(b)
+	b.missing = r.missingPrograms(b, vfs.FS{}, dir)
 	b.warnOfNeeds(p)
 
 	// The client reads neither, so it does not run the hooks a second time through the skills link.

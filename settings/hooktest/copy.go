@@ -25,17 +25,17 @@ var errTooLarge = fmt.Errorf("it holds more than the limit of %d files or %d MiB
 // dependencies are the folders of installed packages. They are linked, not copied.
 var dependencies = []string{"node_modules", ".venv", "venv"}
 
-// copyScripts copies what the subject's hooks need into the world. Copies, unlike
+// copyScripts copies what the subject's hooks need into the scratch folder. Copies, unlike
 // links, keep a hook that writes beside its script away from the real project.
-func (r *Runner) copyScripts(ctx context.Context, w *world, t *Test, config *settings.Config) error {
+func (r *Runner) copyScripts(ctx context.Context, sc *scratch, t *Test, config *settings.Config) error {
 	s := t.subject
-	if _, known := r.needs[s]; !known && s.kind != source { // a bundle's source runs in place
-		if r.needs == nil {
-			r.needs = map[subject][]string{}
+	if _, known := r.required[s]; !known && s.kind != source { // a bundle's source runs in place
+		if r.required == nil {
+			r.required = map[subject][]string{}
 		}
-		r.needs[s] = s.needs(ctx, config)
+		r.required[s] = s.requiredFiles(ctx, config)
 	}
-	paths := slices.Clone(r.needs[s])
+	paths := slices.Clone(r.required[s])
 	for _, extra := range t.node.Get("copy").Strings() {
 		tree, err := listTree(filepath.Join(s.root, extra))
 		if err != nil {
@@ -49,7 +49,7 @@ func (r *Runner) copyScripts(ctx context.Context, w *world, t *Test, config *set
 		if slices.Contains(dependencies, rel) && t.writesBelow(rel) {
 			continue // the test brings its own
 		}
-		if err := w.copy(path, filepath.Join(w.rootOf(s), rel)); err != nil {
+		if err := sc.copy(path, filepath.Join(sc.rootOf(s), rel)); err != nil {
 			return err
 		}
 	}
@@ -68,19 +68,19 @@ func (t *Test) writesBelow(dir string) bool {
 }
 
 // copy copies a file with its mode, or links to a folder.
-func (w *world) copy(from, to string) error {
-	info, err := os.Stat(from)
+func (sc *scratch) copy(from, to string) error {
+	info, err := disk.Stat(from)
 	if err != nil {
 		return err
 	}
 	if info.IsDir() {
-		return errors.Join(w.root.MkdirAll(w.rel(filepath.Dir(to)), 0o755), w.root.Symlink(from, w.rel(to)))
+		return errors.Join(sc.root.MkdirAll(sc.rel(filepath.Dir(to)), 0o755), sc.root.Symlink(from, sc.rel(to)))
 	}
 	content, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	return w.writeFile(to, content, info.Mode().Perm())
+	return sc.writeFile(to, content, info.Mode().Perm())
 }
 
 // listTree returns the files at or below a path, and the folders there that are to be linked.
@@ -88,7 +88,7 @@ func listTree(top string) (paths []string, err error) {
 	size := int64(0)
 	var visit func(path string, depth int) error
 	visit = func(path string, depth int) error {
-		info, err := os.Stat(path)
+		info, err := disk.Stat(path)
 		switch {
 		case err != nil && path == top:
 			return err
@@ -98,7 +98,7 @@ func listTree(top string) (paths []string, err error) {
 		case isLinked(path, depth):
 			paths = append(paths, path)
 		case path == top || !isForeign(path):
-			entries, _ := os.ReadDir(path)
+			entries, _ := disk.ReadDir(path)
 			for _, entry := range entries {
 				if err := visit(filepath.Join(path, entry.Name()), depth+1); err != nil {
 					return err
@@ -120,7 +120,7 @@ func listTree(top string) (paths []string, err error) {
 // large: dependencies, an installed bundle's files, or a link deep in a tree.
 func isLinked(dir string, depth int) bool {
 	name := filepath.Base(dir)
-	_, err := os.Readlink(dir)
+	_, err := disk.Readlink(dir)
 	return slices.Contains(dependencies, name) || depth > 1 && err == nil ||
-		name == plugin.FilesFolder && fspath.Taken(filepath.Dir(dir), plugin.LockFile)
+		name == plugin.FilesFolder && disk.Occupied(filepath.Dir(dir), plugin.LockFile)
 }

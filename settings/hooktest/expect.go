@@ -13,8 +13,8 @@ import (
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
-// unmet returns each way in which an outcome is not what a step expects.
-func (w *world) unmet(step *jsondoc.Node, out *hook.Outcome) []string {
+// problems returns each way in which an outcome is not what a step expects.
+func (sc *scratch) problems(step *jsondoc.Node, out *hook.Outcome) []string {
 	var printed []string
 	for _, r := range out.Results {
 		printed = append(printed, r.Stdout, r.Stderr)
@@ -23,18 +23,18 @@ func (w *world) unmet(step *jsondoc.Node, out *hook.Outcome) []string {
 		crashes(out),
 		[]string{
 			wrongDecision(hook.Decision(step.Get("expect").Str()), out),
-			lacks("the reason", step.Get("reason"), out.Reason),
-			lacks("the context", step.Get("context"), strings.Join(out.Context, "\n")),
-			lacks("the output", step.Get("printed"), strings.TrimSpace(strings.Join(printed, "\n"))),
+			wrongText("the reason", step.Get("reason"), out.Reason),
+			wrongText("the context", step.Get("context"), strings.Join(out.Context, "\n")),
+			wrongText("the output", step.Get("printed"), strings.TrimSpace(strings.Join(printed, "\n"))),
 		},
 		wrongInput(step.Get("updatedInput"), out.UpdatedInput),
 		wrongHandlers(step.Get("fired"), out),
-		w.wrongFiles(step.Get("contains")),
+		sc.wrongFiles(step.Get("contains")),
 	)
 	return slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
 }
 
-// crashes fails a step whatever it expects: a guard that crashes lets all through, and would pass for "none".
+// crashes fails a step whatever it expects: a guard that crashes lets everything through, which would otherwise count as "none".
 func crashes(out *hook.Outcome) (problems []string) {
 	for _, r := range out.Results {
 		if r.Failure != "" {
@@ -51,16 +51,16 @@ func wrongDecision(want hook.Decision, out *hook.Outcome) string {
 	problem := fmt.Sprintf("expected %s, got %s", want, out.Decision)
 	switch {
 	case want == hook.Block && out.Decision == hook.Deny:
-		problem += " (a refused tool call is deny)"
+		problem += " (use deny for a refused tool call)"
 	case want == hook.Deny && out.Decision == hook.Block:
-		problem += " (only a refused tool call is deny)"
+		problem += " (use block for anything other than a tool call)"
 	case !slices.ContainsFunc(out.Results, func(r *hook.Result) bool { return r.Fires }):
 		problem += ": no handler fires"
 	}
 	return problem
 }
 
-func lacks(what string, part *jsondoc.Node, text string) string {
+func wrongText(what string, part *jsondoc.Node, text string) string {
 	switch {
 	case part == nil || strings.Contains(text, part.Text):
 		return ""
@@ -102,8 +102,8 @@ func title(h *settings.Hook) string {
 	return fmt.Sprintf("%s (%.60s)", h.ID, h.Summary())
 }
 
-// names reports whether a test means this handler by a name.
-func names(name string, h *settings.Hook) bool {
+// isNamed reports whether a test means this handler by a name.
+func isNamed(name string, h *settings.Hook) bool {
 	return h.ID == name || strings.Contains(h.Text(), name) || strings.Contains(h.Summary(), name)
 }
 
@@ -113,13 +113,13 @@ func wrongHandlers(want *jsondoc.Node, out *hook.Outcome) (problems []string) {
 	}
 	missing := want.Strings()
 	for _, r := range out.Results {
-		meant := func(name string) bool { return names(name, r.Hook) }
+		meant := func(name string) bool { return isNamed(name, r.Hook) }
 		if !r.Fires {
 			continue
 		}
 		missing = slices.DeleteFunc(missing, meant)
 		if !slices.ContainsFunc(want.Strings(), meant) {
-			problems = append(problems, fmt.Sprintf("the handler %s fired, and is not expected to", title(r.Hook)))
+			problems = append(problems, fmt.Sprintf("the handler %s fired, but was not expected to", title(r.Hook)))
 		}
 	}
 	for _, name := range missing {
@@ -128,17 +128,17 @@ func wrongHandlers(want *jsondoc.Node, out *hook.Outcome) (problems []string) {
 	return problems
 }
 
-func (w *world) wrongFiles(want *jsondoc.Node) (problems []string) {
+func (sc *scratch) wrongFiles(want *jsondoc.Node) (problems []string) {
 	for _, part := range want.Members() {
-		path, err := w.resolve(part.Key)
+		path, err := sc.resolve(part.Key)
 		var f *textfile.File
 		if err == nil {
-			f, err = textfile.Read(path)
+			f, err = disk.ReadText(path)
 		}
 		if err != nil {
 			problems = append(problems, fmt.Sprintf("expected the file %s: %v", part.Key, textfile.Cause(err)))
 		} else {
-			problems = append(problems, lacks(part.Key, part, string(f.Text)))
+			problems = append(problems, wrongText(part.Key, part, string(f.Text)))
 		}
 	}
 	return problems

@@ -1,5 +1,7 @@
 // Package hooktest finds, reads and runs *.hooktest.yaml files. Each test runs
 // the hooks as they are configured, in a scratch project with a scratch home.
+//
+// The entry points are [Find], which reads the tests, and [Runner.Run], which runs one.
 package hooktest
 
 import (
@@ -20,14 +22,14 @@ import (
 // A Test is one entry of a test file.
 type Test struct {
 	Name string
-	Pos  textfile.Pos
+	Pos  schema.Pos
 
 	node    *jsondoc.Node
 	steps   []*jsondoc.Node
 	subject subject
 }
 
-// wholeTestKeys may stand beside steps. Any other key of a test belongs to a step.
+// wholeTestKeys may be used together with steps. Any other key of a test belongs to a step.
 var wholeTestKeys = []string{"name", "steps", "files", "env", "options", "copy", "setup", "only"}
 
 // parse reads a test file. With a fault it has no tests.
@@ -68,7 +70,7 @@ func repeatedKeys(n *jsondoc.Node) (faults []*schema.Fault) {
 	seen := map[string]bool{}
 	for _, child := range n.Children {
 		if n.Is(jsondoc.Object) && seen[child.Key] {
-			faults = append(faults, faultAt(child.KeyPos(), "%q is here twice, and only one would count", child.Key))
+			faults = append(faults, faultAt(child.KeyPos(), "%q appears twice, so one of them would be ignored", child.Key))
 		}
 		seen[child.Key] = child.KeyStart >= n.Start // one from further up was merged in, and may be replaced
 		faults = append(faults, repeatedKeys(child)...)
@@ -81,11 +83,11 @@ func (t *Test) check() (faults []*schema.Fault) {
 	if steps := t.node.Get("steps"); steps != nil {
 		for _, member := range t.node.Members() {
 			if !slices.Contains(wholeTestKeys, member.Key) {
-				faults = append(faults, faultAt(member.KeyPos(), "%q stands beside \"steps\"; move it into a step", member.Key))
+				faults = append(faults, faultAt(member.KeyPos(), "%q cannot be used together with \"steps\"; move it into a step", member.Key))
 			}
 		}
 		if len(t.steps) == 0 {
-			faults = append(faults, faultAt(steps.KeyPos(), "this test has no step"))
+			faults = append(faults, faultAt(steps.KeyPos(), "this test has no steps"))
 		}
 		faults = append(faults, checkPaths(t.node.Get("files"))...)
 	}

@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -21,11 +19,11 @@ import (
 type File struct {
 	Path   string
 	Tests  []*Test
-	Faults []*schema.Fault // with any, it has no tests
+	Faults []*schema.Fault // if there are any, Tests is empty
 }
 
-// Find reads the test files that targets name or hold; without targets, those
-// of the project around paths.Start, with its installed bundles'.
+// Find reads the test files that targets name or contain. Without targets, it reads
+// those of the project around paths.Start and of its installed bundles.
 func Find(ctx context.Context, paths settings.Paths, targets []string) ([]*File, error) {
 	here := subjectAt(paths.Start, paths, subject{root: paths.Start})
 	if here.root == paths.Home {
@@ -45,7 +43,7 @@ func Find(ctx context.Context, paths settings.Paths, targets []string) ([]*File,
 	slices.Sort(found)
 	var files []*File
 	for _, path := range slices.Compact(found) {
-		text, err := textfile.Read(path)
+		text, err := disk.ReadText(path)
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +61,7 @@ func isTestFile(name string) bool {
 // testFiles returns a file itself, or the test files below a folder. It stays
 // out of other repositories, and of what git ignores outside .claude.
 func testFiles(ctx context.Context, target string) (files []string, err error) {
-	if info, err := os.Stat(target); err != nil || !info.IsDir() {
+	if info, err := disk.Stat(target); err != nil || !info.IsDir() {
 		return []string{target}, err
 	}
 	// The separator makes the walk follow a target that is a link.
@@ -84,13 +82,13 @@ func testFiles(ctx context.Context, target string) (files []string, err error) {
 	}
 	ignored := ignoredAmong(ctx, target, append([]string{target}, files...))
 	return slices.DeleteFunc(files, func(path string) bool {
-		return ignored[path] && !ignored[target] && !fspath.Within(filepath.Join(target, claudeDir), path)
+		return ignored[path] && !ignored[target] && !fspath.Within(filepath.Join(target, schema.ClaudeDir), path)
 	}), nil
 }
 
 // isForeign reports whether a folder is git's, a dependency's or another checkout.
 func isForeign(dir string) bool {
-	return slices.Contains([]string{".git", "node_modules", ".venv"}, filepath.Base(dir)) || fspath.Taken(dir, ".git")
+	return slices.Contains([]string{".git", "node_modules", ".venv"}, filepath.Base(dir)) || disk.Occupied(dir, ".git")
 }
 
 // ignoredAmong returns the paths that git ignores; none outside a repository, or without git.

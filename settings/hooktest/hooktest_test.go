@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -75,7 +74,7 @@ func TestProject(t *testing.T) {
 		"call: Bash(force), reason: other":           `expected "other" in the reason`,
 		"call: Bash(ls), context: a":                 "the context, which is empty",
 		"call: Bash(ls), printed: a":                 "the output, which is empty",
-		"call: Bash(ls), fired: []":                  "is not expected to",
+		"call: Bash(ls), fired: []":                  "was not expected to",
 		"call: Bash(ls), fired: [guard.sh, other]":   `expected the handler "other" to fire`,
 		"call: Glob, updatedInput: {pattern: b}":     `expected "b" for pattern in the updated input, got "a"`,
 		"call: Bash(ls), contains: {absent: a}":      "expected the file absent",
@@ -91,7 +90,7 @@ func TestProject(t *testing.T) {
 			t.Errorf("%s:\n got %q\nwant %q", keys, got, want)
 		}
 	}
-	if log, err := os.ReadFile(filepath.Join(paths.Start, "tools", "log")); err != nil || len(log) > 0 || fspath.Taken(paths.Home, "log") {
+	if log, err := os.ReadFile(filepath.Join(paths.Start, "tools", "log")); err != nil || len(log) > 0 || disk.Occupied(paths.Home, "log") {
 		t.Errorf("a test wrote to the real project or home: %q, %v", log, err)
 	}
 }
@@ -133,9 +132,9 @@ func TestFaults(t *testing.T) {
 		"- name: a\n  call: Bash\n  expct: deny":                  `:3:3: "expct" is not a key here; did you mean "expect"?`,
 		"- name: a\n  steps:\n    - call: Bash\n      env: {}":    `:4:7: "env" is not a key here`,
 		"- name: a\n  call: Bash\n  expect: denied":               `:3:11: "expect" must be`,
-		"- name: a\n  steps:\n    - call: Bash\n      call: Read": `:4:7: "call" is here twice`,
-		"- name: a\n  expect: none\n  steps:\n    - call: Bash":   `:2:3: "expect" stands beside "steps"`,
-		"- name: a\n  steps: []":                                  ":2:3: this test has no step",
+		"- name: a\n  steps:\n    - call: Bash\n      call: Read": `:4:7: "call" appears twice`,
+		"- name: a\n  expect: none\n  steps:\n    - call: Bash":   `:2:3: "expect" cannot be used together with "steps"`,
+		"- name: a\n  steps: []":                                  ":2:3: this test has no steps",
 		"- name: a\n  expect: none":                               `:1:3: this step has neither`,
 		"- name: a\n  event: Stopp":                               `did you mean "Stop"?`,
 		"- name: a\n  event: Stop\n  files: {../a: b}":            "is not inside the scratch project",

@@ -12,6 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -19,11 +20,11 @@ import (
 var errDisabled = errors.New("the bundle has a disabled hook")
 
 // load loads the subject's hooks from where they really are, so that they keep
-// their files, lines and ids. All else comes from the world.
-func (w *world) load(t *Test, options settings.Options) (*settings.Config, error) {
-	s, paths := t.subject, w.paths
-	// The world's managed settings carry what the test sets, since they beat every layer.
-	policy := map[string]any{"env": w.testEnv(t)}
+// their files, lines and ids. Everything else comes from the scratch folder.
+func (sc *scratch) load(t *Test, options settings.Options) (*settings.Config, error) {
+	s, paths := t.subject, sc.paths
+	// The scratch managed settings carry what the test sets, since they override every other layer.
+	policy := map[string]any{"env": sc.testEnv(t)}
 	switch s.kind {
 	case project:
 		paths.Start = s.root
@@ -37,8 +38,8 @@ func (w *world) load(t *Test, options settings.Options) (*settings.Config, error
 		filepath.ToSlash(cmp.Or(git.MainRoot(paths.Start), paths.Start)): {Trusted: true},
 	}}
 	if err := errors.Join(
-		w.writeFile(filepath.Join(w.paths.Managed, "managed-settings.json"), jsondoc.Format(policy), 0o644),
-		w.writeFile(filepath.Join(w.paths.Config, ".claude.json"), jsondoc.Format(trusted), 0o644),
+		sc.writeFile(filepath.Join(sc.paths.Managed, schema.ManagedFile), jsondoc.Format(policy), 0o644),
+		sc.writeFile(filepath.Join(sc.paths.Config, schema.StateFile), jsondoc.Format(trusted), 0o644),
 	); err != nil {
 		return nil, err
 	}
@@ -58,21 +59,21 @@ func (w *world) load(t *Test, options settings.Options) (*settings.Config, error
 	return config, nil
 }
 
-// noHooks explains why a test has nothing to run. It must not pass for that.
+// noHooks explains why a test has nothing to run. Such a test must not pass.
 func noHooks(config *settings.Config, s subject) error {
 	if faults := config.Faults(); len(faults) > 0 {
 		return fmt.Errorf("no hook loads: %w", faults[0])
 	}
 	if s.bundle != "" {
-		return fmt.Errorf("the settings hold no hook of the bundle %s; 'hookpkg install' puts them back", s.bundle)
+		return fmt.Errorf("the hooks of the bundle %s are missing from the settings; run 'hookpkg install' to restore them", s.bundle)
 	}
 	return fmt.Errorf("there are no hooks to test in %s", s.root)
 }
 
-func (w *world) testEnv(t *Test) map[string]string {
+func (sc *scratch) testEnv(t *Test) map[string]string {
 	env := map[string]string{}
-	pairs := []string{"${CLAUDE_PROJECT_DIR}", w.paths.Start}
-	for _, entry := range w.inherited {
+	pairs := []string{"${CLAUDE_PROJECT_DIR}", sc.paths.Start}
+	for _, entry := range sc.inherited {
 		if path, ok := strings.CutPrefix(entry, "PATH="); ok {
 			pairs = append(pairs, "${PATH}", path)
 		}
@@ -84,21 +85,21 @@ func (w *world) testEnv(t *Test) map[string]string {
 	return env
 }
 
-// adopt moves loaded hooks into the world, and applies the test's only and options.
-func (w *world) adopt(t *Test, config *settings.Config) error {
+// selectHooks applies the test's "only" and "options", and points the hooks at the scratch folder.
+func (sc *scratch) selectHooks(t *Test, config *settings.Config) error {
 	if only := t.node.Get("only").Str(); only != "" {
-		config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !names(only, h) })
+		config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !isNamed(only, h) })
 		if len(config.Hooks) == 0 {
-			return fmt.Errorf("no handler has the id or the text %q", only)
+			return fmt.Errorf("no handler has %q as its id or in its text", only)
 		}
 	}
-	config.Paths = w.paths
+	config.Paths = sc.paths
 	s := t.subject
 	if s.kind == source {
-		return w.setPluginOptions(t, config.Plugins[0])
+		return sc.setPluginOptions(t, config.Plugins[0])
 	}
 	// A script that is named by its absolute path, as at local scope, runs from its copy too.
-	move := strings.NewReplacer(filepath.ToSlash(s.root)+"/", filepath.ToSlash(w.rootOf(s))+"/")
+	move := strings.NewReplacer(filepath.ToSlash(s.root)+"/", filepath.ToSlash(sc.rootOf(s))+"/")
 	for _, h := range config.Hooks {
 		h.Command = move.Replace(h.Command)
 		for i, arg := range h.Args {
@@ -106,20 +107,20 @@ func (w *world) adopt(t *Test, config *settings.Config) error {
 		}
 	}
 	if s.bundle != "" {
-		return w.setLauncherOptions(t, config.Hooks[0].Bundle)
+		return sc.setLauncherOptions(t, config.Hooks[0].Bundle)
 	}
 	if t.node.Get("options") != nil {
-		return errors.New("only a bundle's tests have options")
+		return errors.New("only a bundle's tests can set options")
 	}
 	return nil
 }
 
 // rootOf returns the folder that stands for the subject's root.
-func (w *world) rootOf(s subject) string {
+func (sc *scratch) rootOf(s subject) string {
 	if s.kind == personal {
-		return w.paths.Config
+		return sc.paths.Config
 	}
-	return w.paths.Start
+	return sc.paths.Start
 }
 
 // options returns the values of a bundle's options: the test's, or else the defaults.
@@ -141,23 +142,23 @@ func options(t *Test, p *plugin.Plugin) (map[string]string, error) {
 	return values, nil
 }
 
-func (w *world) setPluginOptions(t *Test, enabled *settings.Enabled) error {
+func (sc *scratch) setPluginOptions(t *Test, enabled *settings.Enabled) error {
 	values, err := options(t, enabled.Plugin)
 	for key, value := range values {
 		enabled.Options[key] = value
 	}
-	w.data = enabled.DataDir
+	sc.data = enabled.DataDir
 	return err
 }
 
 // setLauncherOptions rewrites the launcher's copy where the user has changed an
 // option or the test does: a bundle's tests are written for its defaults.
-func (w *world) setLauncherOptions(t *Test, bundle *settings.Bundle) error {
+func (sc *scratch) setLauncherOptions(t *Test, bundle *settings.Bundle) error {
 	if bundle.Lock == nil {
-		return fmt.Errorf("the lock of %s is damaged; 'hookpkg verify' says how", bundle.Name)
+		return fmt.Errorf("the lock of %s is damaged; run 'hookpkg verify' for details", bundle.Name)
 	}
 	lock := *bundle.Lock
-	w.data = lock.DataDir(w.paths.Config)
+	sc.data = lock.DataDir(sc.paths.Config)
 	if len(lock.Options) == 0 && t.node.Get("options") == nil {
 		return nil
 	}
@@ -166,5 +167,5 @@ func (w *world) setLauncherOptions(t *Test, bundle *settings.Bundle) error {
 		return err
 	}
 	dir := strings.TrimPrefix(filepath.Dir(bundle.Root), t.subject.root)
-	return w.writeFile(filepath.Join(w.rootOf(t.subject), dir, plugin.LauncherFile), lock.Launcher(), 0o755)
+	return sc.writeFile(filepath.Join(sc.rootOf(t.subject), dir, plugin.LauncherFile), lock.Launcher(), 0o755)
 }

@@ -8,19 +8,19 @@ import (
 	"time"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
 // A Runner runs tests, one at a time.
 type Runner struct {
-	// Environ is what hooks inherit, less whatever leads to the user's own files.
+	// Environ is what hooks inherit, except for the variables that lead to the user's own files.
 	Environ []string
-	// Options narrow or add to the layers of a project's tests. The user's never loads.
+	// Options narrow or add to the layers of a project's tests. The user's settings never load.
 	Options settings.Options
 
-	needs map[subject][]string // the files to copy, which take a while to work out
+	required map[subject][]string // the files to copy, which take a while to work out
 }
 
 // A Report says how a test went. It stops at the first step that fails.
@@ -28,10 +28,10 @@ type Report struct {
 	Test     *Test
 	Duration time.Duration
 
-	Skipped  string       // why it was not run, if it was not
-	Problems []string     // none if it passed
-	Pos      textfile.Pos // of the step that failed, or else of the test
-	// Occurrence and Outcome are those of the step that failed, if it came so far.
+	Skipped  string     // why it was not run, if it was not
+	Problems []string   // none if it passed
+	Pos      schema.Pos // of the step that failed, or else of the test
+	// Occurrence and Outcome are those of the step that failed, if it got as far as running the hooks.
 	Occurrence *hook.Occurrence
 	Outcome    *hook.Outcome
 }
@@ -39,14 +39,14 @@ type Report struct {
 // Run runs one test. The error is ctx's, or one in handling the scratch folder.
 func (r *Runner) Run(ctx context.Context, t *Test) (report *Report, err error) {
 	started := time.Now()
-	w, err := newWorld(r.Environ)
+	sc, err := newScratch(r.Environ)
 	if err != nil {
 		return nil, fmt.Errorf("making a scratch project: %w", err)
 	}
-	defer func() { err = errors.Join(err, w.close()) }()
+	defer func() { err = errors.Join(err, sc.close()) }()
 
 	report = &Report{Test: t, Pos: t.Pos}
-	if err := r.play(ctx, w, report); errors.Is(err, errDisabled) {
+	if err := r.runSteps(ctx, sc, report); errors.Is(err, errDisabled) {
 		report.Skipped = err.Error()
 	} else if err != nil {
 		report.Problems = []string{err.Error()}
@@ -55,27 +55,27 @@ func (r *Runner) Run(ctx context.Context, t *Test) (report *Report, err error) {
 	return report, ctx.Err()
 }
 
-func (r *Runner) play(ctx context.Context, w *world, report *Report) error {
+func (r *Runner) runSteps(ctx context.Context, sc *scratch, report *Report) error {
 	t := report.Test
-	if err := r.furnish(ctx, w, t); err != nil {
+	if err := r.prepare(ctx, sc, t); err != nil {
 		return err
 	}
 	for _, step := range t.steps {
 		report.Pos = step.Pos()
 		if step != t.node { // a test's own files are already there
-			if err := w.write(step.Get("files")); err != nil {
+			if err := sc.write(step.Get("files")); err != nil {
 				return err
 			}
 		}
-		o, err := w.session.Occur(spec(step))
+		o, err := sc.session.Occur(spec(step))
 		if err != nil {
 			return err
 		}
-		out, err := w.session.Run(ctx, o, hook.Replies{Verdict: reply(step.Get("verdict")), Answer: reply(step.Get("answer"))})
+		out, err := sc.session.Run(ctx, o, hook.Replies{Verdict: reply(step.Get("verdict")), Answer: reply(step.Get("answer"))})
 		if err != nil {
 			return err
 		}
-		if problems := w.unmet(step, out); len(problems) > 0 {
+		if problems := sc.problems(step, out); len(problems) > 0 {
 			report.Problems, report.Occurrence, report.Outcome = problems, o, out
 			return nil
 		}
@@ -83,37 +83,37 @@ func (r *Runner) play(ctx context.Context, w *world, report *Report) error {
 	return nil
 }
 
-// furnish gives a world the hooks under test with their scripts, and what the test starts from.
-func (r *Runner) furnish(ctx context.Context, w *world, t *Test) error {
-	config, err := w.load(t, r.Options)
+// prepare fills a scratch folder with the hooks under test, their scripts and the test's own files.
+func (r *Runner) prepare(ctx context.Context, sc *scratch, t *Test) error {
+	config, err := sc.load(t, r.Options)
 	if err != nil {
 		return err
 	}
-	if err := r.copyScripts(ctx, w, t, config); err != nil {
+	if err := r.copyScripts(ctx, sc, t, config); err != nil {
 		return fmt.Errorf("copying the hooks' files: %w", err)
 	}
-	if err := w.initRepository(t.subject); err != nil {
+	if err := sc.initRepository(t.subject); err != nil {
 		return err
 	}
-	if err := w.adopt(t, config); err != nil {
+	if err := sc.selectHooks(t, config); err != nil {
 		return err
 	}
-	w.session = hook.NewSession(config, w.environ())
-	if err := w.write(t.node.Get("files")); err != nil {
+	sc.session = hook.NewSession(config, sc.environ())
+	if err := sc.write(t.node.Get("files")); err != nil {
 		return err
 	}
-	return w.setUp(ctx, t.node.Get("setup"))
+	return sc.setUp(ctx, t.node.Get("setup"))
 }
 
 const setupLimit = time.Minute
 
-func (w *world) setUp(ctx context.Context, setup *jsondoc.Node) error {
+func (sc *scratch) setUp(ctx context.Context, setup *jsondoc.Node) error {
 	if setup == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, setupLimit)
 	defer cancel()
-	if output, err := w.session.Shell(ctx, "set -e\n"+setup.Text); err != nil {
+	if output, err := sc.session.Shell(ctx, "set -e\n"+setup.Text); err != nil {
 		return fmt.Errorf("the setup failed (%w): %s", err, excerpt(strings.TrimSpace(output)))
 	}
 	return nil

@@ -4,14 +4,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-const claudeDir = ".claude"
-
-// A subject is the hooks that a test file is about, which its place decides.
+// A subject is the set of hooks that a test file tests. The file's location decides which.
 type subject struct {
 	kind   subjectKind
 	root   string
@@ -31,19 +29,19 @@ func subjectAt(dir string, paths settings.Paths, fallback subject) subject {
 	for {
 		parent := filepath.Dir(dir)
 		switch {
-		case filepath.Base(dir) == plugin.FilesFolder && fspath.Taken(parent, plugin.LockFile):
+		case filepath.Base(dir) == plugin.FilesFolder && disk.Occupied(parent, plugin.LockFile):
 			owner := subjectAt(filepath.Dir(parent), paths, fallback)
 			owner.bundle = filepath.Base(parent)
 			return owner
 		case dir == paths.Config:
 			return subject{kind: personal, root: dir}
-		case filepath.Base(dir) == claudeDir:
+		case filepath.Base(dir) == schema.ClaudeDir:
 			return subject{root: parent}
-		case fspath.Taken(dir, plugin.ManifestFile) || fspath.Taken(dir, plugin.HooksFile):
+		case disk.Occupied(dir, plugin.ManifestFile) || disk.Occupied(dir, plugin.HooksFile):
 			return subject{kind: source, root: dir}
 		case dir == paths.Home || dir == parent:
 			return fallback
-		case fspath.Taken(dir, claudeDir) || fspath.Taken(dir, ".git"):
+		case disk.Occupied(dir, schema.ClaudeDir) || disk.Occupied(dir, ".git"):
 			return subject{root: dir}
 		}
 		dir = parent
@@ -51,10 +49,10 @@ func subjectAt(dir string, paths settings.Paths, fallback subject) subject {
 }
 
 // testFolders returns where to look for the subject's tests. The config folder
-// also holds every plugin that the client has fetched.
+// also holds every plugin that Claude Code has fetched.
 func (s subject) testFolders() []string {
 	if s.kind != personal {
 		return []string{s.root}
 	}
-	return slices.DeleteFunc([]string{filepath.Join(s.root, "hooks"), plugin.UserStore(s.root).Dir}, func(dir string) bool { return !fspath.Taken(dir) })
+	return slices.DeleteFunc([]string{filepath.Join(s.root, "hooks"), plugin.UserStore(s.root).Dir}, func(dir string) bool { return !disk.Occupied(dir) })
 }
