@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/textfile"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 func TestCodeSyntax(t *testing.T) {

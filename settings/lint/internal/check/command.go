@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 // A CommandHook is a command handler with all that it runs.
@@ -24,7 +24,7 @@ func (p *Pass) CommandHooks() []CommandHook {
 	if p.commands != nil {
 		return p.commands
 	}
-	resolver := command.NewResolver(p.FS.ReadText)
+	resolver := command.NewResolver(p.FS)
 	for _, h := range p.Hooks {
 		runs := h.Type == schema.Command || h.Type == ""
 		if runs && strings.TrimSpace(h.Command) != "" && p.Ctx.Err() == nil {

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/command"
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 // EventCannotBlock is also reported for prompt and agent handlers, by package match.

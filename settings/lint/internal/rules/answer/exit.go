@@ -4,11 +4,11 @@ package answer
 import (
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 // Answers holds the rules about a script's exit status and output.

@@ -3,6 +3,7 @@ package answer
 import (
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -10,7 +11,6 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 const (

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
+	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
 )
 
 // A use is source that has been analysed, as one handler on a known event runs it.

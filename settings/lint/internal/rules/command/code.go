@@ -4,13 +4,13 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
+	"github.com/hookpkg/hookpkg/internal/command/script"
+	"github.com/hookpkg/hookpkg/internal/command/tokentree"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/script"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/tokentree"
 )
 
 var examplePythonHook = check.ExampleFile{Path: check.ProjectSettings, Content: example.BeforeCommand + `"python3 \"$CLAUDE_PROJECT_DIR\"/guard.py"` + example.AfterCommand}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
@@ -14,7 +15,6 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )

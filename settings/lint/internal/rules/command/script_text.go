@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/command"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
