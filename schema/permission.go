@@ -9,12 +9,13 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/toolrule"
 )
 
 // pathTools take a path or a glob in a permission rule.
 var pathTools = []string{"Read", "Edit", "Write", "Glob", "NotebookEdit", "NotebookRead"}
 
-// permissionRules reports the rules that the client skips as malformed.
+// permissionRules reports the rules that Claude Code skips as malformed.
 func (p *parser) permissionRules() {
 	for _, list := range []string{"allow", "deny", "ask"} {
 		for _, rule := range p.Root.Get("permissions").Get(list).Items() {
@@ -31,15 +32,16 @@ func (p *parser) permissionRules() {
 
 // checkPermissionRule says what is wrong with a rule, if anything (key-permission-rules-limits).
 func checkPermissionRule(rule string, allow bool) (problem, hint string) {
-	name, content, hasContent, wellFormed := splitRule(rule)
+	parsed := toolrule.Parse(rule)
+	name, content, hasContent := parsed.Name, parsed.Content, parsed.Form == toolrule.WithContent
 	first, _ := utf8.DecodeRuneInString(name)
 	server, _, _ := strings.Cut(strings.TrimPrefix(name, "mcp__"), "__")
 	isMCP := strings.HasPrefix(name, "mcp__")
 	switch {
 	case strings.TrimSpace(rule) == "":
 		return "is empty", "delete it"
-	case !wellFormed:
-		return "is not of the form Tool(content)", "end it with the closing parenthesis"
+	case parsed.Form == toolrule.Malformed:
+		return "is not of the form Tool(content)", "start it with a tool's name, and end it with the closing parenthesis"
 	case hasContent && content == "":
 		return "has nothing in its parentheses", "write " + quote(name) + " for every use of the tool"
 	case unicode.IsLower(first) && !strings.Contains(name, "_"):
@@ -51,7 +53,7 @@ func checkPermissionRule(rule string, allow bool) (problem, hint string) {
 		return "has parentheses, which an MCP tool does not take", "write " + quote(name)
 	case allow && strings.Contains(name, "*") && (!isMCP || strings.Contains(server, "*")):
 		return "has a * in the tool's name", "name the tool, or one server's tools as mcp__SERVER__*"
-	case !hasContent || content == "*":
+	case parsed.WholeTool():
 		return "", ""
 	}
 	return checkRuleContent(name, content)
@@ -69,23 +71,4 @@ func checkRuleContent(tool, content string) (problem, hint string) {
 		return "has a wildcard, which WebSearch does not take", `write "WebSearch" for every search`
 	}
 	return "", ""
-}
-
-// splitRule splits Name(content) at its first and last parentheses that no backslash escapes.
-func splitRule(rule string) (name, content string, hasContent, wellFormed bool) {
-	open, end := -1, -1
-	for i := 0; i < len(rule); i++ {
-		switch c := rule[i]; {
-		case c == '\\':
-			i++
-		case c == '(' && open < 0:
-			open = i
-		case c == ')':
-			end = i
-		}
-	}
-	if open < 0 || end != len(rule)-1 {
-		return rule, "", false, open < 0 && end < 0
-	}
-	return rule[:open], rule[open+1 : end], true, true
 }

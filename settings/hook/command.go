@@ -50,7 +50,7 @@ func (s *Session) command(ctx context.Context, r reading) {
 
 func (s *Session) start(ctx context.Context, r reading, stdout, stderr *capture) (*exec.Cmd, error) {
 	env, dir := s.environFor(r.o, r.Hook), r.o.workingDir()
-	argv := commandLine(r.Hook, r.o.start, env)
+	argv := commandLine(r.Hook, r.o.dirs.Start, env)
 	program, err := env.lookPath(argv[0], dir)
 	if err != nil {
 		return nil, err

@@ -78,7 +78,7 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 	if o.Event.EnvFile {
 		env["CLAUDE_ENV_FILE"] = s.envFile()
 	}
-	for name, value := range placeholders(h, o.start) {
+	for name, value := range placeholders(h, o.dirs.Start) {
 		if key, isOption := strings.CutPrefix(name, optionPrefix); isOption {
 			name = plugin.OptionVariable(key)
 		}
@@ -91,6 +91,8 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 func placeholders(h *settings.Hook, project string) map[string]string {
 	values := map[string]string{projectDir: project}
 	switch {
+	case h.Source == settings.Plugin && h.Plugin == nil: // in a marketplace entry whose plugin is elsewhere
+		values[pluginRoot], values[pluginData] = "", ""
 	case h.Source == settings.Plugin:
 		values[pluginRoot], values[pluginData] = h.Plugin.Root, h.Plugin.DataDir
 		for key, value := range h.Plugin.Options {
@@ -122,8 +124,8 @@ func (e environ) lookPath(program, dir string) (string, error) {
 
 // workingDir returns the model's current folder or, if that is gone, the project.
 func (o *Occurrence) workingDir() string {
-	if info, err := os.Stat(o.current); err == nil && info.IsDir() {
-		return o.current
+	if info, err := os.Stat(o.dirs.Current); err == nil && info.IsDir() {
+		return o.dirs.Current
 	}
-	return o.start
+	return o.dirs.Start
 }

@@ -22,11 +22,14 @@ func TestNeverFires(t *testing.T) {
 		{"PreToolUse", group("*Edit", ""), "invalid regular expression"},
 		{"PreToolUse", group("bash", ""), "spelled Bash"},
 		{"PreToolUse", group("Edit Write", ""), "no tool is named"},
-		{"PreToolUse", group("mcp__notes", ""), "is a server"},
+		{"PreToolUse", group("mcp__notes", ""), "is an MCP server"},
 		{"PreToolUse", group(" ", ""), "names nothing"},
-		{"PreToolUse", group("Bash(rm *)", ""), "belongs in if"},
-		{"PreToolUse", group("Edit", "Write(a)"), "its if is about Write"},
-		{"PreToolUse", group("", "Bash(rm"), "never holds"},
+		{"PreToolUse", group("Bash(rm *)", ""), "belongs in \"if\""},
+		{"PreToolUse", group("Edit", "Write(a)"), "its if names Write"},
+		{"PreToolUse", group("", "Bash(rm"), "never matches"},
+		{"PreToolUse", group("", `Bash(echo *\)`), "never matches"},
+		{"SessionStart", `"matcher": "startup", "hooks": [{"type": "mcp_tool", "server": "a", "tool": "b"}]`, "no server is connected"},
+		{"SessionStart", `"hooks": [{"type": "mcp_tool", "server": "a", "tool": "b"}]`, ""},
 		{"SessionStart", group("start", ""), "no known source"},
 		{"Stop", group("", "Bash"), "has no tool call"},
 		{"SessionStart", `"hooks": [{"type": "prompt", "prompt": "a"}]`, "does not run on SessionStart"},
@@ -46,13 +49,13 @@ func TestExplainSaysWhy(t *testing.T) {
 		fires           bool
 		want            string
 	}{
-		{"Bash(rm *)", "Bash(ls && rm x)", true, `fits "rm x"`},
-		{"Bash(rm *)", `Bash(sudo rm "a $PWD")`, false, `does not fit "sudo rm a …"`},
-		{"Bash(rm -rf *)", "Bash(ls $X)", true, "because of `$X`, the client knows only the name"},
+		{"Bash(rm *)", "Bash(ls && rm x)", true, `matches "rm x"`},
+		{"Bash(rm *)", `Bash(sudo rm "a $PWD")`, false, `does not match "sudo rm a …"`},
+		{"Bash(rm -rf *)", "Bash(ls $X)", true, "because of `$X`, Claude Code knows only the name"},
 		{"Bash(rm *)", "Bash({ ls; })", true, "cannot analyse a command with a brace group"},
 		{"Bash(rm *)", "Bash(" + strings.Repeat("$(", 200_000) + ")", true, "over 10,000 characters"},
-		{"Edit(src/**)", "Write(src/a)", false, "is about Edit alone, not Write"},
-		{"Edit(*.{ts,js})", "Edit(a.ts)", false, "expands no braces"},
+		{"Edit(src/**)", "Write(src/a)", false, "applies only to Edit, not Write"},
+		{"Edit(*.{ts,js})", "Edit(a.ts)", false, "does not expand braces"},
 	}
 	for _, tt := range tests {
 		_, session := load(t, "PreToolUse", group("", tt.condition))

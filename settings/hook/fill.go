@@ -24,7 +24,8 @@ func (s *Session) fill(o *Occurrence, spec Spec) error {
 			given.set(field.Value, top) // the samples depend on these two
 		}
 	}
-	o.current = folders{home: o.home, current: o.start}.abs(given.str("cwd"))
+	o.dirs.Current = o.dirs.Start // a relative cwd starts there
+	o.dirs.Current = o.dirs.Abs(given.str("cwd"))
 
 	// A payload that the client itself wrote is whole, and goes to the hooks as it is.
 	if whole := given.str("transcript_path") != "" && given.str("hook_event_name") == o.Event.Name; !whole {
@@ -52,7 +53,7 @@ func (s *Session) sample(o *Occurrence) *payload {
 	p := newPayload("")
 	p.set(s.id, "session_id")
 	p.set(s.transcript(), "transcript_path")
-	p.set(o.current, "cwd")
+	p.set(o.dirs.Current, "cwd")
 	p.set(o.Event.Name, "hook_event_name")
 	if o.Event.Tool {
 		p.set(defaultTool, "tool_name")
@@ -74,7 +75,7 @@ func (s *Session) sample(o *Occurrence) *payload {
 
 // expand reads a sample of schema.
 func (o *Occurrence) expand(sample string) *payload {
-	cwd := jsondoc.Compact(filepath.ToSlash(o.current))
+	cwd := jsondoc.Compact(filepath.ToSlash(o.dirs.Current))
 	replacements := []string{`"$CWD`, strings.TrimSuffix(cwd, `"`)}
 	for _, field := range o.input.root.Get("tool_input").Members() {
 		replacements = append(replacements, `"$`+field.Key+`"`, jsondoc.Compact(field))
@@ -93,9 +94,9 @@ func (o *Occurrence) apply(fields []Field) {
 	}
 	for _, path := range paths {
 		if file := o.input.str(path...); file != "" && path[0] == "cwd" {
-			o.input.set(o.current, path...)
+			o.input.set(o.dirs.Current, path...)
 		} else if file != "" && !filepath.IsAbs(file) {
-			o.input.set(o.abs(file), path...)
+			o.input.set(o.dirs.Abs(file), path...)
 		}
 	}
 }

@@ -2,8 +2,10 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/toolrule"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -13,24 +15,14 @@ type If struct {
 	Content string // "" if the rule covers every call of the tool
 }
 
-// ParseIf reads an `if` that is not empty. The client refuses none: a malformed
+// ParseIf reads an `if` that is not empty. Claude Code accepts any text: a malformed
 // one names a tool that does not exist.
 func ParseIf(text string) If {
-	name, content := splitCall(text)
-	if content == "*" {
-		content = ""
+	rule := toolrule.Parse(text)
+	if rule.WholeTool() {
+		rule.Content = ""
 	}
-	content = strings.NewReplacer(`\(`, "(", `\)`, ")", `\\`, `\`).Replace(content)
-	return If{Tool: currentName(name), Content: content}
-}
-
-// splitCall splits Name(content). Any other text is all name.
-func splitCall(text string) (name, content string) {
-	name, rest, _ := strings.Cut(text, "(")
-	if content, ok := strings.CutSuffix(rest, ")"); ok && name != "" {
-		return name, content
-	}
-	return text, ""
+	return If{Tool: currentName(rule.Name), Content: rule.Content}
 }
 
 func currentName(name string) string {
@@ -41,33 +33,33 @@ func currentName(name string) string {
 }
 
 // Flaw says in a phrase why the rule matches no call, or returns "". A tool
-// that is merely unknown is no flaw, since the client gains tools all the time.
+// that is merely unknown is not reported, since Claude Code often gains new tools.
 func (r If) Flaw() string {
 	if !isName(r.Tool, "-") {
 		return "it is not one rule of the form Tool or Tool(content)"
 	}
-	if flaw := toolNameFlaw(r.Tool); flaw != "" || r.Content == "" {
-		return flaw
+	if problem := toolNameProblem(r.Tool); problem != "" || r.Content == "" {
+		return problem
 	}
 	tool := schema.LookupTool(r.Tool)
 	switch {
 	case tool != nil && tool.Rule == schema.PathRule:
-		return pathRuleFlaw(r.Content)
+		return pathRuleProblem(r.Content)
 	case tool != nil && tool.Rule == schema.NoRule, strings.HasPrefix(r.Tool, mcpPrefix):
-		return fmt.Sprintf("on %s, only a rule without content matches", r.Tool)
+		return fmt.Sprintf("a rule for %s matches only without content in parentheses", r.Tool)
 	}
 	return ""
 }
 
 const mcpPrefix = "mcp__"
 
-// toolNameFlaw says why no tool can have exactly this name, or returns "".
-func toolNameFlaw(name string) string {
+// toolNameProblem says why no tool can have exactly this name, or returns "".
+func toolNameProblem(name string) string {
 	if schema.LookupTool(name) != nil {
 		return ""
 	}
 	if rest, ok := strings.CutPrefix(name, mcpPrefix); ok && !strings.Contains(rest, "__") {
-		return fmt.Sprintf("%s is a server, not a tool", name)
+		return fmt.Sprintf("%s is an MCP server, not a tool", name)
 	}
 	if _, known := schema.NotTools[name]; known || strings.Contains(name, " ") {
 		return fmt.Sprintf("no tool is named %q", name)
@@ -78,4 +70,28 @@ func toolNameFlaw(name string) string {
 		}
 	}
 	return ""
+}
+
+// pathRuleProblem names syntax that people expect in a path rule and that Claude Code does not support.
+func pathRuleProblem(rule string) string {
+	_, inBraces, _ := strings.Cut(rule, "{")
+	switch {
+	case strings.HasPrefix(rule, "!"):
+		return "a file rule cannot be negated"
+	case strings.HasPrefix(rule, "$"):
+		return "a file rule does not expand variables"
+	case strings.Contains(inBraces, ",") && strings.Contains(inBraces, "}"):
+		return "a file rule does not expand braces"
+	case slices.Contains(strings.Split(rule, "/"), ".."):
+		return `a file rule cannot use ".." to leave its folder`
+	case hasSecondRule(rule):
+		return "it must be one rule, not a list"
+	}
+	return ""
+}
+
+// hasSecondRule recognises the content "a)|Write(b" of Write(a)|Write(b).
+func hasSecondRule(content string) bool {
+	closing, opening := strings.Index(content, ")"), strings.Index(content, "(")
+	return 0 <= closing && closing < opening
 }

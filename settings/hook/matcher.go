@@ -23,6 +23,7 @@ type Matcher struct {
 	Kind  MatcherKind
 	Names []string // of a list, as written
 
+	text   string
 	event  *schema.Event
 	regexp *jsRegexp
 	err    error
@@ -30,7 +31,7 @@ type Matcher struct {
 
 // ParseMatcher reads a matcher. One that is invalid matches nothing; see [Matcher.Err].
 func ParseMatcher(event *schema.Event, text string) *Matcher {
-	m := &Matcher{event: event}
+	m := &Matcher{text: text, event: event}
 	switch {
 	case event.MatchField == "":
 		m.Kind = MatcherIgnored
@@ -69,7 +70,7 @@ func isName(text, extra string) bool {
 // [Matcher.Match] ended in a timeout.
 func (m *Matcher) Err() error { return m.err }
 
-// Match reports whether the matcher fits a value of its event's match field,
+// Match reports whether the matcher matches a value of its event's match field,
 // such as the current name of a tool.
 func (m *Matcher) Match(value string) bool {
 	if m.Kind == MatcherIgnored || m.Kind == MatcherAll {

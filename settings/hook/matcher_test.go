@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
 
 func TestMatcher(t *testing.T) {
@@ -59,7 +60,7 @@ func TestIfFlaw(t *testing.T) {
 	for rule, want := range map[string]string{
 		"Bash(rm *)": "", "Task": "", "Agent(*)": "", "NewTool(x)": "", "Edit(app/(shop)/**)": "", "mcp__a-b__c": "",
 		"Bash(rm *": "not one rule", "Edit|Write": "not one rule", "bash(ls)": "spelled Bash",
-		"MultiEdit(a)": "no tool", "mcp__notes": "is a server", "WebFetch(domain:a)": "without content",
+		"MultiEdit(a)": "no tool", "mcp__notes": "is an MCP server", "WebFetch(domain:a)": "without content",
 		"Edit(*.{ts,js})": "braces", "Edit(!a)": "negated", "Edit($HOME/a)": "variable", "Edit(../a)": "..",
 		"Edit(a)|Edit(b)": "not a list",
 	} {
@@ -78,9 +79,9 @@ func FuzzRules(f *testing.F) {
 	f.Fuzz(func(t *testing.T, rule, text string) {
 		ParseMatcher(event, rule).Match(text)
 		ParseIf(rule).Flaw()
-		folders{home: "/h", start: "/p", current: "/p"}.matchPath(rule, text)
+		matchPath(pattern.Bases{Home: "/h", Start: "/p", Current: "/p"}, rule, text)
 		text = strings.TrimSpace(text)
-		if escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(text); !matchWildcard(escaped, text) {
+		if escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(text); !pattern.Wildcard(escaped, text) {
 			t.Errorf("%q does not fit %q", escaped, text)
 		}
 	})

@@ -1,98 +1,166 @@
 package hook
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/toolrule"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// NeverFires says in a phrase why a handler that loads can never fire, or returns "".
-func NeverFires(h *settings.Hook) string {
+// A ReasonKind is one way in which a handler can load and yet never fire.
+type ReasonKind int
+
+// The kinds of reason.
+const (
+	TypeNotRun       ReasonKind = iota + 1 // its event does not run handlers of its type
+	NoServerYet                            // it calls an MCP tool, and matches only before servers connect
+	InvalidMatcher                         // its matcher does not compile, or is too slow
+	UnmatchedMatcher                       // its matcher matches no value of its event
+	IfWithoutCall                          // it has an `if`, and its event has no tool call
+	UnmatchedIf                            // its `if` matches no call
+	IfOutsideMatcher                       // its `if` names a tool that its matcher leaves out
+	PluginOnlyPath                         // it uses a plugin's folder outside a plugin
+	OptionInShell                          // it uses a plugin's option in a shell command
+	OptionNotSet                           // it uses a plugin's option that has no value
+)
+
+// A Reason says why a handler that loads can never fire.
+type Reason struct {
+	Kind ReasonKind
+	// Placeholder is the NAME of the ${NAME} that keeps the handler from starting, if one does.
+	Placeholder string
+
+	text string
+}
+
+func reasonf(kind ReasonKind, format string, args ...any) *Reason {
+	return &Reason{Kind: kind, text: fmt.Sprintf(format, args...)}
+}
+
+// String returns the reason as a phrase.
+func (r *Reason) String() string { return r.text }
+
+// NeverReasons returns every reason why a handler can never fire, whatever its
+// status. m is the handler's matcher, for callers that have parsed it already, or nil.
+func NeverReasons(h *settings.Hook, m *Matcher) []*Reason {
 	event := schema.LookupEvent(h.Event)
 	if event == nil {
-		return ""
+		return nil
 	}
-	m := ParseMatcher(event, h.Matcher)
-	flaw := cmp.Or(typeFlaw(event, h), matcherFlaw(h.Matcher, m), ifFlaw(event, h.If), placeholderFlaw(h))
-	if tool := ParseIf(h.If).Tool; flaw == "" && h.If != "" && !m.Match(tool) {
-		return fmt.Sprintf("its if is about %s, which matcher %q does not fit", tool, h.Matcher)
+	if m == nil {
+		m = ParseMatcher(event, h.Matcher)
 	}
-	return flaw
+	matcher, condition := m.reason(), ifReason(event, h.If)
+	reasons := []*Reason{typeReason(event, h), matcher, condition, placeholderReason(h)}
+	if tool := ParseIf(h.If).Tool; h.If != "" && matcher == nil && condition == nil && !m.Match(tool) {
+		reasons = append(reasons, reasonf(IfOutsideMatcher, "its if names %s, which matcher %q does not match", tool, h.Matcher))
+	}
+	if matcher == nil && h.Type == schema.MCPTool && m.matchesOnly(event.NoServersAt) {
+		reasons = append(reasons, noServerReason(event))
+	}
+	return slices.DeleteFunc(reasons, func(r *Reason) bool { return r == nil })
 }
 
-func typeFlaw(event *schema.Event, h *settings.Hook) string {
-	if event.Runs(h.Type) {
-		return ""
-	}
-	return fmt.Sprintf("type %s does not run on %s", h.Type, event.Name)
-}
-
-func matcherFlaw(text string, m *Matcher) string {
-	event := m.event
-	closed := m.Kind != MatcherIgnored && !event.MatchOpen
-	fitsNone := closed && !slices.ContainsFunc(event.MatchValues, m.Match)
-	couldBeTool := func(name string) bool { return toolNameFlaw(name) == "" }
-	switch {
-	case errors.Is(m.Err(), errSlowMatcher):
-		return fmt.Sprintf("matcher %q is given up on: %v", text, m.Err())
-	case m.Err() != nil:
-		return fmt.Sprintf("matcher %q is an invalid regular expression: %v", text, m.Err())
-	case fitsNone:
-		return fmt.Sprintf("matcher %q fits no known %s of %s", text, event.MatchField, event.Name)
-	case m.Kind == MatcherList && len(m.Names) == 0:
-		return fmt.Sprintf("matcher %q names nothing", text)
-	case m.Kind == MatcherList && event.Tool && !slices.ContainsFunc(m.Names, couldBeTool):
-		return fmt.Sprintf("matcher %q fits no tool: %s", text, toolNameFlaw(m.Names[0]))
-	case m.Kind == MatcherRegexp && event.Tool && isRuleSyntax(text, m):
-		return fmt.Sprintf("matcher %q fits no tool: a matcher sees only the name, and the rule belongs in if", text)
+// NeverFires returns the first of [NeverReasons] as a phrase, or "" if there is none.
+func NeverFires(h *settings.Hook) string {
+	if reasons := NeverReasons(h, nil); len(reasons) > 0 {
+		return reasons[0].String()
 	}
 	return ""
 }
 
-// isRuleSyntax recognises a matcher such as Bash(rm *), unless it works by luck (matcher-rule-syntax).
-func isRuleSyntax(text string, m *Matcher) bool {
-	name, content := splitCall(text)
-	return content != "" && schema.LookupTool(name) != nil && !strings.Contains(text, mcpPrefix) &&
+func typeReason(event *schema.Event, h *settings.Hook) *Reason {
+	if event.Runs(h.Type) {
+		return nil
+	}
+	return reasonf(TypeNotRun, "type %s does not run on %s", h.Type, event.Name)
+}
+
+func noServerReason(event *schema.Event) *Reason {
+	return reasonf(NoServerYet, "type mcp_tool does not run at %s: no server is connected yet", event.NoServersAt)
+}
+
+// matchesOnly reports whether value is the one value of the event that the matcher matches.
+func (m *Matcher) matchesOnly(value string) bool {
+	return value != "" && m.Match(value) &&
+		!slices.ContainsFunc(m.event.MatchValues, func(other string) bool { return other != value && m.Match(other) })
+}
+
+// reason says why the matcher matches nothing, or returns nil.
+func (m *Matcher) reason() *Reason {
+	event := m.event
+	if m.Kind == MatcherIgnored || m.Kind == MatcherAll {
+		return nil
+	}
+	matchesNone := !event.MatchOpen && !slices.ContainsFunc(event.MatchValues, m.Match)
+	couldBeTool := func(name string) bool { return toolNameProblem(name) == "" }
+	switch {
+	case errors.Is(m.err, errSlowMatcher):
+		return reasonf(InvalidMatcher, "matcher %q is too slow: %v", m.text, m.err)
+	case m.err != nil:
+		return reasonf(InvalidMatcher, "matcher %q is an invalid regular expression: %v", m.text, m.err)
+	case matchesNone:
+		return reasonf(UnmatchedMatcher, "matcher %q matches no known %s of %s", m.text, event.MatchField, event.Name)
+	case m.Kind == MatcherList && len(m.Names) == 0:
+		return reasonf(UnmatchedMatcher, "matcher %q names nothing", m.text)
+	case m.Kind == MatcherList && event.Tool && !slices.ContainsFunc(m.Names, couldBeTool):
+		return reasonf(UnmatchedMatcher, "matcher %q matches no tool: %s", m.text, toolNameProblem(m.Names[0]))
+	case m.Kind == MatcherRegexp && event.Tool && m.isRule():
+		return reasonf(UnmatchedMatcher, `matcher %q matches no tool: a matcher sees only the tool's name, so the rule belongs in "if"`, m.text)
+	}
+	return nil
+}
+
+// isRule recognises a matcher such as Bash(rm *), unless it happens to match a tool (matcher-rule-syntax).
+func (m *Matcher) isRule() bool {
+	rule := toolrule.Parse(m.text)
+	return rule.Content != "" && schema.LookupTool(rule.Name) != nil && !strings.Contains(m.text, mcpPrefix) &&
 		!slices.ContainsFunc(schema.ToolNames(), m.Match)
 }
 
-func ifFlaw(event *schema.Event, text string) string {
+func ifReason(event *schema.Event, text string) *Reason {
 	if text == "" {
-		return ""
+		return nil
 	}
 	if !event.Tool {
-		return fmt.Sprintf("a handler with an if never runs on %s, which has no tool call", event.Name)
+		return reasonf(IfWithoutCall, `a handler with "if" never runs on %s, which has no tool call`, event.Name)
 	}
-	if flaw := ParseIf(text).Flaw(); flaw != "" {
-		return fmt.Sprintf("if %q never holds: %s", text, flaw)
+	if problem := ParseIf(text).Flaw(); problem != "" {
+		return reasonf(UnmatchedIf, "if %q never matches: %s", text, problem)
 	}
-	return ""
+	return nil
 }
 
-// placeholderFlaw names a placeholder for which the client refuses to start a
-// command (splice-placeholder-refused, variables-user-config).
-func placeholderFlaw(h *settings.Hook) string {
+// placeholderReason names a placeholder for which Claude Code refuses to start a
+// command (splice-placeholder-refused, variables-user-config), or returns nil.
+// A mistake in the handler comes before an option that only lacks a value.
+func placeholderReason(h *settings.Hook) *Reason {
 	if h.Type != schema.Command {
-		return ""
+		return nil
 	}
-	var flaw string
-	known := placeholders(h, "")
+	var found *Reason
+	refuse := func(kind ReasonKind, name, why string) {
+		if found == nil || kind < found.Kind {
+			found = reasonf(kind, "Claude Code does not start it: ${%s} %s", name, why)
+			found.Placeholder = name
+		}
+	}
+	known, inPlugin := placeholders(h, ""), h.Plugin != nil || h.Source == settings.Plugin
 	replacePlaceholders(h.Text(), func(name string) (string, bool) {
 		_, set := known[name]
-		switch isOption := h.Plugin != nil && strings.HasPrefix(name, optionPrefix); {
+		switch isOption := inPlugin && strings.HasPrefix(name, optionPrefix); {
 		case (name == pluginRoot || name == pluginData) && !set:
-			flaw = fmt.Sprintf("the client does not start it: ${%s} is for plugins' own hooks", name)
+			refuse(PluginOnlyPath, name, "exists only for a plugin's own hooks")
 		case isOption && h.Args == nil:
-			flaw = fmt.Sprintf("the client does not start it: ${%s} needs exec form, with args", name)
+			refuse(OptionInShell, name, `works only in a handler that has "args"`)
 		case isOption && !set:
-			flaw = fmt.Sprintf("the client does not start it: ${%s} is not set", name)
+			refuse(OptionNotSet, name, "is not set")
 		}
 		return "", false
 	})
-	return flaw
+	return found
 }

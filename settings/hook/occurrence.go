@@ -12,6 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
 
 // A Spec describes one occurrence of an event. All is optional but one of
@@ -38,7 +39,7 @@ type Text string
 type Occurrence struct {
 	Event *schema.Event
 	input *payload
-	folders
+	dirs  pattern.Bases
 }
 
 // ParseSpec reads one or two words: an event, a call, or an event and a call.
@@ -63,6 +64,16 @@ func ParseSpec(words []string) (Spec, error) {
 	return Spec{}, errors.New("expected an event, a call, or both; put a call in quotes, as in 'Bash(git push)'")
 }
 
+// splitCall splits a call or an event into its name and the text in its parentheses.
+// That text is a literal value, not a rule, so a backslash in it escapes nothing.
+func splitCall(text string) (name, value string) {
+	name, rest, _ := strings.Cut(text, "(")
+	if value, ok := strings.CutSuffix(rest, ")"); ok && name != "" {
+		return name, value
+	}
+	return text, ""
+}
+
 func isTool(name string) bool {
 	return schema.LookupTool(name) != nil || strings.HasPrefix(name, mcpPrefix)
 }
@@ -84,7 +95,7 @@ func (s *Session) Occur(spec Spec) (*Occurrence, error) {
 		}
 		spec.Set = append([]Field{{[]string{event.MatchField}, matchValue}}, spec.Set...)
 	}
-	o := &Occurrence{Event: event, input: given, folders: folders{home: s.config.Paths.Home, start: s.config.Paths.Start}}
+	o := &Occurrence{Event: event, input: given, dirs: pattern.Bases{Home: s.config.Paths.Home, Start: s.config.Paths.Start}}
 	if err := s.fill(o, spec); err != nil {
 		return nil, err
 	}
@@ -179,7 +190,7 @@ func (o *Occurrence) subject() string {
 
 // shownSubject is the subject, with a path below the current folder made short.
 func (o *Occurrence) shownSubject() string {
-	if rel, err := filepath.Rel(o.current, o.subject()); o.tool().Rule == schema.PathRule && err == nil && filepath.IsLocal(rel) {
+	if rel, err := filepath.Rel(o.dirs.Current, o.subject()); o.tool().Rule == schema.PathRule && err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
 	return o.subject()

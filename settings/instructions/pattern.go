@@ -4,13 +4,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/hookpkg/hookpkg/internal/fspath"
+	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
 
 const (
-	// maxGlobs is how many globs the client lets the braces of one rule expand to.
+	// maxGlobs is how many globs Claude Code lets the braces of one rule expand to.
 	maxGlobs = 1000
 	// maxBraces bounds the pairs in one pattern: those with one choice add work and no glob.
 	maxBraces = 100
@@ -19,14 +18,7 @@ const (
 // A Pattern is one entry of a rule's `paths`, as written.
 type Pattern struct {
 	Text
-	globs []glob
-}
-
-// A glob is one line of a .gitignore file, in lower case and ready for doublestar.
-type glob struct {
-	pattern    string
-	negated    bool
-	folderOnly bool
+	globs []pattern.Line
 }
 
 // newPatterns splits entries at commas and expands their braces. It returns nil
@@ -41,7 +33,7 @@ func newPatterns(entries []Text) []Pattern {
 			for _, line := range expandBraces(p.Text.Text, room) {
 				if line = strings.TrimSuffix(line, "/**"); line != "" {
 					restricts = restricts || line != "**"
-					p.globs = append(p.globs, newGlob(line))
+					p.globs = append(p.globs, pattern.ParseLine(line))
 				}
 			}
 			if room -= len(p.globs); p.globs != nil {
@@ -53,17 +45,6 @@ func newPatterns(entries []Text) []Pattern {
 		return nil
 	}
 	return patterns
-}
-
-func newGlob(line string) glob {
-	var g glob
-	line, g.negated = strings.CutPrefix(strings.ToLower(line), "!")
-	line, g.folderOnly = strings.CutSuffix(line, "/")
-	if !strings.Contains(line, "/") {
-		line = "**/" + line
-	}
-	g.pattern = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(line, "/"))
-	return g
 }
 
 func splitOutsideBraces(s string) []string {
@@ -83,12 +64,12 @@ func splitOutsideBraces(s string) []string {
 }
 
 // expandBraces returns the alternatives of a pattern, or the pattern itself if there are more than limit.
-func expandBraces(pattern string, limit int) []string {
-	if strings.Count(pattern, "{") > maxBraces {
-		return []string{pattern}
+func expandBraces(text string, limit int) []string {
+	if strings.Count(text, "{") > maxBraces {
+		return []string{text}
 	}
 	lines := []string{""}
-	for rest := pattern; ; {
+	for rest := text; ; {
 		before, after, _ := strings.Cut(rest, "{")
 		inside, after, closed := strings.Cut(after, "}")
 		if !closed {
@@ -96,7 +77,7 @@ func expandBraces(pattern string, limit int) []string {
 		}
 		choices := strings.Split(inside, ",")
 		if len(lines)*len(choices) > max(limit, 1) {
-			return []string{pattern}
+			return []string{text}
 		}
 		var longer []string
 		for _, line := range lines {
@@ -110,34 +91,12 @@ func expandBraces(pattern string, limit int) []string {
 	}
 }
 
-func (g glob) matches(name string, folder bool) bool {
-	matched, _ := doublestar.Match(g.pattern, name) // a malformed pattern matches nothing
-	return matched && (folder || !g.folderOnly)
-}
-
-// waitsFor reports whether the rule's patterns match the file at path. As in
-// .gitignore, the last pattern that matches decides, and a folder decides for all in it.
+// waitsFor reports whether the rule's patterns match the file at path.
 func (f *File) waitsFor(path string) bool {
+	var lines []pattern.Line
+	for _, p := range f.Patterns {
+		lines = append(lines, p.globs...)
+	}
 	name, ok := fspath.Below(f.base, path)
-	if !ok {
-		return false
-	}
-	name = strings.ToLower(filepath.ToSlash(name))
-	for end := range len(name) + 1 {
-		if end < len(name) && name[end] != '/' {
-			continue
-		}
-		matched := false
-		for _, p := range f.Patterns {
-			for _, g := range p.globs {
-				if g.matches(name[:end], end < len(name)) {
-					matched = !g.negated
-				}
-			}
-		}
-		if matched {
-			return true
-		}
-	}
-	return false
+	return ok && pattern.Covers(lines, filepath.ToSlash(name))
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
 
 // maxEntries is how many files and folders the search for a pattern's match looks at.
@@ -69,7 +70,7 @@ func Unmatched(rules []*File) map[*File][]Pattern {
 	for _, rule := range rules {
 		filesAt[rule.base] = rule.fs
 		for i, p := range rule.Patterns {
-			if !p.globs[0].negated {
+			if !p.globs[0].Negated {
 				byBase[rule.base] = append(byBase[rule.base], &rule.Patterns[i])
 			}
 		}
@@ -95,12 +96,12 @@ func unmatchedIn(files schema.FS, base string, left []*Pattern) []*Pattern {
 	complete := walk(files, base, maxEntries, func(name string, entry fs.DirEntry) bool {
 		name = strings.ToLower(name)
 		left = slices.DeleteFunc(left, func(p *Pattern) bool {
-			return slices.ContainsFunc(p.globs, func(g glob) bool {
-				return g.matches(name, !entry.Type().IsRegular()) || entry.Type() == fs.ModeSymlink && g.leadsInto(name)
+			return slices.ContainsFunc(p.globs, func(g pattern.Line) bool {
+				return g.Match(name, !entry.Type().IsRegular()) || entry.Type() == fs.ModeSymlink && leadsInto(g, name)
 			})
 		})
 		return entry.IsDir() && slices.ContainsFunc(left, func(p *Pattern) bool {
-			return slices.ContainsFunc(p.globs, func(g glob) bool { return g.mayMatchBelow(name) })
+			return slices.ContainsFunc(p.globs, func(g pattern.Line) bool { return mayMatchBelow(g, name) })
 		})
 	}, func() bool { return len(left) == 0 })
 	if !complete {
@@ -109,20 +110,14 @@ func unmatchedIn(files schema.FS, base string, left []*Pattern) []*Pattern {
 	return left
 }
 
-// fixedPart returns the start of the pattern that holds no wildcard.
-func (g glob) fixedPart() string {
-	if i := strings.IndexAny(g.pattern, `*?[\`); i >= 0 {
-		return g.pattern[:i]
-	}
-	return g.pattern
+// leadsInto reports whether the pattern names this folder outright.
+func leadsInto(g pattern.Line, folder string) bool {
+	return strings.HasPrefix(g.FixedPrefix(), folder+"/")
 }
 
-// leadsInto reports whether the pattern names this folder outright.
-func (g glob) leadsInto(folder string) bool { return strings.HasPrefix(g.fixedPart(), folder+"/") }
-
-func (g glob) mayMatchBelow(folder string) bool {
-	if g.leadsInto(folder) {
+func mayMatchBelow(g pattern.Line, folder string) bool {
+	if leadsInto(g, folder) {
 		return true
 	}
-	return path.Base(folder) != "node_modules" && strings.HasPrefix(folder+"/", g.fixedPart())
+	return path.Base(folder) != "node_modules" && strings.HasPrefix(folder+"/", g.FixedPrefix())
 }

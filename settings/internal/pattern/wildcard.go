@@ -1,51 +1,39 @@
-package hook
+// Package pattern matches the patterns of Claude Code: wildcards, command rules,
+// path rules and .gitignore lines. A handler's `if`, permission rules and the
+// paths of instruction files are all built from these.
+//
+// Names in comments such as "if-bash-wildcards" are recorded cases.
+package pattern
 
 import "strings"
 
-// matchCommand reports whether a Bash rule fits the text of one simple
-// command. Of all wrappers, the client looks through xargs alone.
-func matchCommand(rule, text string) bool {
-	if wrapped, ok := strings.CutPrefix(text, "xargs "); ok && matchText(rule, wrapped) {
-		return true
-	}
-	return matchText(rule, text)
-}
-
-func matchText(rule, text string) bool {
+// Command reports whether the content of a command rule matches the text of one
+// simple command: as a literal prefix if it ends in :*, or else as a [Wildcard].
+func Command(rule, text string) bool {
 	if prefix, ok := strings.CutSuffix(rule, ":*"); ok && prefix != "" {
 		return text == prefix || strings.HasPrefix(text, prefix+" ")
 	}
-	return matchWildcard(squeeze(rule), squeeze(text))
+	return Wildcard(squeezeBlanks(rule), squeezeBlanks(text))
 }
 
-// squeeze turns each run of blanks into one space.
-func squeeze(text string) string {
+func squeezeBlanks(text string) string { return squeeze(strings.ReplaceAll(text, "\t", " "), ' ') }
+
+// squeeze turns each run of one character into a single one.
+func squeeze(text string, char rune) string {
 	var out strings.Builder
-	blank := false
-	for _, r := range strings.ReplaceAll(text, "\t", " ") {
-		if r != ' ' || !blank {
+	inRun := false
+	for _, r := range text {
+		if r != char || !inRun {
 			out.WriteRune(r)
 		}
-		blank = r == ' '
+		inRun = r == char
 	}
 	return out.String()
 }
 
-// matchName reports whether a Bash rule may fit a command of which only the
-// name is known: it does unless it is a rule on a name, and that name differs.
-func matchName(rule, name string) bool {
-	for _, end := range []string{" *", ":*", "*"} {
-		stem, ok := strings.CutSuffix(rule, end)
-		if ok && stem != "" && !strings.ContainsAny(stem, " \t\n*?[") {
-			return name == stem || end == "*" && strings.HasPrefix(name, stem)
-		}
-	}
-	return true
-}
-
-// matchWildcard matches all of text against a pattern in which * is any text.
+// Wildcard reports whether all of text matches a pattern in which * is any text.
 // A final " *" may match nothing if it is the only star (if-bash-wildcards).
-func matchWildcard(pattern, text string) bool {
+func Wildcard(pattern, text string) bool {
 	pieces := splitAtStars(strings.TrimSpace(pattern))
 	first, last := pieces[0], pieces[len(pieces)-1]
 	if len(pieces) == 1 {
