@@ -1,7 +1,7 @@
 package lint
 
 import (
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
@@ -9,7 +9,7 @@ import (
 type Diagnostic struct {
 	Rule     *Rule
 	Severity Severity
-	Pos      textfile.Pos
+	Pos      schema.Pos
 	End      int // the offset at which the offending text ends; 0 if there is only a position
 
 	Message string // what is wrong, and what Claude Code does about it

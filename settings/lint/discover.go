@@ -1,16 +1,15 @@
 package lint
 
 import (
+	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
@@ -27,11 +26,11 @@ const (
 // that looks only at folders finds the others.
 func (d *driver) discover(dir string) ([]string, error) {
 	tracked := make(chan map[string]git.State, 1)
-	inRepo := d.git.Root(dir) != ""
+	inRepo := d.git.Root(dir) != "" && d.files.OnDisk(dir)
 	go func() {
 		defer close(tracked)
 		if inRepo {
-			states, _ := git.Tracked(d.ctx, dir, "*"+check.ProjectDir+"*") // without git, the walk is enough
+			states, _ := git.Tracked(d.ctx, dir, "*"+schema.ClaudeDir+"*") // without git, the walk is enough
 			tracked <- states
 		}
 	}()
@@ -39,7 +38,7 @@ func (d *driver) discover(dir string) ([]string, error) {
 	states := <-tracked
 	d.git.Remember(states)
 	for file := range states {
-		if mark := markAbove(dir, file); mark != "" && !marks[mark] && fspath.IsFolder(mark) {
+		if mark := markAbove(dir, file); mark != "" && !marks[mark] && d.files.IsDir(mark) {
 			marks[mark] = true
 		}
 	}
@@ -53,21 +52,21 @@ func (d *driver) walk(top string) (map[string]bool, error) {
 	for level := []string{top}; len(level) > 0 && d.ctx.Err() == nil; {
 		var next, leaves []string
 		for _, dir := range level {
-			entries, err := os.ReadDir(dir)
+			entries, err := d.files.ReadDir(dir)
 			if err != nil && dir == top {
 				return marks, err
 			}
 			if dir != top && slices.ContainsFunc(entries, isGit) && d.git.Root(filepath.Dir(dir)) != "" {
 				continue
 			}
-			deep, flat := sortEntries(dir, entries, marks)
+			deep, flat := d.sortEntries(dir, entries, marks)
 			next, leaves = append(next, deep...), append(leaves, flat...)
 		}
 		// A mark may be a link, which is no subfolder. In a vast repository, git's list has to do.
 		if len(leaves) < vast || d.git.Root(top) == "" {
 			for _, leaf := range leaves {
-				noteMark(marks, filepath.Join(leaf, check.ProjectDir))
-				noteMark(marks, filepath.Join(leaf, check.PluginDir))
+				d.noteMark(marks, filepath.Join(leaf, schema.ClaudeDir))
+				d.noteMark(marks, filepath.Join(leaf, check.PluginDir))
 			}
 		}
 		if len(next) >= crowded {
@@ -81,17 +80,17 @@ func (d *driver) walk(top string) (map[string]bool, error) {
 
 // sortEntries notes the marks in dir, and returns its folders: those that may
 // have subfolders, and those that are known to have none.
-func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep, leaves []string) {
-	parent, _ := os.Stat(dir) // without it, no folder counts as a leaf
+func (d *driver) sortEntries(dir string, entries []fs.DirEntry, marks map[string]bool) (deep, leaves []string) {
+	parent, _ := d.files.Stat(dir) // without it, no folder counts as a leaf
 	for _, entry := range entries {
 		if entry.Type().IsRegular() || isGit(entry) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if noteMark(marks, path); !entry.IsDir() || isStore(path) {
+		if d.noteMark(marks, path); !entry.IsDir() || isStore(path) {
 			continue
 		}
-		if entry.Name() == filepath.Dir(plugin.HooksFile) && isBarePlugin(dir) {
+		if entry.Name() == filepath.Dir(plugin.HooksFile) && d.isBarePlugin(dir) {
 			marks[filepath.Join(dir, check.PluginDir)] = true
 		}
 		if info, err := entry.Info(); err == nil && parent != nil && isLeaf(info, parent) {
@@ -103,19 +102,19 @@ func sortEntries(dir string, entries []os.DirEntry, marks map[string]bool) (deep
 	return deep, leaves
 }
 
-func noteMark(marks map[string]bool, path string) {
-	if isMark(path) && fspath.IsFolder(path) {
+func (d *driver) noteMark(marks map[string]bool, path string) {
+	if isMark(path) && d.files.IsDir(path) {
 		marks[path] = true
 	}
 }
 
 // isBarePlugin reports whether a folder shows itself a plugin without a manifest.
 // Other tools keep a hooks/hooks.json too, mostly in a folder that starts with a dot.
-func isBarePlugin(dir string) bool {
+func (d *driver) isBarePlugin(dir string) bool {
 	if strings.HasPrefix(filepath.Base(dir), ".") {
 		return false
 	}
-	text, err := textfile.Read(filepath.Join(dir, plugin.HooksFile))
+	text, err := d.files.ReadText(filepath.Join(dir, plugin.HooksFile))
 	return err == nil && namesPluginRoot(text)
 }
 
@@ -136,14 +135,14 @@ func markAbove(top, path string) string {
 
 func isMark(path string) bool {
 	name := filepath.Base(path)
-	return name == check.ProjectDir || name == check.PluginDir
+	return name == schema.ClaudeDir || name == check.PluginDir
 }
 
 // isStore reports whether path is a folder of installed bundles. Those are
 // checked through the handlers that start them.
 func isStore(path string) bool {
 	name := filepath.Base(path)
-	return (name == "hookpkg" || name == "hookpkg.local") && filepath.Base(filepath.Dir(path)) == check.ProjectDir
+	return (name == "hookpkg" || name == "hookpkg.local") && filepath.Base(filepath.Dir(path)) == schema.ClaudeDir
 }
 
-func isGit(entry os.DirEntry) bool { return entry.Name() == ".git" }
+func isGit(entry fs.DirEntry) bool { return entry.Name() == ".git" }

@@ -2,12 +2,10 @@ package lint
 
 import (
 	"context"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
@@ -18,10 +16,10 @@ import (
 
 // A driver loads what a request names into passes.
 type driver struct {
-	ctx     context.Context
-	req     Request
-	pending pendingFixes
-	git     *gitstate.Cache
+	ctx   context.Context
+	req   Request
+	files vfs.FS // req.Load.FS
+	git   *gitstate.Cache
 
 	passes     []*check.Pass
 	plugins    map[string]bool        // the roots of those that have a pass
@@ -29,9 +27,10 @@ type driver struct {
 	exceptions map[string][]exception // by project
 }
 
-func newDriver(ctx context.Context, req Request, files pendingFixes) *driver {
+func newDriver(ctx context.Context, req Request) *driver {
+	req.Load.Read = nil // it would hide the pending fixes
 	return &driver{
-		ctx: ctx, req: req, pending: files, git: gitstate.New(ctx),
+		ctx: ctx, req: req, files: req.Load.FS, git: gitstate.New(ctx, req.Load.FS),
 		plugins: map[string]bool{}, loaded: map[string]bool{}, exceptions: map[string][]exception{},
 	}
 }
@@ -39,7 +38,7 @@ func newDriver(ctx context.Context, req Request, files pendingFixes) *driver {
 func (d *driver) newPass(dir string) *check.Pass {
 	p := &check.Pass{
 		Ctx: d.ctx, Git: d.git, Dir: dir, SearchPath: d.req.SearchPath,
-		FS: vfs.FS{}.WithReader(d.pending.read), Executable: d.pending.executable,
+		FS: d.files, Executable: func(path string) bool { info, err := d.files.Stat(path); return err == nil && info.Mode()&0o111 != 0 },
 		Loaded: d.loaded, IsInstalled: d.isInstalled,
 	}
 	d.passes = append(d.passes, p)
@@ -49,10 +48,8 @@ func (d *driver) newPass(dir string) *check.Pass {
 // addStart adds what the client would load in the start folder, and the plugin
 // or marketplace that the folder is.
 func (d *driver) addStart() error {
-	d.git.Prefetch(filepath.Join(d.req.Paths.Start, check.ProjectDir)) // where most scripts lie
-	options := d.req.Load
-	options.Read = d.pending.read
-	p, err := d.addConfig(d.req.Paths, options)
+	d.git.Prefetch(filepath.Join(d.req.Paths.Start, schema.ClaudeDir)) // where most scripts lie
+	p, err := d.addConfig(d.req.Paths, d.req.Load)
 	if err != nil {
 		return err
 	}
@@ -65,16 +62,12 @@ func (d *driver) addStart() error {
 // files, those of the folders above it, and the ones that are hidden.
 func (d *driver) addProject(dir string, hidden ...string) (*check.Pass, error) {
 	options := d.req.Load
-	options.Read = func(path string) (*textfile.File, error) {
-		above := !fspath.Within(filepath.Join(dir, check.ProjectDir), path) && d.isAbove(dir, path)
-		if above || slices.Contains(hidden, path) {
-			return nil, fs.ErrNotExist
-		}
-		return d.pending.read(path)
-	}
+	options.FS = d.files.Hide(func(path string) bool {
+		return slices.Contains(hidden, path) || !fspath.Within(dir, path) && isInOuterProject(dir, path)
+	})
 	paths := settings.Paths{Start: dir}
 	// The user's own folder, named outright, is no project's.
-	if own := d.req.Paths; filepath.Join(dir, check.ProjectDir) == own.Config {
+	if own := d.req.Paths; filepath.Join(dir, schema.ClaudeDir) == own.Config {
 		paths.Home, paths.Config = own.Home, own.Config
 	}
 	p, err := d.addConfig(paths, options)
@@ -84,11 +77,11 @@ func (d *driver) addProject(dir string, hidden ...string) (*check.Pass, error) {
 	return p, err
 }
 
-// isAbove reports whether path lies in the .claude of another project around
+// isInOuterProject reports whether path lies in the .claude of another project around
 // dir: a parent, or the main checkout of a worktree.
-func (d *driver) isAbove(dir, path string) bool {
+func isInOuterProject(dir, path string) bool {
 	mark := markAbove(filepath.VolumeName(path)+string(filepath.Separator), path)
-	return filepath.Base(mark) == check.ProjectDir && (fspath.Within(filepath.Dir(mark), dir) || filepath.Base(path) == filepath.Base(check.LocalSettings))
+	return filepath.Base(mark) == schema.ClaudeDir && (fspath.Within(filepath.Dir(mark), dir) || filepath.Base(path) == schema.LocalSettingsFile)
 }
 
 func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*check.Pass, error) {
@@ -108,7 +101,7 @@ func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*che
 	}
 	for _, enabled := range config.Plugins {
 		if enabled.Plugin != nil {
-			d.plugins[realPath(enabled.Root)] = true
+			d.plugins[d.files.Real(enabled.Root)] = true
 			p.AddPluginFiles(enabled.Plugin)
 		}
 	}
@@ -127,7 +120,7 @@ func (d *driver) addConfig(paths settings.Paths, options settings.Options) (*che
 // addPluginFolder adds the marketplace and the plugin in dir, if there are any.
 func (d *driver) addPluginFolder(dir string) {
 	d.addMarketplace(filepath.Join(dir, plugin.MarketplaceFile), true)
-	if !d.plugins[realPath(dir)] && d.isPlugin(dir) {
+	if !d.plugins[d.files.Real(dir)] && d.isPlugin(dir) {
 		d.addPlugin(dir, nil)
 	}
 }
@@ -135,16 +128,16 @@ func (d *driver) addPluginFolder(dir string) {
 // isPlugin reports whether a folder is meant as a plugin. One needs no manifest,
 // but a project's hooks/hooks.json is more likely a misplaced settings file.
 func (d *driver) isPlugin(dir string) bool {
-	if fspath.Taken(dir, plugin.ManifestFile) {
+	if d.files.Occupied(dir, plugin.ManifestFile) {
 		return true
 	}
-	f := schema.HooksFormat.Read(d.pending.read, filepath.Join(dir, plugin.HooksFile))
-	return f != nil && (namesPluginRoot(f.Text) || !fspath.Taken(dir, check.ProjectDir) && check.HoldsClaudeHooks(f))
+	f := schema.HooksFormat.ReadFS(d.files, filepath.Join(dir, plugin.HooksFile))
+	return f != nil && (namesPluginRoot(f.Text) || !d.files.Occupied(dir, schema.ClaudeDir) && check.HoldsClaudeHooks(f))
 }
 
 // addMarketplace adds a marketplace's file, and if deep, the plugins that lie beside it.
 func (d *driver) addMarketplace(path string, deep bool) {
-	market := plugin.LoadMarketplace(d.pending.read, path)
+	market := plugin.Loader{FS: d.files}.LoadMarketplace(path)
 	if market == nil {
 		return
 	}
@@ -155,7 +148,7 @@ func (d *driver) addMarketplace(path string, deep bool) {
 		p.Marketplace = market
 	}
 	for _, entry := range market.Entries {
-		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && fspath.IsFolder(root) {
+		if root := filepath.Join(market.Root, entry.Dir); deep && placed && entry.Dir != "" && d.files.IsDir(root) {
 			d.addPlugin(root, entry)
 			continue
 		}
@@ -166,15 +159,15 @@ func (d *driver) addMarketplace(path string, deep bool) {
 }
 
 func (d *driver) addPlugin(root string, entry *plugin.Entry) *check.Pass {
-	d.plugins[realPath(root)] = true
-	loaded := plugin.Load(d.pending.read, root, entry)
+	d.plugins[d.files.Real(root)] = true
+	loaded := plugin.Loader{FS: d.files}.Load(root, entry)
 	enabled := &settings.Enabled{Plugin: loaded}
 	p := d.newPass(root)
 	p.AddPluginFiles(loaded)
 	for _, h := range loaded.Handlers {
 		p.AddHook(&settings.Hook{Handler: h, Source: settings.Plugin, Plugin: enabled})
 	}
-	for _, found := range loaded.Parts(d.pending.read) {
+	for _, found := range loaded.Parts(nil) {
 		p.AddPart(&settings.Part{Part: found, Scope: settings.Plugin, Plugin: enabled})
 	}
 	return p

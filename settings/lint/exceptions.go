@@ -14,12 +14,13 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
 
 // exceptionsFile holds a project's standing exceptions, by its path in the project.
-const exceptionsFile = ".claude/hookpkg.yaml"
+const exceptionsFile = schema.ClaudeDir + "/hookpkg.yaml"
 
 var exceptionFamily = check.Family{
 	Title: "Exceptions",

@@ -21,7 +21,9 @@ import (
 // A Request says what to check. Its paths are absolute.
 type Request struct {
 	Paths settings.Paths
-	Load  settings.Options
+	// Load says how settings are loaded. Every file is read from Load.FS, which may
+	// hold unsaved changes or a git commit. Load.Read is not used.
+	Load settings.Options
 
 	// Targets are files, and folders to search. Without any, lint checks what the
 	// client would load in Paths.Start. With them it reads nothing of the user's
@@ -55,25 +57,9 @@ func (r *Report) Count(severity Severity) int {
 // Run checks what the request names. A mistake in a file is a finding; the error
 // is for what cannot be checked, such as an absent target or a file past a limit.
 func Run(ctx context.Context, req Request) (*Report, error) {
-	return run(ctx, req, nil)
-}
-
-// Plugin checks the plugin in dir, as loaded through a marketplace entry, which
-// may be nil. It is for other people's plugins, so it honours no exceptions.
-func Plugin(ctx context.Context, dir string, entry *plugin.Entry) ([]*Diagnostic, error) {
-	d := newDriver(ctx, Request{}, nil)
-	d.addPlugin(dir, entry)
-	report, err := d.runRules()
-	if err != nil {
-		return nil, err
-	}
-	return report.Diagnostics, nil
-}
-
-func run(ctx context.Context, req Request, files pendingFixes) (*Report, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel() // ends a look ahead that nothing came to need
-	d := newDriver(ctx, req, files)
+	d := newDriver(ctx, req)
 	load := d.addTargets
 	if len(req.Targets) == 0 {
 		load = d.addStart
@@ -82,6 +68,23 @@ func run(ctx context.Context, req Request, files pendingFixes) (*Report, error) 
 		return nil, err
 	}
 	return d.runRules()
+}
+
+// Plugin checks the plugin in dir, as loaded through a marketplace entry, which
+// may be nil. It is for other people's plugins, so it honours no exceptions.
+func Plugin(ctx context.Context, dir string, entry *plugin.Entry) ([]*Diagnostic, error) {
+	return PluginFS(ctx, schema.FS{}, dir, entry)
+}
+
+// PluginFS is [Plugin] for a plugin in files, such as one that is only in memory.
+func PluginFS(ctx context.Context, files schema.FS, dir string, entry *plugin.Entry) ([]*Diagnostic, error) {
+	d := newDriver(ctx, Request{Load: settings.Options{FS: files}})
+	d.addPlugin(dir, entry)
+	report, err := d.runRules()
+	if err != nil {
+		return nil, err
+	}
+	return report.Diagnostics, nil
 }
 
 // runRules runs every rule over every pass.

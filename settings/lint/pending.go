@@ -4,67 +4,66 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
-// A pendingFixes is the file system as the fixes made so far leave it. Files are
-// known by their real paths, since a link and its target must agree.
-type pendingFixes map[string]*Change
-
-func (d pendingFixes) lookup(path string) *Change {
-	if len(d) == 0 {
-		return nil
-	}
-	return d[realPath(path)]
+// pendingFixes are the fixes that have been planned and not yet written.
+type pendingFixes struct {
+	base    vfs.FS
+	changes map[string]*Change // by real path, since a link and its target must agree
 }
 
-func (d pendingFixes) read(path string) (*textfile.File, error) {
-	if change := d.lookup(path); change != nil && change.New != nil {
-		return textfile.Decode(path, change.New), nil
+// view returns the files as the fixes leave them.
+func (p pendingFixes) view() vfs.FS {
+	fixed := map[string]vfs.File{}
+	for path, change := range p.changes {
+		file := vfs.File{Data: change.New}
+		if info, err := p.base.Stat(path); err == nil && change.Executable {
+			file.Mode = info.Mode().Perm() | 0o111
+			if change.New == nil {
+				file.Size, file.Load = info.Size(), func() ([]byte, error) { return p.base.ReadFile(path) }
+			}
+		}
+		fixed[path] = file
 	}
-	return textfile.Read(path)
+	return p.base.Overlay(fixed)
 }
 
-func (d pendingFixes) executable(path string) bool {
-	change := d.lookup(path)
-	return change != nil && change.Executable
-}
-
-func (d pendingFixes) change(path string) *Change {
-	key := realPath(path)
-	if d[key] == nil {
-		d[key] = &Change{Path: path}
+func (p pendingFixes) change(path string) *Change {
+	key := p.base.Real(path)
+	if p.changes[key] == nil {
+		p.changes[key] = &Change{Path: path}
 	}
-	return d[key]
+	return p.changes[key]
 }
 
 // fixRound makes one round of fixes, and returns the findings that they are for.
 // A fix is computed from the file as it was, and may rely on its surroundings.
 // So each file gets only the fixes of one rule, the first in the manual's
-// order, and only those that keep apart. The rest are found again.
-func (d pendingFixes) fixRound(diagnostics []*Diagnostic) ([]*Diagnostic, error) {
+// order, and only those that do not overlap. The rest are found again.
+func (p pendingFixes) fixRound(diagnostics []*Diagnostic) ([]*Diagnostic, error) {
 	byFile := map[string][]*Diagnostic{}
 	for _, finding := range diagnostics {
 		if finding.Fixable() {
-			path := realPath(finding.fix.File.Path)
+			path := p.base.Real(finding.fix.File.Path)
 			byFile[path] = append(byFile[path], finding)
 		}
 	}
 	rules := Rules()
-	var mended []*Diagnostic
+	var fixed []*Diagnostic
 	for _, findings := range byFile {
 		first := slices.MinFunc(findings, func(a, b *Diagnostic) int {
 			return cmp.Compare(slices.Index(rules, a.Rule), slices.Index(rules, b.Rule))
 		})
 		chosen := nonOverlapping(slices.DeleteFunc(findings, func(f *Diagnostic) bool { return f.Rule != first.Rule }))
-		if err := d.apply(chosen); err != nil {
+		if err := p.apply(chosen); err != nil {
 			return nil, err
 		}
-		mended = append(mended, chosen...)
+		fixed = append(fixed, chosen...)
 	}
-	return mended, nil
+	return fixed, nil
 }
 
 // nonOverlapping leaves out each finding whose edits touch those of an earlier one,
@@ -87,13 +86,13 @@ func nonOverlapping(findings []*Diagnostic) []*Diagnostic {
 }
 
 // apply makes the fixes of findings in one file.
-func (d pendingFixes) apply(findings []*Diagnostic) error {
+func (p pendingFixes) apply(findings []*Diagnostic) error {
 	var (
 		edits, last []textfile.Edit
 		file        *textfile.File
 	)
 	first := findings[0].fix
-	change := d.change(first.File.Path)
+	change := p.change(first.File.Path)
 	if first.AsUTF8 {
 		file = first.File
 	}
@@ -125,12 +124,4 @@ func span(f *check.Fix) (start, end int) {
 		end = max(end, edit.End)
 	}
 	return start, end
-}
-
-// realPath is the path without symbolic links, or as it is where they lead nowhere.
-func realPath(path string) string {
-	if resolved, err := safefile.RealPath(path); err == nil {
-		return resolved
-	}
-	return path
 }

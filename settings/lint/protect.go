@@ -60,9 +60,9 @@ func (d *driver) protect(p *check.Pass) {
 // isInstalled reports whether a path is an administrator's, or in a copy that an
 // installer keeps. Either the path or that place may be reached through a link.
 func (d *driver) isInstalled(path string) bool {
-	resolved := realPath(path)
+	resolved := d.files.Real(path)
 	return inStore(path) || inStore(resolved) || slices.ContainsFunc(installedPlaces(d.req.Paths), func(dir string) bool {
-		return dir != "" && (fspath.Within(dir, path) || fspath.Within(realPath(dir), resolved))
+		return dir != "" && (fspath.Within(dir, path) || fspath.Within(d.files.Real(dir), resolved))
 	})
 }
 

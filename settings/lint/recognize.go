@@ -14,7 +14,7 @@ import (
 
 // recognize tells the format of a file by its name, or else by its content. It
 // is false for any other file, such as a script or a package.json.
-func recognize(read textfile.Reader, path string) (schema.Format, bool) {
+func recognize(files schema.FS, path string) (schema.Format, bool) {
 	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
 	switch {
 	case name == "plugin.json":
@@ -23,14 +23,14 @@ func recognize(read textfile.Reader, path string) (schema.Format, bool) {
 		return schema.MarketplaceFormat, true
 	case name == "hooks.json":
 		return schema.HooksFormat, true
-	case name == "managed-settings.json" || folder == "managed-settings.d":
+	case name == schema.ManagedFile || folder == schema.ManagedDropInsDir:
 		return schema.ManagedFormat, true
-	case name == "settings.json" || name == "settings.local.json":
+	case name == schema.SettingsFile || name == schema.LocalSettingsFile:
 		return schema.SettingsFormat, true
 	case name == "package.json":
 		return 0, false
 	}
-	text, err := read(path)
+	text, err := files.ReadText(path)
 	if err != nil {
 		return schema.SettingsFormat, true // reading it as that says why it cannot be read
 	}

@@ -13,12 +13,24 @@ import (
 // A finding hides only findings that share its subject (see [check.Pass.About])
 // and that are no more severe than itself.
 var makesRedundant = map[string][]string{
+	// A key that makes Claude Code drop something is not also an unknown key.
+	"missing-wrapper":     keyRules,
+	"misplaced-hooks":     keyRules,
+	"hooks-shape":         keyRules,
+	"handler-type":        keyRules,
+	"handler-field":       keyRules,
+	"invalid-setting":     keyRules,
+	"invalid-manifest":    keyRules,
+	"invalid-marketplace": keyRules,
+
 	// Matchers and conditions.
 
 	// Commands and scripts.
 
 	// Answers.
 }
+
+var keyRules = []string{"misspelt-key", "misplaced-key", "ignored-key"}
 
 // dropRedundant returns the findings that no other one makes redundant.
 func dropRedundant(findings []*check.Finding) []*check.Finding {

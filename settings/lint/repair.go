@@ -12,15 +12,15 @@ import (
 	"github.com/hookpkg/hookpkg/internal/safefile"
 )
 
-// maxRounds bounds the search for a fixed point. A round mends one rule's
+// maxRounds bounds the search for a fixed point. A round fixes one rule's
 // findings in each file, so real files need fewer than ten.
 const maxRounds = 100
 
-// A Plan is what it takes to mend every fixable finding.
+// A Plan is what it takes to fix every fixable finding.
 type Plan struct {
-	Found   *Report       // the findings as things stand
+	Found   *Report       // the findings before any fix
 	Changes []*Change     // sorted by path
-	Fixed   []*Diagnostic // each placed in its file as the fixes before it had left that
+	Fixed   []*Diagnostic // with positions in the file as the earlier fixes left it
 	Left    *Report       // the findings once the plan is applied; none is fixable
 }
 
@@ -32,27 +32,28 @@ type Change struct {
 }
 
 // Repair works out the fixes without writing. One fix may uncover the next,
-// so it checks the mended files again until nothing is left to fix.
+// so it checks the fixed files again until nothing is left to fix.
 func Repair(ctx context.Context, req Request) (*Plan, error) {
-	plan, files := &Plan{}, pendingFixes{}
+	plan, pending := &Plan{}, pendingFixes{req.Load.FS, map[string]*Change{}}
 	for round := 0; ; round++ {
+		req.Load.FS = pending.view()
 		var err error
-		if plan.Left, err = run(ctx, req, files); err != nil {
+		if plan.Left, err = Run(ctx, req); err != nil {
 			return nil, err
 		}
 		plan.Found = cmp.Or(plan.Found, plan.Left)
-		mended, err := files.fixRound(plan.Left.Diagnostics)
+		fixed, err := pending.fixRound(plan.Left.Diagnostics)
 		switch {
 		case err != nil:
 			return nil, err
-		case len(mended) == 0:
-			plan.Changes = slices.SortedFunc(maps.Values(files), func(a, b *Change) int { return strings.Compare(a.Path, b.Path) })
+		case len(fixed) == 0:
+			plan.Changes = slices.SortedFunc(maps.Values(pending.changes), func(a, b *Change) int { return strings.Compare(a.Path, b.Path) })
 			return plan, nil
 		case round == maxRounds:
-			return nil, fmt.Errorf("%s: %s is still found after %d rounds of fixes; nothing was changed", mended[0].Pos, mended[0].Rule.Name, maxRounds)
+			return nil, fmt.Errorf("%s: %s is still found after %d rounds of fixes; nothing was changed", fixed[0].Pos, fixed[0].Rule.Name, maxRounds)
 		}
-		sortByPlace(mended)
-		plan.Fixed = append(plan.Fixed, mended...)
+		sortByPlace(fixed)
+		plan.Fixed = append(plan.Fixed, fixed...)
 	}
 }
 

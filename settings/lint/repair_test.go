@@ -11,6 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
@@ -109,8 +110,11 @@ func FuzzRepair(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		req := layProject(t, map[string]string{check.ProjectSettings: text, plugin.HooksFile: text, plugin.ManifestFile: `{"name": "a"}`})
-		if _, err := Run(t.Context(), req); err != nil {
-			t.Skip(err) // past a limit
+		_, err := Run(t.Context(), req)
+		if fault, ok := errors.AsType[*schema.Fault](err); ok && fault.Kind == schema.FaultLimit {
+			t.Skip(err)
+		} else if err != nil {
+			t.Fatal(err)
 		}
 		mustFix(t, req)
 		for _, name := range []string{check.ProjectSettings, plugin.HooksFile} {

@@ -3,6 +3,7 @@ package lint
 import (
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -70,11 +71,7 @@ func layExample(t *testing.T, examples ...Example) Request {
 	req := layProject(t, nil)
 	project := req.Paths.Start
 	for name, f := range files {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			name = "../home/" + rest
-		} else if strings.HasPrefix(name, "managed/") {
-			name = "../" + name
-		}
+		name = examplePath(".", name)
 		testenv.WriteFiles(t, project, map[string]string{name: f.Content})
 		if f.NotExecutable {
 			if err := os.Chmod(filepath.Join(project, name), 0o644); err != nil {
@@ -88,4 +85,14 @@ func layExample(t *testing.T, examples ...Example) Request {
 	testenv.Git(t, project, "init", "--quiet")
 	testenv.Git(t, project, "add", "--all")
 	return req
+}
+
+// examplePath returns where a file of an example goes, beside or in the project.
+func examplePath(project, name string) string {
+	if rest, ok := strings.CutPrefix(name, "~/"); ok {
+		name = "../home/" + rest
+	} else if strings.HasPrefix(name, "managed/") {
+		name = "../" + name
+	}
+	return path.Join(project, name)
 }

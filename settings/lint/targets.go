@@ -2,13 +2,13 @@ package lint
 
 import (
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
@@ -16,7 +16,7 @@ import (
 func (d *driver) addTargets() error {
 	var marks, files []string
 	for _, target := range d.req.Targets {
-		info, err := os.Stat(target)
+		info, err := d.files.Stat(target)
 		if err != nil {
 			return &fs.PathError{Op: "check", Path: target, Err: textfile.Cause(err)}
 		}
@@ -50,8 +50,8 @@ func (d *driver) marksOf(dir string) ([]string, error) {
 	if d.isPlugin(dir) {
 		marks = append(marks, filepath.Join(dir, check.PluginDir))
 	}
-	if slices.ContainsFunc(projectFiles, func(name string) bool { return fspath.Taken(dir, name) }) {
-		marks = append(marks, filepath.Join(dir, check.ProjectDir))
+	if slices.ContainsFunc(projectFiles, func(name string) bool { return d.files.Occupied(dir, name) }) {
+		marks = append(marks, filepath.Join(dir, schema.ClaudeDir))
 	}
 	if len(marks) == 0 {
 		marks = d.marksAround(dir)
@@ -63,8 +63,8 @@ func (d *driver) marksOf(dir string) ([]string, error) {
 // any. It does not leave a repository, nor enter the home folder from outside .claude.
 func (d *driver) marksAround(dir string) []string {
 	for at, root := dir, d.git.Root(dir); ; at = filepath.Dir(at) {
-		marks := slices.DeleteFunc([]string{filepath.Join(at, check.ProjectDir), filepath.Join(at, check.PluginDir)}, func(mark string) bool {
-			return !fspath.IsFolder(mark) || at == d.req.Paths.Home && !fspath.Within(mark, dir)
+		marks := slices.DeleteFunc([]string{filepath.Join(at, schema.ClaudeDir), filepath.Join(at, check.PluginDir)}, func(mark string) bool {
+			return !d.files.IsDir(mark) || at == d.req.Paths.Home && !fspath.Within(mark, dir)
 		})
 		if len(marks) > 0 || at == root || at == d.req.Paths.Home || at == filepath.Dir(at) {
 			return marks
@@ -79,7 +79,7 @@ func (d *driver) addFound(marks []string) error {
 	marks = slices.Compact(marks)
 	var locals []string
 	for _, mark := range marks {
-		if local := filepath.Join(filepath.Dir(mark), check.LocalSettings); filepath.Base(mark) == check.ProjectDir && fspath.Taken(local) {
+		if local := filepath.Join(filepath.Dir(mark), check.LocalSettings); filepath.Base(mark) == schema.ClaudeDir && d.files.Occupied(local) {
 			locals = append(locals, local)
 		}
 	}
@@ -91,11 +91,11 @@ func (d *driver) addFound(marks []string) error {
 	}
 	for _, mark := range marks {
 		switch dir := filepath.Dir(mark); {
-		case filepath.Base(mark) == check.ProjectDir:
+		case filepath.Base(mark) == schema.ClaudeDir:
 			if _, err := d.addProject(dir, hidden...); err != nil {
 				return err
 			}
-		case !d.plugins[realPath(dir)] && d.isPlugin(dir):
+		case !d.plugins[d.files.Real(dir)] && d.isPlugin(dir):
 			d.addPlugin(dir, nil)
 		}
 	}
@@ -131,6 +131,6 @@ func (d *driver) outOfScope(files []string) []string {
 	states := d.git.States(files)
 	return slices.DeleteFunc(files, func(file string) bool {
 		// Git tracks nothing beyond a link, which may itself be tracked.
-		return states[file].Tracked() || d.git.Root(filepath.Dir(file)) == "" || d.git.States([]string{realPath(file)})[realPath(file)].Tracked()
+		return states[file].Tracked() || d.git.Root(filepath.Dir(file)) == "" || d.git.States([]string{d.files.Real(file)})[d.files.Real(file)].Tracked()
 	})
 }

@@ -32,7 +32,7 @@ func (d *driver) addNamed(files []string) (wholes []string, err error) {
 		}
 		switch {
 		case slices.Contains(projectFiles, filepath.Base(path)) && !isMark(dir):
-			wholes = append(wholes, filepath.Join(dir, check.ProjectDir))
+			wholes = append(wholes, filepath.Join(dir, schema.ClaudeDir))
 		case !placed && !d.addLoose(path):
 			wholes = append(wholes, d.marksAround(dir)...)
 		}
@@ -58,7 +58,7 @@ func (d *driver) addNarrowed(mark string, named map[string]bool) (p *check.Pass,
 	switch local := filepath.Join(dir, check.LocalSettings); {
 	case filepath.Base(mark) == check.PluginDir:
 		p = d.addPlugin(dir, nil)
-		delete(d.plugins, realPath(dir)) // a search must still add all of it
+		delete(d.plugins, d.files.Real(dir)) // a search must still add all of it
 	case named[local]:
 		p, err = d.addProject(dir)
 	default:
@@ -78,7 +78,7 @@ func (d *driver) addNarrowed(mark string, named map[string]bool) (p *check.Pass,
 // addLoose adds a file that no project or plugin reads, such as a template, if
 // it is of a format that holds hooks. Its scripts cannot be found.
 func (d *driver) addLoose(path string) bool {
-	format, ok := recognize(d.pending.read, path)
+	format, ok := recognize(d.files, path)
 	if !ok {
 		return false
 	}
@@ -86,7 +86,7 @@ func (d *driver) addLoose(path string) bool {
 		d.addMarketplace(path, false)
 		return true
 	}
-	f := format.Read(d.pending.read, path)
+	f := format.ReadFS(d.files, path)
 	if f == nil {
 		return false
 	}
@@ -110,7 +110,7 @@ func looseSource(f *schema.File) settings.Source {
 	case schema.ManagedFormat:
 		return settings.Managed
 	case schema.FrontmatterFormat:
-		if filepath.Base(filepath.Dir(f.Path)) == "agents" {
+		if filepath.Base(filepath.Dir(f.Path)) == schema.AgentsDir {
 			return settings.Agent
 		}
 		return settings.Skill

@@ -130,7 +130,7 @@ func TestSearchWithALinkedMark(t *testing.T) {
 }
 
 func TestAnIgnoredFileIsNotShared(t *testing.T) {
-	req := layProject(t, map[string]string{".gitignore": check.ProjectDir, check.ProjectSettings: LookupRule("credential").Wrong[0].Content})
+	req := layProject(t, map[string]string{".gitignore": ".claude", check.ProjectSettings: LookupRule("credential").Wrong[0].Content})
 	testenv.Git(t, req.Paths.Start, "init", "--quiet")
 	if found := mustRun(t, req).Diagnostics; len(found) > 0 {
 		t.Errorf("found:\n%s", listFindings(found))

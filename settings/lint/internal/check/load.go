@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -86,17 +85,4 @@ func (p *Pass) KeepFiles(keep func(path string) bool) {
 // HasFile reports whether the pass checks the file at path.
 func (p *Pass) HasFile(path string) bool {
 	return slices.ContainsFunc(p.Files, func(f *File) bool { return f.Path == path })
-}
-
-// HasFault reports whether the loader has found fault with a member's key, or an item, already.
-func (p *Pass) HasFault(member *jsondoc.Node) bool {
-	if p.faults == nil {
-		p.faults = map[Location]bool{}
-		for _, f := range p.Files {
-			for _, fault := range f.Faults {
-				p.faults[LocationOf(fault.Pos)] = true
-			}
-		}
-	}
-	return p.faults[LocationOf(member.KeyPos())]
 }

@@ -10,14 +10,14 @@ import (
 
 // The folders that mark their parent as a project, and as a plugin or a marketplace.
 const (
-	ProjectDir = ".claude"
+	ProjectDir = schema.ClaudeDir
 	PluginDir  = ".claude-plugin"
 )
 
 // A project's settings files, by their paths in it.
 const (
-	ProjectSettings = ".claude/settings.json"
-	LocalSettings   = ".claude/settings.local.json"
+	ProjectSettings = schema.ClaudeDir + "/" + schema.SettingsFile
+	LocalSettings   = schema.ClaudeDir + "/" + schema.LocalSettingsFile
 )
 
 // SameName returns the name that differs from word only in case and separators, or "".

@@ -51,7 +51,6 @@ type Pass struct {
 	OutOfScope func(files []string) []string
 
 	matchers map[[2]string]*hook.Matcher // by event and text
-	faults   map[Location]bool
 	commands []CommandHook
 
 	Findings []*Finding

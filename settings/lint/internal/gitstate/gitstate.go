@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // Cache remembers what git says about files during one run, since each question
@@ -16,86 +16,108 @@ import (
 // git is absent or fails, every file counts as untracked.
 type Cache struct {
 	ctx   context.Context
+	files vfs.FS
 	known map[string]git.State
 	roots map[string]string         // by folder
 	ahead chan map[string]git.State // what lookAhead finds; nil once it is taken
 }
 
 // New returns an empty cache, which runs git until ctx ends.
-func New(ctx context.Context) *Cache {
-	return &Cache{ctx: ctx, known: map[string]git.State{}, roots: map[string]string{}}
+func New(ctx context.Context, files vfs.FS) *Cache {
+	return &Cache{ctx: ctx, files: files, known: map[string]git.State{}, roots: map[string]string{}}
 }
 
 // Prefetch asks about the files below dir while the caller goes on, since one
 // git process takes about as long as all the rest of a small run.
-func (r *Cache) Prefetch(dir string) {
-	root := r.Root(dir)
-	if root == "" || !fspath.IsFolder(dir) {
+func (c *Cache) Prefetch(dir string) {
+	root := c.Root(dir)
+	if root == "" || !c.files.OnDisk(root) || !c.files.IsDir(dir) {
 		return
 	}
 	ahead := make(chan map[string]git.State, 1)
-	r.ahead = ahead
+	c.ahead = ahead
 	go func() {
-		states, _ := git.Indexed(r.ctx, root, dir)
+		states, _ := git.Indexed(c.ctx, root, dir)
 		ahead <- states
 	}()
 }
 
 // Remember records states that the caller has asked git for.
-func (r *Cache) Remember(states map[string]git.State) { maps.Copy(r.known, states) }
+func (c *Cache) Remember(states map[string]git.State) { maps.Copy(c.known, states) }
 
 // States returns the state of each of the files, which have absolute paths.
-func (r *Cache) States(files []string) map[string]git.State {
-	if r.ahead != nil && len(files) > 0 {
-		maps.Copy(r.known, <-r.ahead)
-		r.ahead = nil
+func (c *Cache) States(files []string) map[string]git.State {
+	if c.ahead != nil && len(files) > 0 {
+		maps.Copy(c.known, <-c.ahead)
+		c.ahead = nil
 	}
 	var unknown []string
 	for _, file := range files {
-		if _, ok := r.known[file]; !ok {
-			r.known[file], unknown = git.Untracked, append(unknown, file)
+		if _, ok := c.known[file]; !ok {
+			c.known[file], unknown = git.Untracked, append(unknown, file)
 		}
 	}
-	for root, files := range r.byRoot(unknown) {
-		states, _ := git.States(r.ctx, root, files)
-		maps.Copy(r.known, states)
+	for root, files := range c.byRoot(unknown) {
+		maps.Copy(c.known, c.ask(root, files))
 	}
 	states := make(map[string]git.State, len(files))
 	for _, file := range files {
-		states[file] = r.known[file]
+		states[file] = c.known[file]
+	}
+	return states
+}
+
+// ask returns the states of some files of one repository.
+func (c *Cache) ask(root string, files []string) map[string]git.State {
+	if c.files.OnDisk(root) {
+		states, _ := git.States(c.ctx, root, files)
+		return states
+	}
+	// A commit stands in for the work tree, and today's index says nothing about it.
+	states := map[string]git.State{}
+	for _, file := range files {
+		switch info, err := c.files.Lstat(file); {
+		case err != nil:
+		case info.Mode()&0o111 != 0:
+			states[file] = git.Executable
+		default:
+			states[file] = git.Plain
+		}
 	}
 	return states
 }
 
 // Ignored returns those of the files that git ignores.
-func (r *Cache) Ignored(files []string) map[string]bool {
+func (c *Cache) Ignored(files []string) map[string]bool {
 	var doubtful []string
 	for _, file := range files {
-		if !r.known[file].Tracked() {
+		if !c.known[file].Tracked() {
 			doubtful = append(doubtful, file)
 		}
 	}
 	ignored := map[string]bool{}
-	for file, state := range r.States(slices.Collect(maps.Keys(r.Excluded(doubtful)))) {
+	for file, state := range c.States(slices.Collect(maps.Keys(c.Excluded(doubtful)))) {
 		ignored[file] = !state.Tracked()
 	}
 	return ignored
 }
 
 // Excluded returns those of the paths that an ignore pattern covers, tracked or not.
-func (r *Cache) Excluded(paths []string) map[string]bool {
+func (c *Cache) Excluded(paths []string) map[string]bool {
 	all := map[string]bool{}
-	for root, paths := range r.byRoot(paths) {
-		excluded, _ := git.Excluded(r.ctx, root, paths)
-		maps.Copy(all, excluded)
+	for root, paths := range c.byRoot(paths) {
+		if c.files.OnDisk(root) {
+			excluded, _ := git.Excluded(c.ctx, root, paths)
+			maps.Copy(all, excluded)
+		}
 	}
 	return all
 }
 
-func (r *Cache) byRoot(paths []string) map[string][]string {
+func (c *Cache) byRoot(paths []string) map[string][]string {
 	byRoot := map[string][]string{}
 	for _, path := range paths {
-		if root := r.Root(filepath.Dir(path)); root != "" {
+		if root := c.Root(filepath.Dir(path)); root != "" {
 			byRoot[root] = append(byRoot[root], path)
 		}
 	}
@@ -103,11 +125,13 @@ func (r *Cache) byRoot(paths []string) map[string][]string {
 }
 
 // Root returns the repository that holds a folder, or "".
-func (r *Cache) Root(dir string) string {
-	root, ok := r.roots[dir]
+func (c *Cache) Root(dir string) string {
+	root, ok := c.roots[dir]
 	if !ok {
-		root = git.Root(dir)
-		r.roots[dir] = root
+		if root = git.Root(dir); !c.files.OnDisk(dir) && c.files.OnDisk(root) {
+			root = "" // a bundle in memory is no part of the repository around its path
+		}
+		c.roots[dir] = root
 	}
 	return root
 }

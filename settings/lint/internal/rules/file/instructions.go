@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/instructions"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
@@ -74,7 +75,7 @@ func checkInstructions(p *check.Pass) {
 	if p.Config == nil || p.Narrowed {
 		return
 	}
-	folders, _ := instructions.Folders(p.Config.Paths.Start, nearestEntries)
+	folders, _ := instructions.FoldersFS(p.FS, p.Config.Paths.Start, nearestEntries)
 	before := len(p.Findings)
 	if checkInstructionsIn(p, folders); len(p.Findings) == before {
 		return
@@ -115,7 +116,7 @@ func ignoredByMistake(p *check.Pass, f *instructions.File) bool {
 	}
 	name, dir := strings.ToLower(filepath.Base(f.Path)), filepath.Dir(f.Path)
 	if strings.HasPrefix(name, "claude.") {
-		return dir == p.Config.Paths.Start || filepath.Base(dir) == check.ProjectDir
+		return dir == p.Config.Paths.Start || filepath.Base(dir) == schema.ClaudeDir
 	}
 	return !strings.HasPrefix(name, "agents.") && slices.Contains([]string{".md", ".mdc", ".markdown"}, filepath.Ext(name))
 }

@@ -118,7 +118,7 @@ func checkHandlerKey(p *check.Pass, h *check.Handler, n *jsondoc.Node, fields []
 	switch {
 	case slices.Contains(fields, n.Key):
 		checkEffect(p, h, n)
-	case check.IsCommentKey(n.Key) || p.HasFault(n):
+	case check.IsCommentKey(n.Key):
 	case n.Key == "matcher":
 		if n.Str() != h.Matcher && h.EventInfo.MatchField != "" {
 			p.ReportKey(misplacedKey, n, `"matcher" is a group's key, and is ignored on a handler`).WithHint(`move it beside "hooks"`).

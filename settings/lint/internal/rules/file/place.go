@@ -3,7 +3,6 @@ package file
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func IsStrayName(path string) bool {
 	name := filepath.Base(path)
 	// A backup, such as settings.json~, is meant not to be read.
 	isJSON := slices.Contains([]string{".json", ".jsonc"}, strings.ToLower(filepath.Ext(name)))
-	return slices.Contains(strayNames, name) || isJSON && suggest.Nearest(name, []string{"settings.json", "settings.local.json"}) != ""
+	return slices.Contains(strayNames, name) || isJSON && suggest.Nearest(name, []string{schema.SettingsFile, schema.LocalSettingsFile}) != ""
 }
 
 // strayPlaces returns the places to look in for this pass.
@@ -72,7 +71,7 @@ func strayPlaces(p *check.Pass) []stray {
 		}
 	}
 	addFolder := func(instead, dir string) {
-		entries, _ := os.ReadDir(dir) // an absent folder holds none
+		entries, _ := p.FS.ReadDir(dir) // an absent folder holds none
 		for _, entry := range entries {
 			if IsStrayName(entry.Name()) {
 				add(check.Error, instead, dir, entry.Name())
@@ -81,16 +80,16 @@ func strayPlaces(p *check.Pass) []stray {
 		add(check.Warning, instead, dir, "hooks/hooks.json", "hooks/settings.json", "settings/hooks.json", "managed-settings.json")
 	}
 	if p.Project != "" && p.Config.Options.Reads(settings.Project) {
-		addFolder(check.ProjectSettings, filepath.Join(p.Project, check.ProjectDir))
+		addFolder(check.ProjectSettings, filepath.Join(p.Project, schema.ClaudeDir))
 		add(check.Warning, check.ProjectSettings, p.Project, "settings.json", "settings.local.json", "hooks.json", plugin.HooksFile, ".claude.json", "claude/settings.json")
 	}
 	if p.Paths.Config != "" && p.Config.Options.Reads(settings.User) {
-		instead := filepath.Join(p.Paths.Config, "settings.json")
+		instead := filepath.Join(p.Paths.Config, schema.SettingsFile)
 		addFolder(instead, p.Paths.Config)
-		add(check.Warning, instead, p.Home, ".claude.json", ".config/claude/settings.json", ".config/claude-code/settings.json")
+		add(check.Warning, instead, p.Home, schema.StateFile, ".config/claude/settings.json", ".config/claude-code/settings.json")
 	}
 	if p.Paths.Managed != "" {
-		add(check.Error, "managed-settings.json", p.Paths.Managed, "settings.json", "hooks.json")
+		add(check.Error, schema.ManagedFile, p.Paths.Managed, "settings.json", "hooks.json")
 	}
 	for _, loaded := range p.Plugins {
 		if p.IsInstalled(loaded.Root) {
@@ -157,7 +156,7 @@ func checkStray(p *check.Pass, s stray, f *schema.File) {
 func checkSkillFiles(p *check.Pass) {
 	var dirs []string
 	if p.Project != "" {
-		dirs = append(dirs, filepath.Join(p.Project, check.ProjectDir))
+		dirs = append(dirs, filepath.Join(p.Project, schema.ClaudeDir))
 	}
 	if p.Paths.Config != "" {
 		dirs = append(dirs, p.Paths.Config)
@@ -166,16 +165,16 @@ func checkSkillFiles(p *check.Pass) {
 		dirs = append(dirs, loaded.Root)
 	}
 	for _, dir := range dirs {
-		entries, _ := os.ReadDir(filepath.Join(dir, "skills")) // an absent folder holds none
+		entries, _ := p.FS.ReadDir(filepath.Join(dir, schema.SkillsDir)) // an absent folder holds none
 		for _, entry := range entries {
-			path := filepath.Join(dir, "skills", entry.Name())
-			if entry.IsDir() && !fspath.Taken(path, "SKILL.md") {
+			path := filepath.Join(dir, schema.SkillsDir, entry.Name())
+			if entry.IsDir() && !p.FS.Occupied(path, schema.SkillFile) {
 				path = filepath.Join(path, "skill.md")
 			}
 			if filepath.Ext(path) != ".md" || p.Loaded[path] {
 				continue
 			}
-			if f := schema.FrontmatterFormat.Read(p.FS.ReadText, path); f != nil && len(f.Handlers) > 0 && !p.IsInstalled(path) && !p.IsOutOfScope(path) {
+			if f := schema.FrontmatterFormat.ReadFS(p.FS, path); f != nil && len(f.Handlers) > 0 && !p.IsInstalled(path) && !p.IsOutOfScope(path) {
 				checkStray(p, stray{path, check.Warning, "skills/NAME/SKILL.md"}, f)
 			}
 		}
@@ -221,14 +220,14 @@ func checkStart(p *check.Pass) {
 		if dir = filepath.Dir(dir); dir == p.Home {
 			return
 		}
-		f := schema.SettingsFormat.Read(p.FS.ReadText, filepath.Join(dir, check.ProjectSettings))
+		f := schema.SettingsFormat.ReadFS(p.FS, filepath.Join(dir, check.ProjectSettings))
 		if f == nil || len(unreadHandlers(p, f)) == 0 {
 			continue
 		}
 		start, _ := filepath.Rel(dir, p.Project)
 		d := p.ReportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without %s",
 			filepath.ToSlash(start), phrase.Its(len(unreadHandlers(p, f)), "hook")).WithHint("start the client in the folder that holds this .claude")
-		if fspath.Taken(p.Project, check.ProjectSettings) {
+		if p.FS.Occupied(p.Project, check.ProjectSettings) {
 			d.As(check.Note)
 		}
 		return

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
@@ -86,7 +85,7 @@ func checkPluginKeys(p *check.Pass, object *jsondoc.Node) {
 		if n.Is(jsondoc.Object) || filepath.Ext(n.Str()) == ".json" {
 			meant = cmp.Or(meant, suggest.Closest(n.Key, []string{"hooks"}))
 		}
-		if meant != "" && object.Get(meant) == nil && !check.IsCommentKey(n.Key) && !p.HasFault(n) {
+		if meant != "" && object.Get(meant) == nil && !check.IsCommentKey(n.Key) {
 			reportMisspelt(p, n).WithHint(phrase.DidYouMean(meant))
 		}
 	}
@@ -96,7 +95,7 @@ func checkEntries(p *check.Pass, market *plugin.Marketplace) {
 	first := map[string]*plugin.Entry{}
 	for _, entry := range market.Entries {
 		checkPluginKeys(p, entry.Node)
-		if entry.Dir != "" && !fspath.IsFolder(filepath.Join(market.Root, entry.Dir)) {
+		if entry.Dir != "" && !p.FS.IsDir(filepath.Join(market.Root, entry.Dir)) {
 			p.ReportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", phrase.Quote(entry.Dir)).
 				WithHint("paths start at the folder that holds .claude-plugin")
 		}

@@ -65,7 +65,7 @@ func checkMembers(p *check.Pass, f *check.File, object *jsondoc.Node, path []str
 			if own[0] != "hooks" && n.Is(jsondoc.Object) {
 				checkMembers(p, f, n, own)
 			}
-		case !check.IsCommentKey(n.Key) && !p.HasFault(n):
+		case !check.IsCommentKey(n.Key):
 			checkUnknownKey(p, n, strings.Join(path, "."), fields)
 		}
 	}

@@ -19,15 +19,8 @@ var Family = check.Family{
 	Check: func(p *check.Pass) {
 		file.ReportFaults(p, permissionRule)
 		for _, f := range p.Files {
-			if f.Format != schema.SettingsFormat && f.Format != schema.ManagedFormat {
-				continue
-			}
-			for _, list := range check.PermissionLists {
-				for _, rule := range f.Root.Find("permissions", list).Items() {
-					if rule.Is(jsondoc.String) && !p.HasFault(rule) {
-						checkRuleName(p, rule)
-					}
-				}
+			if f.Format == schema.SettingsFormat || f.Format == schema.ManagedFormat {
+				checkKeptRules(p, f)
 			}
 		}
 	},
@@ -41,6 +34,21 @@ var permissionRule = &check.Rule{
 		"It keeps a rule with a misspelt tool, or two rules in one string, and those fit no call. Either way a deny rule protects nothing.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(https://example.com)"]}}` + "\n"}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(domain:example.com)"]}}` + "\n"}},
+}
+
+// checkKeptRules checks the rules that Claude Code does not skip as malformed.
+func checkKeptRules(p *check.Pass, f *check.File) {
+	skipped := map[int]bool{} // by offset
+	for _, fault := range f.Faults {
+		skipped[fault.Pos.Offset] = true
+	}
+	for _, list := range check.PermissionLists {
+		for _, rule := range f.Root.Find("permissions", list).Items() {
+			if rule.Is(jsondoc.String) && !skipped[rule.Start] {
+				checkRuleName(p, rule)
+			}
+		}
+	}
 }
 
 // checkRuleName reports a permission rule that the client keeps, and that fits no call.
