@@ -47,6 +47,30 @@ func defaultMatcher(h Hook) string {
 	}
 }
 
+const anyMCPTool = "mcp__.*"
+
+// MatcherValues returns the values that a matcher on this event usually names.
+// It is empty where there is no fixed set of them.
+func MatcherValues(event *schema.Event) []string {
+	if event.Tool {
+		return []string{"Bash", "Edit", "Write", "Read", "Grep", "Glob", "WebFetch", "WebSearch", "Agent", anyMCPTool}
+	}
+	return slices.Clone(event.MatchValues)
+}
+
+// MatcherFor returns the Matcher that selects some of the [MatcherValues], or everything if there are none.
+func (h Hook) MatcherFor(values []string) string {
+	matcher := strings.Join(values, "|")
+	switch {
+	case len(values) == 0 && defaultMatcher(h) != "":
+		return "*"
+	case len(values) > 1 && slices.Contains(values, anyMCPTool):
+		return "^(" + matcher + ")$" // This is a regular expression, in which Edit would also match NotebookEdit.
+	default:
+		return matcher
+	}
+}
+
 // checkFilters refuses a matcher or an `if` that the client would load and never honour.
 func (h Hook) checkFilters() error {
 	if h.If != "" {

@@ -3,14 +3,13 @@ package cli
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookpkg/hookpkg/cmd/internal/setup"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/templates"
 )
@@ -31,14 +30,14 @@ func newInitCmd(a *app) *cobra.Command {
 	var o initOptions
 	cmd := &cobra.Command{
 		Use:   "init",
-		Short: "Set up hooks, by answering a few questions",
-		Long: `Show what is configured here, and offer to repair it, to install built-in
-bundles, to scaffold a hook or a bundle of your own, and to run lint before each
-commit. Nothing is written until you have seen the whole change and agreed.
+		Short: "Set up hooks by answering a few questions",
+		Long: `Set up hooks in this project. hookpkg shows what is already configured, and
+offers to fix problems, install built-in bundles, create a hook of your own, and
+run lint before each commit. Nothing is written until you confirm the change.
 
-A flag answers its question. With --yes nothing is asked: it installs the
-bundles that suit the project unless --bundle, --new or --into says what you
-want, and does the rest only where a flag asks for it.`,
+Each question has a flag that answers it. With --yes, hookpkg asks nothing and
+does only what the flags say. If you pass none of --bundle, --new and --into, it
+also installs the bundles that it recommends for this project.`,
 		Example: `  hookpkg init
   hookpkg init --yes --bundle block-dangerous
   hookpkg init --yes --fix --bundle none --pre-commit --gitignore
@@ -52,13 +51,13 @@ want, and does the rest only where a flag asks for it.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.BoolVar(&o.fix, "fix", false, "repair what lint --fix would")
+	flags.BoolVar(&o.fix, "fix", false, "fix problems automatically, as lint --fix does")
 	addScopeFlag(cmd, &o.scope, "write to this `SCOPE`")
 	flags.StringSliceVar(&o.bundles, "bundle", nil, "install the built-in bundle `NAME` (repeatable), or none")
 	flags.BoolVar(&o.preCommit, "pre-commit", false, "add lint to .pre-commit-config.yaml")
 	flags.BoolVar(&o.gitignore, "gitignore", false, "add the local settings file to .gitignore")
-	flags.StringVar(&o.hook.event, "new", "", "scaffold a hook on `EVENT`, as the next flags say")
-	flags.StringVar(&o.hook.Name, "name", "", "`NAME` of that hook")
+	flags.StringVar(&o.hook.event, "new", "", "create a hook for `EVENT` (see the flags below)")
+	flags.StringVar(&o.hook.Name, "name", "", "`NAME` of the new hook")
 	addHookFlags(cmd, &o.hook)
 	addWriteFlags(cmd, &o.writeFlags)
 	completeFlag(cmd, "bundle", templates.Bundles()...)
@@ -70,24 +69,24 @@ func (a *app) runInit(ctx context.Context, o *initOptions) error {
 	if err := o.complete(); err != nil {
 		return err
 	}
-	asks := a.prompter != nil && !o.yes
-	if !asks && !o.yes && !o.dryRun {
-		return usagef("there is no terminal to ask on; pass --yes, as in: hookpkg init --yes --bundle block-dangerous")
+	interactive := a.prompter != nil && !o.yes
+	if !interactive && !o.yes && !o.dryRun {
+		return usagef("cannot ask questions without a terminal; pass --yes, for example: hookpkg init --yes --bundle block-dangerous")
 	}
 	r := a.newRegistry(o.dryRun)
 	defer r.Close()
 	if _, err := a.finishInterrupted(ctx, r); err != nil {
 		return err
 	}
-	w := &wizard{app: a, initOptions: o, registry: r, project: a.projectDir()}
-	if err := w.survey(ctx); err != nil {
+	w := &wizard{app: a, initOptions: o, registry: r, project: setup.Open(a.paths)}
+	if err := w.inspect(ctx); err != nil {
 		return err
 	}
-	if asks {
+	if interactive {
 		if err := w.ask(ctx); err != nil {
 			return err
 		}
-	} else if err := w.assume(); err != nil {
+	} else if err := w.useDefaults(); err != nil {
 		return err
 	}
 	return w.finish(ctx)
@@ -98,7 +97,7 @@ func (o *initOptions) complete() error {
 	o.bundles = slices.Compact(slices.Sorted(slices.Values(o.bundles)))
 	for _, name := range o.bundles {
 		if !slices.Contains(templates.Bundles(), name) {
-			hint := cmp.Or(suggest.DidYouMean(name, templates.Bundles()), "; there are "+strings.Join(templates.Bundles(), ", "))
+			hint := cmp.Or(suggest.DidYouMean(name, templates.Bundles()), "; choose from "+strings.Join(templates.Bundles(), ", "))
 			return usagef("%q is not a built-in bundle%s", name, hint)
 		}
 	}
@@ -111,17 +110,17 @@ func (o *initOptions) wantsHook() bool {
 	return h.Event != nil || cmp.Or(h.into, h.Name, string(h.Type), h.Matcher, h.If) != ""
 }
 
-// assume answers, without asking, what the flags have left open.
-func (w *wizard) assume() (err error) {
+// useDefaults answers the questions that no flag has answered, without asking.
+func (w *wizard) useDefaults() (err error) {
 	if !w.given("bundle") && !w.wantsHook() {
-		w.bundles = slices.DeleteFunc(setup.Suited(os.DirFS(w.project)), func(name string) bool { return w.installed[name] != nil })
+		w.bundles = slices.DeleteFunc(w.project.Recommended(), func(name string) bool { return w.installed[name] != nil })
 	}
 	switch {
 	case !w.wantsHook() || w.hook.Event != nil:
 	case w.hook.into != "":
 		w.hook.Event, err = parseEvent("PreToolUse") // A bundle without a hook cannot be installed.
 	default:
-		err = usagef("say which event the hook is for, with --new EVENT")
+		err = usagef("specify the hook's event with --new EVENT")
 	}
 	return err
 }

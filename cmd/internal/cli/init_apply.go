@@ -6,14 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/cmd/internal/setup"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint"
 	"github.com/hookpkg/hookpkg/templates"
@@ -22,12 +20,13 @@ import (
 // finish turns the answers into one plan, shows it, and applies it if the user agrees.
 func (w *wizard) finish(ctx context.Context) error {
 	w.scope = cmp.Or(w.scope, settings.Project)
-	if !w.fix {
-		w.unfixed, w.repairs = len(w.repairs.Fixed), &lint.Plan{Left: w.repairs.Left}
+	choices, err := w.choices()
+	if err != nil {
+		return err
 	}
-	plan, err := w.plan(ctx)
-	if errors.Is(err, settings.ErrRefused) && w.unfixed > 0 {
-		return fmt.Errorf("%w; init --fix repairs what it can first", err)
+	plan, err := w.project.Plan(ctx, w.registry, choices)
+	if errors.Is(err, settings.ErrRefused) && w.skipsFixes() {
+		return fmt.Errorf("%w; 'hookpkg init --fix' fixes what it can first", err)
 	}
 	if err != nil {
 		return err
@@ -41,8 +40,8 @@ func (w *wizard) finish(ctx context.Context) error {
 			return err
 		}
 		w.printOutcome(plan)
-		if w.draft != nil {
-			w.warnOfResult(ctx, w.draft)
+		if w.scaffold != nil {
+			w.reviewScaffold(ctx, w.scaffold)
 		}
 	}
 	if !w.dryRun {
@@ -54,62 +53,35 @@ func (w *wizard) finish(ctx context.Context) error {
 	return nil
 }
 
-// plan puts the repairs first, since nothing can be added to a file that does not parse.
-func (w *wizard) plan(ctx context.Context) (*registry.Plan, error) {
-	var requests []registry.Request
-	for _, change := range w.repairs.Changes {
-		if change.New != nil {
-			requests = append(requests, repairEdit(change))
-		}
-	}
+// skipsFixes reports whether there are problems that could be fixed automatically, but will not be.
+func (w *wizard) skipsFixes() bool { return !w.fix && len(w.fixes.Fixed) > 0 }
+
+// choices collects the answers. It leaves out what an earlier run has done, and says so.
+func (w *wizard) choices() (setup.Choices, error) {
+	choices := setup.Choices{Fixes: w.chosenFixes(), Scope: w.scope, PreCommit: w.preCommit, Gitignore: w.gitignore}
 	for _, name := range w.bundles {
 		if slices.Contains(w.installed[name], w.scope) {
 			w.out.Printf("%s is already installed.\n", name)
-			continue
-		}
-		bundle, err := w.registry.Fetch(ctx, name, "")
-		if err != nil {
-			return nil, err
-		}
-		requests = append(requests, registry.Install{Bundle: bundle, Scope: w.scope})
-	}
-	if w.hook.Event != nil {
-		draft, err := w.draftHook(w.hook, w.scope)
-		switch {
-		case errors.Is(err, errTaken): // As on a second run.
-			w.warn("%v", err)
-		case err != nil:
-			return nil, err
-		default:
-			w.draft, requests = draft, append(requests, draft.requests()...)
+		} else {
+			choices.Bundles = append(choices.Bundles, name)
 		}
 	}
-	if w.preCommit {
-		requests = append(requests, lineEdit(w.preCommitFile(), setup.AddPreCommitEntry))
+	if w.hook.Event == nil {
+		return choices, nil
 	}
-	if w.gitignore {
-		requests = append(requests, lineEdit(filepath.Join(w.project, ".gitignore"), setup.AddIgnoreLine))
+	scaffold, err := w.planHook(&w.hook, w.scope)
+	if _, exists := errors.AsType[*templates.ExistsError](err); exists {
+		w.warn("%v", err)
+		return choices, nil
 	}
-	return w.registry.Plan(ctx, requests...)
-}
-
-func repairEdit(change *lint.Change) registry.Edit {
-	return registry.Edit{Path: change.Path, Change: func(old []byte) ([]byte, error) {
-		if !bytes.Equal(old, change.Old) {
-			return nil, fmt.Errorf("%s: %w", change.Path, safefile.ErrChanged)
-		}
-		return change.New, nil
-	}}
-}
-
-func lineEdit(path string, add func(path string, old []byte) ([]byte, error)) registry.Edit {
-	return registry.Edit{Path: path, Change: func(old []byte) ([]byte, error) { return add(path, old) }}
+	w.scaffold, choices.Hook = scaffold, scaffold
+	return choices, err
 }
 
 // modeRepairs returns the repairs that an edit of content cannot make.
 func (w *wizard) modeRepairs() *lint.Plan {
 	var modes lint.Plan
-	for _, change := range w.repairs.Changes {
+	for _, change := range w.chosenFixes() {
 		if change.Executable {
 			modes.Changes = append(modes.Changes, &lint.Change{Path: change.Path, Executable: true})
 		}
@@ -124,12 +96,12 @@ func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
 		w.out.Println("There is nothing to change.")
 		return false, nil
 	}
-	// A scaffold's own files are only named: in full they would push the rest off the screen.
+	// A scaffold's files are only listed, since their content would push the rest off the screen.
 	shown := *plan
 	shown.Edits = nil
 	var created []registry.FileChange
 	for _, edit := range plan.Edits {
-		if w.draft != nil && slices.ContainsFunc(w.draft.files, func(f templates.File) bool { return f.Name == edit.Path }) {
+		if w.scaffold != nil && slices.ContainsFunc(w.scaffold.Files, func(f templates.File) bool { return f.Name == edit.Path }) {
 			created = append(created, edit)
 		} else {
 			shown.Edits = append(shown.Edits, edit)
@@ -145,31 +117,31 @@ func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
 	if len(created)+len(modes) > 0 {
 		w.out.Println()
 	}
-	if w.draft != nil {
-		w.warnOfDraft(w.draft)
+	if w.scaffold != nil {
+		w.warnAboutScaffold(w.scaffold)
 	}
-	w.warnOfWhatIsLeft()
+	w.warnAboutRemainingErrors()
 	if plan.Refusal != nil {
 		return false, plan.Refusal
 	}
 	return w.agree(w.writeFlags)
 }
 
-// warnOfWhatIsLeft matters because a repair can make the client load a broken hook that it has so far ignored.
-func (w *wizard) warnOfWhatIsLeft() {
-	if len(w.repairs.Fixed) == 0 {
+// warnAboutRemainingErrors matters because a fix can make Claude Code load a broken hook that it ignored before.
+func (w *wizard) warnAboutRemainingErrors() {
+	if len(w.chosenFixes()) == 0 {
 		return
 	}
-	for _, d := range w.repairs.Left.Diagnostics {
+	for _, d := range w.fixes.Left.Diagnostics {
 		if d.Severity == lint.Error {
-			w.warn("the repairs leave %s, first %s: %s", ui.Count(w.repairs.Left.Count(lint.Error), "error"), w.place(d.Pos), d.Message)
+			w.warn("%s will remain after the fixes, starting at %s: %s", ui.Count(w.fixes.Left.Count(lint.Error), "error"), w.place(d.Pos), d.Message)
 			return
 		}
 	}
 }
 
 func (w *wizard) apply(ctx context.Context, plan *registry.Plan) error {
-	if err := applyWith(ctx, plan, w.draft); err != nil {
+	if err := applyWith(ctx, plan, w.scaffold); err != nil {
 		return err
 	}
 	return w.modeRepairs().Apply(ctx)
@@ -177,8 +149,8 @@ func (w *wizard) apply(ctx context.Context, plan *registry.Plan) error {
 
 func (w *wizard) printOutcome(plan *registry.Plan) {
 	done := func(text string) { w.out.Wrap(ui.Green("✓ "), text) }
-	if n := len(w.repairs.Fixed); n > 0 {
-		done("Repaired " + ui.Count(n, "finding") + ".")
+	if n := len(w.fixes.Fixed); w.fix && n > 0 {
+		done("Fixed " + ui.Count(n, "problem") + ".")
 	}
 	var names []string
 	for _, change := range plan.Changes {
@@ -187,34 +159,34 @@ func (w *wizard) printOutcome(plan *registry.Plan) {
 	if len(names) > 0 {
 		done("Installed " + strings.Join(names, ", ") + ".")
 	}
-	if w.draft != nil {
-		done(fmt.Sprintf("Scaffolded %s, on %s.", w.draft.hook.Name, w.draft.hook.Event.Name))
+	if w.scaffold != nil {
+		done(fmt.Sprintf("Created the %s hook %q.", w.scaffold.Hook.Event.Name, w.scaffold.Hook.Name))
 	}
 	if w.preCommit {
-		done("pre-commit runs lint, once 'pre-commit install' has been run here.")
+		done("Added lint to .pre-commit-config.yaml. Run 'pre-commit install' to turn it on.")
 	}
 	if w.gitignore {
-		done("git ignores " + setup.IgnoreLine + ".")
+		done("Added " + setup.IgnoreLine + " to .gitignore.")
 	}
-	if w.scope == settings.Project && (len(names) > 0 || w.draft != nil && w.draft.bundle == "") {
-		w.out.Wrap("  ", ui.Dim("Commit .claude/ to share the hooks: teammates need no hookpkg to run them."))
+	if w.scope == settings.Project && (len(names) > 0 || w.scaffold != nil && w.scaffold.Place.Bundle == "") {
+		w.out.Wrap("  ", ui.Dim("Commit .claude/ to share the hooks. Teammates can run them without hookpkg."))
 	}
 }
 
 // nextSteps returns the two or three commands that best show what is now in place.
 func (w *wizard) nextSteps() []nextStep {
 	var steps []nextStep
-	if w.unfixed > 0 || w.repairs.Left.Count(lint.Error) > 0 {
+	if w.skipsFixes() || w.fixes.Left.Count(lint.Error) > 0 {
 		steps = append(steps, nextStep{"hookpkg lint", "see what is still wrong"})
 	}
 	has := func(name string) bool { return slices.Contains(w.bundles, name) || w.installed[name] != nil }
 	if has("block-dangerous") {
-		steps = append(steps, nextStep{"hookpkg run 'Bash(rm -rf src)'", "see a guard refuse (no rm runs)"})
+		steps = append(steps, nextStep{"hookpkg run 'Bash(rm -rf src)'", "test the guard (nothing is deleted)"})
 	} else if has("protect-files") {
-		steps = append(steps, nextStep{"hookpkg run 'Read(.env)'", "see a guard refuse"})
+		steps = append(steps, nextStep{"hookpkg run 'Read(.env)'", "test the guard"})
 	}
-	if w.draft != nil {
-		steps = append(steps, w.stepsAfter(w.draft)...)
+	if w.scaffold != nil {
+		steps = append(steps, w.stepsAfter(w.scaffold)...)
 	}
 	steps = append(steps, nextStep{"hookpkg list", "see every hook"}, nextStep{"hookpkg new", "write a hook of your own"})
 	return steps[:min(len(steps), 3)]

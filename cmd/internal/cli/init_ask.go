@@ -3,19 +3,14 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
-	"github.com/hookpkg/hookpkg/cmd/internal/setup"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/textfile"
-	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint"
 	"github.com/hookpkg/hookpkg/templates"
@@ -26,16 +21,23 @@ type wizard struct {
 	*app
 	*initOptions
 	registry *registry.Registry
-	project  string
+	project  setup.Project
 
 	installed map[string][]settings.Source // the scopes of each bundle
-	repairs   *lint.Plan
-	unfixed   int        // findings whose repair was declined
-	draft     *hookDraft // nil unless a hook is scaffolded
+	fixes     *lint.Plan                   // what lint can fix, whether or not the user wants it to
+	scaffold  *templates.Plan              // nil unless a hook is created
 }
 
-// survey shows what is configured already, and what is wrong with it.
-func (w *wizard) survey(ctx context.Context) error {
+// chosenFixes returns the fixes that the user has agreed to.
+func (w *wizard) chosenFixes() []*lint.Change {
+	if !w.fix {
+		return nil
+	}
+	return w.fixes.Changes
+}
+
+// inspect shows what is already configured, and what is wrong with it.
+func (w *wizard) inspect(ctx context.Context) error {
 	config, err := settings.Load(w.paths, settings.Options{})
 	if err != nil {
 		return err
@@ -52,10 +54,10 @@ func (w *wizard) survey(ctx context.Context) error {
 	}
 	w.printConfigured(config)
 
-	if w.repairs, err = lint.Repair(ctx, lint.Request{Paths: w.paths, SearchPath: w.getenv("PATH")}); err != nil {
+	if w.fixes, err = lint.Repair(ctx, lint.Request{Paths: w.paths, SearchPath: w.getenv("PATH")}); err != nil {
 		return err
 	}
-	w.printFindings(w.repairs.Found)
+	w.printFindings(w.fixes.Found)
 	return nil
 }
 
@@ -82,21 +84,21 @@ func (w *wizard) printConfigured(config *settings.Config) {
 	for _, file := range files {
 		text := ui.Count(counts[file], "hook") + " in " + file
 		if dropped[file] > 0 {
-			text += fmt.Sprintf(", of which the client drops %d", dropped[file])
+			text += fmt.Sprintf(" (Claude Code ignores %d)", dropped[file])
 		}
 		w.out.Wrap("  ", text)
 	}
 	w.out.Println()
 }
 
-// printFindings shows the gravest few, so that the first question stays on the screen with them.
+// printFindings shows the most serious few, so that the first question stays on the screen with them.
 func (w *wizard) printFindings(found *lint.Report) {
 	const most = 3
 	findings := slices.DeleteFunc(slices.Clone(found.Diagnostics), func(d *lint.Diagnostic) bool { return d.Severity == lint.Note })
 	slices.SortStableFunc(findings, func(a, b *lint.Diagnostic) int { return int(b.Severity - a.Severity) })
 	report.Text{Out: w.out, Name: w.short}.Print(findings[:min(most, len(findings))])
 	if len(findings) > most {
-		w.out.Printf("%s shows %d more.\n\n", ui.Cyan("hookpkg lint"), len(findings)-most)
+		w.out.Printf("Run %s to see %d more.\n\n", ui.Cyan("hookpkg lint"), len(findings)-most)
 	}
 }
 
@@ -112,26 +114,22 @@ func (w *wizard) ask(ctx context.Context) error {
 }
 
 func (w *wizard) askFix(context.Context) (err error) {
-	if n := len(w.repairs.Fixed); n > 0 && !w.given("fix") {
-		w.fix, err = w.prompter.Confirm(fmt.Sprintf("Repair the %s with one right answer?", ui.Count(n, "finding")), true)
+	if n := len(w.fixes.Fixed); n > 0 && !w.given("fix") {
+		w.fix, err = w.prompter.Confirm(fmt.Sprintf("Fix %s automatically?", ui.Count(n, "problem")), true)
 	}
 	return err
 }
 
-// askAdditions asks which hooks to add and where, unless every answer would be refused in the end.
+// askAdditions asks which hooks to add and where, unless the scope's file cannot be edited.
 func (w *wizard) askAdditions(ctx context.Context) error {
 	if err := w.askScope(&w.scope); err != nil {
 		return err
 	}
-	var repairs []*lint.Change
-	if w.fix {
-		repairs = w.repairs.Changes
-	}
-	if err := w.checkRoom(w.scope, repairs); err != nil {
+	if err := w.project.CheckWritable(w.scope, w.chosenFixes()); err != nil {
 		if len(w.bundles) > 0 || w.wantsHook() && w.hook.into == "" {
 			return err
 		}
-		w.warn("no hook can be added at %s scope: %v", w.scope, err)
+		w.warn("cannot add hooks to the %s settings: %v", w.scope, err)
 		if !w.wantsHook() {
 			return nil
 		}
@@ -145,8 +143,7 @@ func (w *wizard) askBundles(ctx context.Context) error {
 	if w.given("bundle") {
 		return nil
 	}
-	project := os.DirFS(w.project)
-	suited := setup.Suited(project)
+	recommended := w.project.Recommended()
 	var choices []prompt.Choice
 	for _, name := range templates.Bundles() {
 		if slices.Contains(w.installed[name], w.scope) {
@@ -156,10 +153,10 @@ func (w *wizard) askBundles(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		choice := prompt.Choice{Name: name, About: b.Description, Preset: slices.Contains(suited, name)}
+		choice := prompt.Choice{Name: name, About: b.Description, Preset: slices.Contains(recommended, name)}
 		if scopes := w.installed[name]; scopes != nil {
-			choice.About, choice.Preset = fmt.Sprintf("Installed already, at %s scope", scopes[0]), false
-		} else if formatters := setup.Formatters(project); name == "auto-format" && formatters != nil {
+			choice.About, choice.Preset = fmt.Sprintf("Already installed in the %s scope", scopes[0]), false
+		} else if formatters := w.project.Formatters(); name == "auto-format" && formatters != nil {
 			choice.About = "Runs " + strings.Join(formatters, ", ") + " after each edit"
 		}
 		choices = append(choices, choice)
@@ -167,7 +164,7 @@ func (w *wizard) askBundles(ctx context.Context) error {
 	if len(choices) == 0 {
 		return nil
 	}
-	picked, err := w.prompter.MultiSelect("Which bundles?", choices)
+	picked, err := w.prompter.MultiSelect("Install which bundles?", choices)
 	for _, i := range picked {
 		w.bundles = append(w.bundles, choices[i].Name)
 	}
@@ -176,17 +173,17 @@ func (w *wizard) askBundles(ctx context.Context) error {
 
 func (w *wizard) askOwnHook() error {
 	if !w.wantsHook() {
-		const no, bundle = "no", "a bundle"
-		answer, err := w.choose("Write something of your own?", []prompt.Choice{
+		const no, bundle = "no", "yes, in a bundle"
+		answer, err := w.choose("Create a hook of your own?", []prompt.Choice{
 			{Name: no},
-			{Name: "a hook", About: "a script or a prompt, with its test"},
-			{Name: bundle, About: "a hook in a folder that you can publish"},
+			{Name: "yes", About: "a script or a prompt, with a test"},
+			{Name: bundle, About: "in a folder that you can publish"},
 		})
 		if err != nil || answer == no {
 			return err
 		}
 		if answer == bundle {
-			if err := w.askText(&w.hook.into, "Its folder:", "my-hooks", w.checkBundleFolder); err != nil {
+			if err := w.askText(&w.hook.into, "Folder for the bundle:", "my-hooks", w.checkBundleFolder); err != nil {
 				return err
 			}
 		}
@@ -195,41 +192,25 @@ func (w *wizard) askOwnHook() error {
 }
 
 func (w *wizard) checkBundleFolder(dir string) error {
-	if _, err := w.placeHook(dir, ""); err != nil {
-		return err
-	}
-	return plugin.CheckName(bundleName(w.abs(dir)))
-}
-
-// preCommitFile lies at the repository's root, which may be above the project.
-func (w *wizard) preCommitFile() string {
-	dir := git.Root(w.project)
-	if dir == "" {
-		dir = w.project
-	}
-	return filepath.Join(dir, ".pre-commit-config.yaml")
+	_, err := templates.InBundle(w.abs(dir))
+	return err
 }
 
 // inRepository reports whether the wizard is setting up a project that git tracks.
-func (w *wizard) inRepository() bool { return w.scope != settings.User && git.Root(w.project) != "" }
+func (w *wizard) inRepository() bool { return w.scope != settings.User && w.project.InRepository() }
 
 func (w *wizard) askPreCommit(context.Context) (err error) {
 	if w.given("pre-commit") || !w.inRepository() {
 		return nil
 	}
-	raw, unread := textfile.ReadBytes(w.preCommitFile())
-	if !setup.HasPreCommitEntry(w.preCommitFile(), raw) {
-		w.preCommit, err = w.prompter.Confirm("Check the hooks before each commit, with pre-commit?", unread == nil)
+	if used, runsLint := w.project.PreCommit(); !runsLint {
+		w.preCommit, err = w.prompter.Confirm("Check the hooks before each commit, using pre-commit?", used)
 	}
 	return err
 }
 
 func (w *wizard) askGitignore(ctx context.Context) (err error) {
-	if w.given("gitignore") || !w.inRepository() {
-		return nil
-	}
-	local := filepath.Join(w.project, setup.IgnoreLine)
-	if ignored, _ := git.Excluded(ctx, git.Root(w.project), []string{local}); !ignored[local] {
+	if !w.given("gitignore") && w.inRepository() && !w.project.IgnoresLocalSettings(ctx) {
 		w.gitignore, err = w.prompter.Confirm("Add "+setup.IgnoreLine+" to .gitignore?", true)
 	}
 	return err

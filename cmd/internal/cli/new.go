@@ -1,11 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/templates"
@@ -29,12 +35,14 @@ func newNewCmd(a *app) *cobra.Command {
 	var o newOptions
 	cmd := &cobra.Command{
 		Use:   "new [EVENT [NAME]]",
-		Short: "Scaffold a hook with its test, and register it",
-		Long: `Scaffold one hook, write its test, and register it. A script goes in
-.claude/hooks/: it reads the event's fields, shows each way to answer, and marks
-the place for your own logic. No file is overwritten.
+		Short: "Create a hook and its test from a template",
+		Long: `Create a hook and its test from a template, and add the hook to your settings.
 
-Without an event, it asks.`,
+The script goes in .claude/hooks/. It reads the event, has a function for each
+way to answer, and marks the place for your own logic. Existing files are never
+overwritten.
+
+Without arguments, hookpkg asks you for the details.`,
 		Example: `  hookpkg new PreToolUse no-deploys --if 'Bash(make deploy *)'
   hookpkg new PostToolUse --lang node --matcher 'Edit|Write'
   hookpkg new Stop finished --type prompt
@@ -50,23 +58,23 @@ Without an event, it asks.`,
 		},
 	}
 	addHookFlags(cmd, &o.hookFlags)
-	addScopeFlag(cmd, &o.scope, "register it in this `SCOPE`")
+	addScopeFlag(cmd, &o.scope, "add the hook to this `SCOPE`")
 	addWriteFlags(cmd, &o.writeFlags)
 	return cmd
 }
 
 func addHookFlags(cmd *cobra.Command, h *hookFlags) {
 	flags := cmd.Flags()
-	flags.StringVar((*string)(&h.Type), "type", "", "`TYPE`: command, prompt, agent, http or mcp_tool")
+	flags.StringVar((*string)(&h.Type), "type", "", "handler `TYPE`: command, prompt, agent, http or mcp_tool")
 	flags.StringVar(&h.Language, "lang", "", "`LANGUAGE` of the script: python, sh or node")
-	flags.StringVar(&h.Matcher, "matcher", "", "fire for these `NAMES`, such as 'Edit|Write'")
-	flags.StringVar(&h.If, "if", "", "fire under this `RULE`, such as 'Bash(git *)'")
+	flags.StringVar(&h.Matcher, "matcher", "", "run only for these `NAMES`, such as 'Edit|Write'")
+	flags.StringVar(&h.If, "if", "", "run only if `RULE` matches, such as 'Bash(git *)'")
 	flags.StringVar(&h.Prompt, "prompt", "", "`TEXT` of a prompt or agent handler")
 	flags.StringVar(&h.URL, "url", "", "`URL` that an http handler posts to")
 	flags.StringVar(&h.Server, "server", "", "MCP `SERVER` of an mcp_tool handler")
-	flags.StringVar(&h.Tool, "tool", "", "`TOOL` of that server")
-	flags.StringArrayVar(&h.input, "input", nil, "`KEY=VALUE` to pass to that tool (repeatable)")
-	flags.StringVar(&h.into, "into", "", "write into the bundle in `DIR`, which may be new")
+	flags.StringVar(&h.Tool, "tool", "", "MCP `TOOL` of an mcp_tool handler")
+	flags.StringArrayVar(&h.input, "input", nil, "`KEY=VALUE` to pass to the MCP tool (repeatable)")
+	flags.StringVar(&h.into, "into", "", "add the hook to a new or existing bundle in `DIR`")
 	_ = cmd.MarkFlagDirname("into")
 	completeFlag(cmd, "type", "command", "prompt", "agent", "http", "mcp_tool")
 	completeFlag(cmd, "lang", templates.Languages()...)
@@ -84,7 +92,7 @@ func (h *hookFlags) complete() (err error) {
 	for _, pair := range h.input {
 		key, value, ok := strings.Cut(pair, "=")
 		if !ok || key == "" {
-			return usagef("--input %q is not KEY=VALUE", pair)
+			return usagef("--input takes KEY=VALUE, not %q", pair)
 		}
 		h.Input[key] = value
 	}
@@ -104,61 +112,113 @@ func (h *hookFlags) complete() (err error) {
 			h.Type = flag.of
 		}
 		if flag.given && h.Type != flag.of {
-			return usagef("%s is for handlers of the type %s, not %s", flag.name, flag.of, h.Type)
+			return usagef("%s only applies to %s handlers, but the type of this one is %s", flag.name, flag.of, h.Type)
 		}
 	}
 	return nil
 }
 
-func (a *app) runNew(ctx context.Context, o *newOptions) error {
-	if err := a.completeNewOptions(o); err != nil {
-		return err
+// placeOf returns where the hook goes: into the bundle of --into, or else into a scope.
+func (a *app) placeOf(h *hookFlags, scope settings.Source) (templates.Place, error) {
+	if h.into == "" {
+		target, err := a.paths.Target(cmp.Or(scope, settings.Project))
+		return templates.InLayer(target), err
 	}
-	draft, err := a.draftHook(o.hookFlags, o.scope)
+	place, err := templates.InBundle(a.abs(h.into))
 	if err != nil {
+		return place, usagef("%w", err)
+	}
+	return place, nil
+}
+
+// planHook plans a scaffold, and words its errors in terms of the flags.
+func (a *app) planHook(h *hookFlags, scope settings.Source) (*templates.Plan, error) {
+	place, err := a.placeOf(h, scope)
+	if err != nil {
+		return nil, err
+	}
+	plan, err := h.Plan(place)
+	exists, taken := errors.AsType[*templates.ExistsError](err)
+	switch {
+	case err == nil:
+		return plan, nil
+	case taken:
+		return nil, &templates.ExistsError{Path: a.short(exists.Path)}
+	case errors.Is(err, templates.ErrUnsupported):
+		return nil, &exitError{exitFinding, err}
+	case h.Type == schema.HTTP && h.URL == "":
+		return nil, usagef("an http handler needs --url URL")
+	case h.Type == schema.MCPTool && (h.Server == "" || h.Tool == ""):
+		return nil, usagef("an mcp_tool handler needs --server SERVER and --tool TOOL")
+	default:
+		return nil, usagef("%w", err)
+	}
+}
+
+func (a *app) runNew(ctx context.Context, o *newOptions) error {
+	if err := o.complete(); err != nil {
 		return err
 	}
 	r := a.newRegistry(o.dryRun)
 	defer r.Close()
-	plan, err := r.Plan(ctx, draft.requests()...)
+	if _, err := a.finishInterrupted(ctx, r); err != nil {
+		return err
+	}
+	if err := a.completeNewOptions(o); err != nil {
+		return err
+	}
+	scaffold, err := a.planHook(&o.hookFlags, o.scope)
+	if err != nil {
+		return err
+	}
+	plan, err := setup.Open(a.paths).Plan(ctx, r, setup.Choices{Hook: scaffold})
 	if err != nil {
 		return err
 	}
 	if o.dryRun {
 		a.showPlan(plan)
-		a.warnOfDraft(draft)
+		a.warnAboutScaffold(scaffold)
 	} else {
-		if err := applyWith(ctx, plan, draft); err != nil {
+		if err := applyWith(ctx, plan, scaffold); err != nil {
 			return err
 		}
-		a.printDraft(draft)
-		a.warnOfDraft(draft)
-		a.warnOfResult(ctx, draft)
-		a.printNextSteps(a.stepsAfter(draft))
+		a.printScaffold(scaffold)
+		a.warnAboutScaffold(scaffold)
+		a.reviewScaffold(ctx, scaffold)
+		a.printNextSteps(a.stepsAfter(scaffold))
 	}
 	if a.json {
-		return a.printJSON(draft.view())
+		return a.printJSON(scaffoldJSON(scaffold))
 	}
 	return nil
 }
 
-func (a *app) completeNewOptions(o *newOptions) error {
-	if err := o.complete(); err != nil {
+// applyWith applies a plan that may hold a scaffold. Like Claude Code, it keeps
+// a local settings file that it creates out of git.
+func applyWith(ctx context.Context, plan *registry.Plan, s *templates.Plan) error {
+	createsLocal := s != nil && s.Place.Scope == settings.Local && !(vfs.FS{}).Occupied(s.Place.File)
+	if err := plan.Apply(ctx); err != nil || !createsLocal {
 		return err
 	}
+	_, err := git.Exclude(ctx, s.Place.File)
+	return err
+}
+
+// completeNewOptions asks for the hook's details if no event is given.
+func (a *app) completeNewOptions(o *newOptions) error {
 	switch {
 	case o.into != "" && o.scope != "":
-		return usagef("--into writes into a bundle and --scope into a layer; give one of them")
+		return usagef("--into and --scope cannot be used together: a hook goes either in a bundle or in a settings file")
 	case o.Event != nil:
 		return nil
 	case a.prompter == nil || o.yes:
-		return usagef("name the EVENT, as in: hookpkg new PreToolUse")
+		return usagef("specify an event, for example: hookpkg new PreToolUse")
 	}
 	if o.into == "" {
 		if err := a.askScope(&o.scope); err != nil {
 			return err
 		}
-		if err := a.checkRoom(o.scope, nil); err != nil {
+		if err := setup.Open(a.paths).CheckWritable(o.scope, nil); err != nil {
 			return err
 		}
 	}

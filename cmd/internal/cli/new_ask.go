@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
-	"github.com/hookpkg/hookpkg/cmd/internal/setup"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/templates"
@@ -23,12 +21,12 @@ func (a *app) choose(question string, choices []prompt.Choice) (string, error) {
 	return choices[i].Name, nil
 }
 
-// askScope asks unless the scope is given. It offers those that can be written here.
+// askScope asks for the scope unless it is given. It offers only those that can be written here.
 func (a *app) askScope(scope *settings.Source) error {
 	if *scope != "" {
 		return nil
 	}
-	whom := map[settings.Source]string{
+	audience := map[settings.Source]string{
 		settings.Project: "everyone in this project",
 		settings.Local:   "only you, in this project",
 		settings.User:    "you, in every project",
@@ -36,7 +34,7 @@ func (a *app) askScope(scope *settings.Source) error {
 	var choices []prompt.Choice
 	for _, s := range settings.Scopes() {
 		if target, err := a.paths.Target(s); err == nil {
-			choices = append(choices, prompt.Choice{Name: string(s), About: whom[s] + " (" + a.short(target.File) + ")"})
+			choices = append(choices, prompt.Choice{Name: string(s), About: audience[s] + " (" + a.short(target.File) + ")"})
 		}
 	}
 	name, err := a.choose("Who are the hooks for?", choices)
@@ -44,30 +42,25 @@ func (a *app) askScope(scope *settings.Source) error {
 	return err
 }
 
-// askHook asks for what the flags have left open about a hook.
+// askHook asks for each detail of a hook that no flag has given.
 func (a *app) askHook(h *hookFlags, scope settings.Source) error {
 	for _, ask := range []func(*hookFlags) error{a.askEvent, a.askType, a.askTarget, a.askMatcher} {
 		if err := ask(h); err != nil {
 			return err
 		}
 	}
-	return a.askText(&h.Name, "Its name:", h.WithDefaults().Name, func(name string) error {
+	return a.askText(&h.Name, "Name of the hook:", h.WithDefaults().Name, func(name string) error {
+		if _, err := h.Scaffold(); err != nil {
+			return nil //nolint:nilerr // A flag is wrong and no name would help, so planning reports it.
+		}
 		trial := *h
 		trial.Name = name
-		if _, err := a.draftHook(trial, scope); errors.Is(err, errTaken) || err != nil && h.draftable() {
-			return err
-		}
-		return nil // Any other fault is in a flag, and no name would mend it.
+		_, err := a.planHook(&trial, scope)
+		return err
 	})
 }
 
-// draftable reports whether the hook can be scaffolded under its default name.
-func (h *hookFlags) draftable() bool {
-	_, err := h.Scaffold()
-	return err == nil
-}
-
-// askText asks unless the answer is given.
+// askText asks a question unless it already has an answer.
 func (a *app) askText(answer *string, question, preset string, check func(string) error) (err error) {
 	if *answer == "" {
 		*answer, err = a.prompter.Input(question, preset, check)
@@ -102,8 +95,8 @@ func (a *app) askType(h *hookFlags) error {
 	}
 	does := map[schema.HandlerType]string{
 		schema.Command: "run a script",
-		schema.Prompt:  "ask a model",
-		schema.Agent:   "ask a model that can read the project",
+		schema.Prompt:  "ask Claude to decide",
+		schema.Agent:   "ask a subagent that can read the project",
 		schema.HTTP:    "post the event to a URL",
 		schema.MCPTool: "call a tool of an MCP server",
 	}
@@ -118,9 +111,9 @@ func (a *app) askType(h *hookFlags) error {
 
 // askTarget asks for what a handler of the hook's type runs or calls.
 func (a *app) askTarget(h *hookFlags) (err error) {
-	needed := func(answer string) error {
+	required := func(answer string) error {
 		if strings.TrimSpace(answer) == "" {
-			return errors.New("it cannot be empty")
+			return errors.New("an answer is required")
 		}
 		return nil
 	}
@@ -130,34 +123,28 @@ func (a *app) askTarget(h *hookFlags) (err error) {
 			h.Language, err = a.choose("In which language?", a.languageChoices())
 		}
 	case schema.HTTP:
-		err = a.askText(&h.URL, "The URL:", "", func(url string) error {
+		err = a.askText(&h.URL, "URL to post to:", "", func(url string) error {
 			_, err := templates.Hook{Event: schema.Events[0], Type: schema.HTTP, URL: url}.Scaffold()
 			return err
 		})
 	case schema.MCPTool:
-		if err = a.askText(&h.Server, "The server:", "", needed); err == nil {
-			err = a.askText(&h.Tool, "Its tool:", "", needed)
+		if err = a.askText(&h.Server, "MCP server:", "", required); err == nil {
+			err = a.askText(&h.Tool, "Tool to call:", "", required)
 		}
 	case schema.Prompt, schema.Agent:
-		err = a.askText(&h.Prompt, "The prompt (or Enter, for one written for this event):", "", nil)
+		err = a.askText(&h.Prompt, "Prompt (leave empty to use the default for this event):", "", nil)
 		h.Prompt = strings.TrimSpace(h.Prompt)
 	}
 	return err
 }
 
 func (a *app) languageChoices() []prompt.Choice {
-	suited := setup.Language(os.DirFS(a.projectDir()))
+	preferred := setup.Open(a.paths).Language()
 	var choices []prompt.Choice
 	for _, language := range templates.Languages() {
-		choices = append(choices, prompt.Choice{Name: language, About: "needs " + templates.Needs(language), Preset: language == suited})
+		choices = append(choices, prompt.Choice{Name: language, About: "needs " + templates.Needs(language), Preset: language == preferred})
 	}
 	return choices
-}
-
-// projectDir returns the folder whose .claude a command would write to.
-func (a *app) projectDir() string {
-	target, _ := a.paths.Target(settings.Project) // Refused in the home folder, which is then the start.
-	return cmp.Or(target.Project, a.paths.Start)
 }
 
 // askMatcher offers the usual values as a list, so that no one writes a matcher from memory.
@@ -165,12 +152,13 @@ func (a *app) askMatcher(h *hookFlags) error {
 	if h.Matcher != "" || h.If != "" || h.Event.MatchField == "" {
 		return nil
 	}
-	preset, values, what := h.WithDefaults().Matcher, h.Event.MatchValues, "values of "+h.Event.MatchField
+	preset, values := h.WithDefaults().Matcher, templates.MatcherValues(h.Event)
+	question := "For which values of " + h.Event.MatchField + "?"
 	if h.Event.Tool {
-		values, what = []string{"Bash", "Edit", "Write", "Read", "Grep", "Glob", "WebFetch", "WebSearch", "Agent", anyMCPTool}, "tools"
+		question = "For which tools?"
 	}
 	if len(values) == 0 {
-		return a.askText(&h.Matcher, "For which "+what+"? (separate them with |)", preset, func(matcher string) error {
+		return a.askText(&h.Matcher, question+" (separate them with |)", preset, func(matcher string) error {
 			_, err := templates.Hook{Event: h.Event, Matcher: matcher}.Scaffold()
 			return err
 		})
@@ -179,18 +167,11 @@ func (a *app) askMatcher(h *hookFlags) error {
 	for _, value := range values {
 		choices = append(choices, prompt.Choice{Name: value, Preset: slices.Contains(strings.Split(preset, "|"), value)})
 	}
-	picked, err := a.prompter.MultiSelect("For which "+what+"? (none means all)", choices)
+	picked, err := a.prompter.MultiSelect(question+" (none means all)", choices)
 	var names []string
 	for _, i := range picked {
 		names = append(names, values[i])
 	}
-	switch h.Matcher = strings.Join(names, "|"); {
-	case len(names) == 0 && preset != "":
-		h.Matcher = "*"
-	case len(names) > 1 && slices.Contains(names, anyMCPTool):
-		h.Matcher = "^(" + h.Matcher + ")$" // Unanchored, Edit would also match NotebookEdit.
-	}
+	h.Matcher = h.MatcherFor(names)
 	return err
 }
-
-const anyMCPTool = "mcp__.*"

@@ -5,18 +5,20 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
 func TestFormatters(t *testing.T) {
-	project := fstest.MapFS{"go.mod": {}, "web/.prettierrc.json": {}, ".cache/Cargo.toml": {}, "a/b/pubspec.yaml": {}}
-	if got, want := Formatters(project), []string{"prettier", "gofmt"}; !slices.Equal(got, want) {
+	dir := t.TempDir()
+	files := map[string]vfs.File{"go.mod": {}, "web/.prettierrc.json": {}, ".cache/Cargo.toml": {}, "a/b/pubspec.yaml": {}}
+	empty, project := Project{dir: dir}, Project{dir: dir, files: vfs.FS{}.Mount(dir, files)}
+	if got, want := project.Formatters(), []string{"prettier", "gofmt"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if !slices.Contains(Suited(project), "auto-format") || slices.Contains(Suited(fstest.MapFS{}), "auto-format") {
-		t.Error("auto-format must suit just the project that has a formatter")
+	if !slices.Contains(project.Recommended(), "auto-format") || slices.Contains(empty.Recommended(), "auto-format") {
+		t.Error("auto-format must be recommended only for the project that has a formatter")
 	}
 }
 
@@ -28,7 +30,7 @@ func TestAddIgnoreLine(t *testing.T) {
 		"**/" + IgnoreLine + "\n": "**/" + IgnoreLine + "\n",
 		"# " + IgnoreLine + "\n":  "# " + IgnoreLine + "\n" + IgnoreLine + "\n",
 	} {
-		if got, err := AddIgnoreLine(".gitignore", []byte(old)); err != nil || string(got) != want {
+		if got, err := addIgnoreLine(".gitignore", []byte(old)); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v; want %q", old, got, err, want)
 		}
 	}
@@ -47,12 +49,12 @@ func TestAddPreCommitEntry(t *testing.T) {
 		crlf("repos: # all\n" + other):         crlf("repos: # all\n" + preCommitEntry + other),
 		"repos:\n" + entry:                     "repos:\n" + entry,
 	} {
-		if got, err := AddPreCommitEntry("c.yaml", []byte(old)); err != nil || string(got) != want {
+		if got, err := addPreCommitEntry("c.yaml", []byte(old)); err != nil || string(got) != want {
 			t.Errorf("%q: got %q, %v; want %q", old, got, err, want)
 		}
 	}
 	for _, old := range []string{"repos: [{repo: meta}]\n", "repos: [\n", "- a\n"} {
-		if _, err := AddPreCommitEntry("c.yaml", []byte(old)); !errors.Is(err, settings.ErrRefused) || !strings.Contains(err.Error(), "c.yaml") {
+		if _, err := addPreCommitEntry("c.yaml", []byte(old)); !errors.Is(err, settings.ErrRefused) || !strings.Contains(err.Error(), "c.yaml") {
 			t.Errorf("%q: got %v, want a refusal that names the file", old, err)
 		}
 	}

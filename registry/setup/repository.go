@@ -2,21 +2,46 @@ package setup
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// IgnoreLine keeps a teammate's personal settings out of git.
+// IgnoreLine is the line of .gitignore that keeps each person's local settings out of git.
 const IgnoreLine = ".claude/settings.local.json"
 
-// AddIgnoreLine returns a .gitignore, which may be empty, with IgnoreLine in it.
-func AddIgnoreLine(path string, old []byte) ([]byte, error) {
+// InRepository reports whether the project is in a git repository.
+func (p Project) InRepository() bool { return git.Root(p.dir) != "" }
+
+// IgnoresLocalSettings reports whether git is known to ignore the local settings file.
+func (p Project) IgnoresLocalSettings(ctx context.Context) bool {
+	local := filepath.Join(p.dir, IgnoreLine)
+	ignored, _ := git.Excluded(ctx, git.Root(p.dir), []string{local})
+	return ignored[local]
+}
+
+// PreCommit reports whether the repository uses pre-commit, and whether that already runs lint.
+func (p Project) PreCommit() (used, runsLint bool) {
+	raw, err := p.files.ReadFile(p.preCommitFile())
+	return err == nil, hasPreCommitEntry(p.preCommitFile(), raw)
+}
+
+// preCommitFile is at the repository's root, which may be above the project.
+func (p Project) preCommitFile() string {
+	return filepath.Join(cmp.Or(git.Root(p.dir), p.dir), ".pre-commit-config.yaml")
+}
+
+// addIgnoreLine adds IgnoreLine to a .gitignore, which may be empty.
+func addIgnoreLine(path string, old []byte) ([]byte, error) {
 	f := textfile.Decode(path, old)
 	for line := range strings.Lines(string(f.Text)) {
 		if strings.TrimLeft(strings.TrimSpace(line), "*/") == IgnoreLine {
@@ -38,8 +63,8 @@ const preCommitEntry = `- repo: local
       always_run: true
 `
 
-// HasPreCommitEntry reports whether a .pre-commit-config.yaml runs lint already.
-func HasPreCommitEntry(path string, raw []byte) bool {
+// hasPreCommitEntry reports whether a .pre-commit-config.yaml runs lint already.
+func hasPreCommitEntry(path string, raw []byte) bool {
 	root, _ := yamldoc.Parse(textfile.Decode(path, raw))
 	for _, repo := range root.Get("repos").Items() {
 		for _, hook := range repo.Get("hooks").Items() {
@@ -51,9 +76,9 @@ func HasPreCommitEntry(path string, raw []byte) bool {
 	return false
 }
 
-// AddPreCommitEntry returns a .pre-commit-config.yaml, which may be empty, that runs lint.
-func AddPreCommitEntry(path string, old []byte) ([]byte, error) {
-	if HasPreCommitEntry(path, old) {
+// addPreCommitEntry makes a .pre-commit-config.yaml, which may be empty, run lint.
+func addPreCommitEntry(path string, old []byte) ([]byte, error) {
+	if hasPreCommitEntry(path, old) {
 		return old, nil
 	}
 	f := textfile.Decode(path, old)
@@ -62,8 +87,8 @@ func AddPreCommitEntry(path string, old []byte) ([]byte, error) {
 		return nil, fmt.Errorf("%w: %w", settings.ErrRefused, err)
 	}
 	changed, err := insertEntry(f, root)
-	if err == nil && !HasPreCommitEntry(path, changed) {
-		err = fmt.Errorf("%w: %s has no plain list of repos to add to; add the entry by hand", settings.ErrRefused, path)
+	if err == nil && !hasPreCommitEntry(path, changed) {
+		err = fmt.Errorf("%w: \"repos\" in %s is not a list with one item on each line; add the entry for 'hookpkg lint' by hand", settings.ErrRefused, path)
 	}
 	return changed, err
 }
@@ -102,7 +127,7 @@ func appendLines(f *textfile.File, lines string) ([]byte, error) {
 	return f.Apply(textfile.Edit{Start: end, End: end, Text: withLineEnds(f, lines)})
 }
 
-// withLineEnds gives text the line ends that a file has.
+// withLineEnds converts text to the line endings of a file.
 func withLineEnds(f *textfile.File, text string) string {
 	if bytes.Contains(f.Text, []byte("\r\n")) {
 		return strings.ReplaceAll(text, "\n", "\r\n")

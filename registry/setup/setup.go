@@ -1,0 +1,129 @@
+// Package setup plans what `hookpkg init` and `hookpkg new` do to a project.
+//
+// Start with [Open]. A [Project] tells which bundles and which script language
+// suit it, and [Project.Plan] turns the user's [Choices] into one plan, which is
+// applied in one transaction.
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+
+	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/lint"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+// A Project is the folder whose settings a command writes.
+type Project struct {
+	paths settings.Paths
+	files vfs.FS
+	dir   string
+}
+
+// Open returns the project for a session that starts at paths.Start.
+func Open(paths settings.Paths) Project {
+	target, _ := paths.Target(settings.Project) // This fails in the home folder, which is then the start.
+	return Project{paths: paths, dir: cmp.Or(target.Project, paths.Start)}
+}
+
+// Choices are the changes that the user has asked for. The zero value changes nothing.
+type Choices struct {
+	Fixes     []*lint.Change
+	Scope     settings.Source // where the Bundles are installed
+	Bundles   []string        // the names of built-in bundles
+	Hook      *templates.Plan // nil unless a hook is scaffolded
+	PreCommit bool            // run lint from pre-commit
+	Gitignore bool            // add [IgnoreLine] to .gitignore
+}
+
+// Plan works out the whole change, and writes nothing.
+func (p Project) Plan(ctx context.Context, r *registry.Registry, c Choices) (*registry.Plan, error) {
+	// Fixes come first, since nothing can be added to a file that does not parse.
+	var requests []registry.Request
+	for _, change := range c.Fixes {
+		if change.New != nil {
+			requests = append(requests, fixEdit(change))
+		}
+	}
+	for _, name := range c.Bundles {
+		bundle, err := r.Fetch(ctx, name, "")
+		if err != nil {
+			return nil, err
+		}
+		requests = append(requests, registry.Install{Bundle: bundle, Scope: c.Scope})
+	}
+	if c.Hook != nil {
+		// The handler comes last, so that it never names a script that does not exist.
+		for _, file := range c.Hook.Files {
+			requests = append(requests, createEdit(file))
+		}
+		requests = append(requests, registry.Edit{Path: c.Hook.Place.File, Change: c.Hook.Register})
+	}
+	if c.PreCommit {
+		requests = append(requests, fileEdit(p.preCommitFile(), addPreCommitEntry))
+	}
+	if c.Gitignore {
+		requests = append(requests, fileEdit(filepath.Join(p.dir, ".gitignore"), addIgnoreLine))
+	}
+	return r.Plan(ctx, requests...)
+}
+
+func fixEdit(change *lint.Change) registry.Edit {
+	return registry.Edit{Path: change.Path, Change: func(old []byte) ([]byte, error) {
+		if !bytes.Equal(old, change.Old) {
+			return nil, fmt.Errorf("%s: %w", change.Path, safefile.ErrChanged)
+		}
+		return change.New, nil
+	}}
+}
+
+// createEdit checks again that the file is absent, since another program may
+// have created it while the user was reading the plan.
+func createEdit(file templates.File) registry.Edit {
+	return registry.Edit{Path: file.Name, Perm: templates.Mode(file.Content), Change: func(old []byte) ([]byte, error) {
+		if old != nil {
+			return nil, &templates.ExistsError{Path: file.Name}
+		}
+		return file.Content, nil
+	}}
+}
+
+func fileEdit(path string, change func(path string, old []byte) ([]byte, error)) registry.Edit {
+	return registry.Edit{Path: path, Change: func(old []byte) ([]byte, error) { return change(path, old) }}
+}
+
+// CheckWritable returns why no hook could be added to a scope's settings file
+// after these fixes, or nil. It lets a wizard say so before it asks its questions.
+func (p Project) CheckWritable(scope settings.Source, fixes []*lint.Change) error {
+	target, err := p.paths.Target(scope)
+	if err != nil {
+		return err
+	}
+	raw, err := p.files.ReadFile(target.File)
+	if err != nil && !textfile.Absent(err) {
+		return err
+	}
+	for _, change := range fixes {
+		if change.Path == target.File && change.New != nil {
+			raw = change.New
+		}
+	}
+	draft, err := settings.NewDraft(target.File, raw)
+	if err != nil {
+		return err
+	}
+	if _, err := draft.AddGroup("Stop", json.RawMessage(`{"hooks": [{"type": "command", "command": "true"}]}`)); err != nil {
+		return err
+	}
+	_, err = draft.Result()
+	return err
+}

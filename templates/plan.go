@@ -1,0 +1,84 @@
+package templates
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/hook"
+)
+
+// A Plan is all that adding one hook to a place would write: create the Files,
+// and then pass the content of Place.File through [Plan.Register].
+type Plan struct {
+	Hook  Hook // with its defaults filled in
+	Place Place
+
+	Files        []File // named by absolute path
+	Script, Test string // the paths of two of the Files; only a command has a script
+
+	group any
+}
+
+// An ExistsError reports that a file of a scaffold is already there. It wraps [settings.ErrRefused].
+type ExistsError struct{ Path string }
+
+func (e *ExistsError) Error() string {
+	return e.Path + " already exists, and hookpkg will not overwrite it; give the hook another name"
+}
+
+func (e *ExistsError) Unwrap() error { return settings.ErrRefused }
+
+// Plan works out the hook's files in a place, and writes nothing. The error is
+// an [*ExistsError] or one of those of [Hook.Scaffold].
+func (h Hook) Plan(place Place) (*Plan, error) {
+	h.Folder, h.InBundle = place.scriptsInShell, place.Bundle != ""
+	scaffold, err := h.Scaffold()
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{Hook: h.WithDefaults(), Place: place, group: scaffold.Group}
+	if scaffold.Script.Name != "" {
+		p.Script = p.add(place.scripts, scaffold.Script)
+	}
+	p.Test = p.add(place.tests, scaffold.Test)
+	for _, file := range place.starter {
+		p.add(place.Bundle, file)
+	}
+	for _, file := range p.Files {
+		if disk.Occupied(file.Name) {
+			return nil, &ExistsError{file.Name}
+		}
+	}
+	return p, nil
+}
+
+// add plans a file in dir, and returns its path.
+func (p *Plan) add(dir string, file File) string {
+	file.Name = filepath.Join(dir, file.Name)
+	p.Files = append(p.Files, file)
+	return file.Name
+}
+
+// Register returns the content of Place.File with the hook in it. Old is the
+// present content, or nil if there is no such file. A handler that is already
+// there, because only its files were deleted, is not added again.
+func (p *Plan) Register(old []byte) ([]byte, error) {
+	draft, err := settings.NewDraft(p.Place.File, old)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := draft.AddGroup(p.Hook.Event.Name, p.group); err != nil {
+		return nil, err
+	}
+	handlers := slices.DeleteFunc(draft.Handlers(), func(h *schema.Handler) bool { return h.Event != p.Hook.Event.Name })
+	earlier, added := handlers[:len(handlers)-1], handlers[len(handlers)-1]
+	if slices.ContainsFunc(earlier, func(h *schema.Handler) bool {
+		return h.Matcher == added.Matcher && hook.Identity(h) == hook.Identity(added)
+	}) {
+		return old, nil
+	}
+	saved, err := draft.Result()
+	return saved.Settings, err
+}
