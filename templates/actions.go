@@ -7,7 +7,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// An action is a function of a scaffolded script that answers the client, or has another effect.
+// An action is a function of a scaffolded script that answers Claude Code, or has another effect.
 type action struct {
 	Name  string
 	Param string // "" if it takes none
@@ -24,7 +24,7 @@ func actionsFor(event *schema.Event, shown example) []action {
 	actions := decisionsFor(event)
 	if event.Context && !event.Stops { // On a stop, context acts as a block.
 		answer := specific(event, "additionalContext", parameter("text"))
-		actions = append(actions, action{"add_context", "text", "Gives the model a text to read.", answer})
+		actions = append(actions, action{"add_context", "text", "Adds text for Claude to read.", answer})
 	}
 	for _, effect := range effects {
 		if effect.Name == shown.Action {
@@ -37,7 +37,7 @@ func actionsFor(event *schema.Event, shown example) []action {
 var effects = []action{
 	{"ring", "", "Rings the bell of an interactive terminal.", object("terminalSequence", "\a")},
 	{"log", "line", "Appends a line to this hook's log.", nil},
-	{"trace", "line", "Writes a line that `hookpkg run` shows, and the model never sees.", nil},
+	{"trace", "line", "Writes a line that `hookpkg run` shows, and Claude never sees.", nil},
 }
 
 func decisionsFor(event *schema.Event) []action {
@@ -48,21 +48,21 @@ func decisionsFor(event *schema.Event) []action {
 			return action{name, "reason", does, specific(event, "permissionDecision", name, "permissionDecisionReason", reason)}
 		}
 		return []action{
-			decide("deny", "Refuses, and says why."),
+			decide("deny", "Refuses the call, and tells Claude why."),
 			decide("ask", "Leaves the decision to the user."),
 			decide("allow", "Approves without asking the user."),
 		}
 	case slices.Contains(event.Output, "decision"):
 		return []action{
-			{"deny", "reason", "Refuses the call, and tells the model why.", specific(event, "decision", object("behavior", "deny", "message", reason))},
-			{"allow", "", "Approves the call in the user's place.", specific(event, "decision", object("behavior", "allow"))},
+			{"deny", "reason", "Refuses the call, and tells Claude why.", specific(event, "decision", object("behavior", "deny", "message", reason))},
+			{"allow", "", "Approves the call on the user's behalf.", specific(event, "decision", object("behavior", "allow"))},
 		}
 	case event.Block == "" || slices.Contains(event.Output, "worktreePath"):
 		return nil
 	case event.BlockByExit:
-		return []action{{"block", "reason", "A block " + event.Block + ". Here it takes exit 2.", nil}}
+		return []action{{"block", "reason", "Blocking " + event.Block + ". This event needs exit code 2.", nil}}
 	default:
-		return []action{{"block", "reason", "A block " + event.Block + ".", object("decision", "block", "reason", reason)}}
+		return []action{{"block", "reason", "Blocking " + event.Block + ".", object("decision", "block", "reason", reason)}}
 	}
 }
 

@@ -1,11 +1,15 @@
 // Package templates holds what hookpkg writes into a project: the built-in
 // bundles, and the scaffolds of new hooks.
 //
+// [Bundles] and [Bundle] return the built-in bundles. To scaffold a hook,
+// describe it as a [Hook] and call [Hook.Plan] with a place from [InLayer] or
+// [InBundle]. Nothing in this package writes to the disk.
+//
 // The Python modules that bundles share have one source, in python/. A bundle
 // links to those that it imports, so it runs from the checkout as it is.
-// Embedding leaves links out; [Bundle] puts the modules in their place. That is
-// a package named after the bundle, hooks/NAME_lib, since mypy stops at two
-// modules of one name, and a project may hold several bundles.
+// Embedding leaves links out; [Bundle] replaces them with the modules. They go
+// in a package named after the bundle, hooks/NAME_lib, because a project may have
+// several bundles and mypy rejects two modules with the same name.
 package templates
 
 import (

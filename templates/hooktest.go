@@ -27,15 +27,15 @@ func (h Hook) testName() string { return h.Name + ".hooktest.yaml" }
 
 func writeTest(h Hook, s sample, shown example) (File, error) {
 	w := testWriter{h, s}
-	tests := w.ofReply()
+	tests := w.replyTests()
 	if h.Type == schema.Command {
-		tests = w.ofScript(shown)
+		tests = w.scriptTests(shown)
 	}
 	content, err := render("hooktest.tmpl", tests)
 	return File{h.testName(), content}, err
 }
 
-// text returns a part of the handler's text that tells it from the project's other handlers.
+// text returns a part of the handler's text that distinguishes it from the project's other handlers.
 func (w testWriter) text() string {
 	switch w.Type {
 	case schema.Command:
@@ -67,8 +67,8 @@ func (w testWriter) occurrence(name, content string, set ...any) hookTest {
 	return t
 }
 
-// ofReply tests a handler that asks a model or a server, whose reply the test supplies.
-func (w testWriter) ofReply() []hookTest {
+// replyTests tests a handler that asks a model or a server, whose reply the test supplies.
+func (w testWriter) replyTests() []hookTest {
 	key, pass := "answer", object()
 	refuse := object()
 	if decisions := decisionsFor(w.Event); len(decisions) > 0 && decisions[0].Answer != nil {
@@ -78,13 +78,13 @@ func (w testWriter) ofReply() []hookTest {
 		pass = specific(w.Event, "worktreePath", "/tmp/worktree")
 	}
 	if asksModel(w.Type) {
-		key, pass, refuse = "verdict", object("ok", true), object("ok", false, "reason", "not like this")
+		key, pass, refuse = "verdict", object("ok", true), object("ok", false, "reason", "example reason")
 	}
 	tests := []hookTest{
-		w.occurrence("fires, and lets the work go on", "").with(key, pass, "fired", []string{w.text()}, "expect", "none"),
+		w.occurrence("fires, and does not block", "").with(key, pass, "fired", []string{w.text()}, "expect", "none"),
 	}
 	if len(refuse) > 0 {
-		tests = append(tests, w.occurrence("passes a refusal on", "").with(key, refuse, "expect", refusal(w.Event), "reason", "not like this"))
+		tests = append(tests, w.occurrence("blocks when the reply is a refusal", "").with(key, refuse, "expect", refusal(w.Event), "reason", "example reason"))
 	}
 	return tests
 }
@@ -95,7 +95,7 @@ func withReason(answer jsondoc.Ordered) jsondoc.Ordered {
 	for i, member := range answer {
 		switch value := member.Value.(type) {
 		case parameter:
-			answer[i].Value = "not like this"
+			answer[i].Value = "example reason"
 		case jsondoc.Ordered:
 			answer[i].Value = withReason(value)
 		}
@@ -103,12 +103,12 @@ func withReason(answer jsondoc.Ordered) jsondoc.Ordered {
 	return answer
 }
 
-func (w testWriter) ofScript(shown example) []hookTest {
+func (w testWriter) scriptTests(shown example) []hookTest {
 	var tests []hookTest
-	if shown.Holds != "" {
-		tests = append(tests, w.occurrence("lets ordinary work go on", "").with("fired", []string{w.text()}, "expect", "none"))
+	if shown.Contains != "" {
+		tests = append(tests, w.occurrence("does not interfere with ordinary work", "").with("fired", []string{w.text()}, "expect", "none"))
 	}
-	t, fires := w.trigger(shown)
+	t, fires := w.triggerTest(shown)
 	if !fires {
 		return tests
 	}
@@ -117,27 +117,27 @@ func (w testWriter) ofScript(shown example) []hookTest {
 	}
 	tests = append(tests, t.with(w.effect(shown)...))
 	if w.Event.Stops {
-		again := w.occurrence("does not block twice in a row", "", shown.Field, shown.hit, "stop_hook_active", true)
+		again := w.occurrence("does not block twice in a row", "", shown.Field, shown.trigger, "stop_hook_active", true)
 		tests = append(tests, again.with("expect", "none"))
 	}
 	return tests
 }
 
-// trigger starts the test in which an example acts, and reports whether the hook's filters let it.
-func (w testWriter) trigger(e example) (t hookTest, fires bool) {
+// triggerTest starts the test in which an example acts, and reports whether the hook's filters let it.
+func (w testWriter) triggerTest(e example) (t hookTest, fires bool) {
 	filtered := w.If != "" && hook.ParseIf(w.If).Content != ""
 	switch {
-	case e.hit == "":
+	case e.trigger == "":
 		return w.occurrence(e.Does, ""), true
 	case e.subject == "command" && filtered:
-		return w.occurrence(e.Does, w.sample.content+" && "+e.hit), true
+		return w.occurrence(e.Does, w.sample.content+" && "+e.trigger), true
 	case e.subject != "":
-		return w.occurrence(e.Does, e.hit), !filtered
+		return w.occurrence(e.Does, e.trigger), !filtered
 	case e.AsJSON:
-		return w.occurrence(e.Does, "", e.Field+".text", e.hit), true
+		return w.occurrence(e.Does, "", e.Field+".text", e.trigger), true
 	default:
-		fires = e.Field != w.Event.MatchField || hook.ParseMatcher(w.Event, w.Matcher).Match(e.hit)
-		return w.occurrence(e.Does, "", e.Field, e.hit), fires
+		fires = e.Field != w.Event.MatchField || hook.ParseMatcher(w.Event, w.Matcher).Match(e.trigger)
+		return w.occurrence(e.Does, "", e.Field, e.trigger), fires
 	}
 }
 
@@ -171,7 +171,7 @@ func yamlValue(value any) string {
 	return jsondoc.Inline(value)
 }
 
-// refusal returns the decision that the client draws from a hook's refusal on an event.
+// refusal returns the decision that Claude Code derives from a hook's refusal on an event.
 func refusal(event *schema.Event) string {
 	if event.Guard {
 		return "deny"

@@ -3,12 +3,12 @@ package templates
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -32,12 +32,12 @@ func InLayer(target settings.Target) Place {
 	place := Place{Scope: target.Scope, File: target.File, scripts: dir, tests: dir}
 	switch target.Scope {
 	case settings.User:
-		place.scriptsInShell = `"${CLAUDE_CONFIG_DIR:-$HOME/.claude}"/hooks`
+		place.scriptsInShell = `"${CLAUDE_CONFIG_DIR:-$HOME/` + schema.ClaudeDir + `}"/hooks`
 	case settings.Local:
 		// Claude Code also reads local settings when CLAUDE_PROJECT_DIR is a subfolder or a worktree.
 		place.scriptsInShell = shell.Quote(filepath.ToSlash(dir))
 	default:
-		place.scriptsInShell = `"$CLAUDE_PROJECT_DIR"/.claude/hooks`
+		place.scriptsInShell = `"$CLAUDE_PROJECT_DIR"/` + schema.ClaudeDir + "/hooks"
 	}
 	return place
 }
@@ -56,7 +56,7 @@ func InBundle(dir string) (Place, error) {
 	if disk.Occupied(place.File) || disk.Occupied(dir, plugin.ManifestFile) {
 		return place, nil
 	}
-	files, err := Starter(strings.Join(strings.Fields(filepath.Base(dir)), "-"))
+	files, err := Starter(hyphenate(filepath.Base(dir)))
 	if err != nil {
 		return Place{}, fmt.Errorf("a new bundle is named after its folder: %w", err)
 	}

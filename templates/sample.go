@@ -71,18 +71,18 @@ func (h Hook) MatcherFor(values []string) string {
 	}
 }
 
-// checkFilters refuses a matcher or an `if` that the client would load and never honour.
+// checkFilters rejects a matcher or an `if` that Claude Code would load but that could never match.
 func (h Hook) checkFilters() error {
 	if h.If != "" {
 		if !h.Event.Tool {
-			return fmt.Errorf("%s is not about a tool call, so a handler with an `if` never runs there", h.Event.Name)
+			return fmt.Errorf("%s is not a tool event, so a handler with an `if` would never run", h.Event.Name)
 		}
 		if flaw := hook.ParseIf(h.If).Flaw(); flaw != "" {
-			return fmt.Errorf("the rule %q matches no call: %s", h.If, flaw)
+			return fmt.Errorf("the rule %q can never match: %s", h.If, flaw)
 		}
 	}
 	if h.Matcher != "" && h.Matcher != "*" && h.Event.MatchField == "" {
-		return fmt.Errorf("%s has nothing to match, and ignores a matcher", h.Event.Name)
+		return fmt.Errorf("%s does not support matchers", h.Event.Name)
 	}
 	if err := hook.ParseMatcher(h.Event, h.Matcher).Err(); err != nil {
 		return fmt.Errorf("the matcher %q is not a valid regular expression: %w", h.Matcher, err)
@@ -95,7 +95,7 @@ func findSample(h Hook) (sample, error) {
 	if h.If != "" {
 		rule := hook.ParseIf(h.If)
 		if !matcher.Match(rule.Tool) {
-			return sample{}, fmt.Errorf("the matcher %q leaves out %s, the tool of the rule %q", h.Matcher, rule.Tool, h.If)
+			return sample{}, fmt.Errorf("the matcher %q does not match %s, the tool in the rule %q", h.Matcher, rule.Tool, h.If)
 		}
 		return sample{value: rule.Tool, content: fillWildcards(rule)}, nil
 	}
@@ -107,28 +107,28 @@ func findSample(h Hook) (sample, error) {
 	if h.Event.Tool {
 		known = schema.ToolNames()
 	}
-	for _, value := range slices.Concat(known, newValues(h, matcher, known)) {
+	for _, value := range slices.Concat(known, guessValues(h, matcher, known)) {
 		if matcher.Match(value) {
 			s := sample{value: value}
 			if h.Event.Tool {
-				s.content = ordinary[s.subject()]
+				s.content = sampleContent[s.subject()]
 			}
 			return s, nil
 		}
 	}
 	hint := suggest.DidYouMean(h.Matcher, known)
 	if h.Event.Tool && strings.HasSuffix(h.Matcher, ")") {
-		hint = "; a rule such as Bash(git *) goes in the handler's `if`"
+		hint = "; a rule such as Bash(git *) belongs in the handler's `if`"
 	}
-	return sample{}, fmt.Errorf("the matcher %q fits no %s%s", h.Matcher, h.Event.MatchField, hint)
+	return sample{}, fmt.Errorf("the matcher %q matches no known %s%s", h.Matcher, h.Event.MatchField, hint)
 }
 
-// ordinary holds the content of an everyday call, by its tool's subject.
-var ordinary = map[string]string{"command": "git status", "file_path": "README.md"}
+// sampleContent holds the content of a harmless call, by its tool's subject.
+var sampleContent = map[string]string{"command": "git status", "file_path": "README.md"}
 
-// newValues guesses at values that a matcher is meant for, and that the client's
-// tables lack. A slip of a known value is not one.
-func newValues(h Hook, matcher *hook.Matcher, known []string) []string {
+// guessValues guesses at values that a matcher is meant for, and that schema
+// does not know. A misspelling of a known value does not count.
+func guessValues(h Hook, matcher *hook.Matcher, known []string) []string {
 	values := slices.Clone(matcher.Names)
 	if h.Event.Watches {
 		values = strings.Split(h.Matcher, "|")
@@ -184,7 +184,7 @@ func fillWildcards(rule hook.If) string {
 	case tool == nil:
 		return ""
 	case rule.Content == "":
-		return ordinary[tool.Subject]
+		return sampleContent[tool.Subject]
 	case tool.Rule != schema.PathRule:
 		if prefix, ok := strings.CutSuffix(rule.Content, ":*"); ok {
 			return prefix

@@ -17,9 +17,9 @@ import (
 )
 
 // ErrUnsupported is the cause of the error for a handler type that has no effect on its event.
-var ErrUnsupported = errors.New("it would do nothing")
+var ErrUnsupported = errors.New("this hook would have no effect")
 
-// A Hook describes a hook to scaffold. Only Event and Folder are always needed.
+// A Hook describes a hook to scaffold. Only Event is always required.
 type Hook struct {
 	Event    *schema.Event
 	Name     string             // of its files; by default such as "stop" or "stop-prompt"
@@ -33,11 +33,12 @@ type Hook struct {
 	Server, Tool string
 	Input        map[string]string // the arguments of an MCP tool
 
-	Folder   string // where the script will lie, as a word of the handler's shell command
+	// [Hook.Plan] sets these two from its place.
+	Folder   string // the script's folder, as a word of the handler's shell command
 	InBundle bool
 }
 
-// A Scaffold is what there is to write for a hook.
+// A Scaffold is the content to write for a hook.
 type Scaffold struct {
 	Script File // zero unless the handler is a command
 	Test   File // a hook test
@@ -50,8 +51,8 @@ type File struct {
 	Content []byte
 }
 
-// Types returns the handler types that have an effect on an event. Where the
-// client ignores a block, it also ignores the verdict of a model.
+// Types returns the handler types that have an effect on an event. Where Claude
+// Code ignores a block, it also ignores the decision of a prompt or an agent.
 func Types(event *schema.Event) []schema.HandlerType {
 	return slices.DeleteFunc(slices.Clone(event.Types), func(t schema.HandlerType) bool {
 		return asksModel(t) && event.Block == ""
@@ -76,8 +77,8 @@ func (h Hook) WithDefaults() Hook {
 	return h
 }
 
-// Scaffold returns the hook's script, test and group. Every error is a fault in
-// the description.
+// Scaffold returns the hook's script, test and group. An error always means
+// that the description is invalid.
 func (h Hook) Scaffold() (*Scaffold, error) {
 	h = h.WithDefaults()
 	if err := cmp.Or(h.checkType(), h.checkName(), h.checkTarget(), h.checkFilters()); err != nil {
@@ -150,9 +151,9 @@ func (h Hook) checkType() error {
 	}
 	why := "does not run"
 	if h.Event.Runs(h.Type) {
-		why = "ignores the verdict of"
+		why = "ignores the decision of"
 	}
-	return fmt.Errorf("%w: the client %s %s handlers on %s; types that work there: %s",
+	return fmt.Errorf("%w: Claude Code %s %s handlers on %s; use one of these types: %s",
 		ErrUnsupported, why, h.Type, h.Event.Name, strings.Join(names, ", "))
 }
 
@@ -163,13 +164,16 @@ var shadowed = []string{
 	"math", "operator", "re", "reprlib", "select", "selectors", "signal", "subprocess", "threading", "types", "typing", "warnings",
 }
 
-// checkName admits the names that need no quoting in a path, a command or a script.
+// checkName accepts only names that need no quoting in a path, a command or a script.
 func (h Hook) checkName() error {
 	switch {
+	case plugin.CheckName(h.Name) != nil && plugin.CheckName(hyphenate(h.Name)) == nil:
+		return fmt.Errorf("a hook's name cannot contain spaces; try %q", hyphenate(h.Name))
 	case plugin.CheckName(h.Name) != nil:
-		return fmt.Errorf(`%q is no name for a hook: use a-z, A-Z and 0-9, and after the first of those also "-", "_" and "."`, h.Name)
+		return fmt.Errorf(`%q is not a valid hook name: start with a letter or a digit, use only letters, digits, "-", "_" and ".", `+
+			`and avoid names that Windows reserves, such as "con"`, h.Name)
 	case h.Language == "python" && slices.Contains(shadowed, h.Name):
-		return fmt.Errorf("a script named %s would hide Python's own module; choose another name", h.scriptName())
+		return fmt.Errorf("a script named %s would hide the Python module of that name; choose another name", h.scriptName())
 	}
 	return nil
 }
@@ -183,7 +187,7 @@ func (h Hook) checkTarget() error {
 		}
 	case schema.Prompt, schema.Agent:
 		if strings.TrimSpace(h.promptText()) == "" {
-			return errors.New("the prompt is blank")
+			return errors.New("the prompt is empty")
 		}
 	case schema.HTTP:
 		if u, err := url.Parse(h.URL); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
@@ -196,6 +200,9 @@ func (h Hook) checkTarget() error {
 	}
 	return nil
 }
+
+// hyphenate joins the words of a name with hyphens.
+func hyphenate(name string) string { return strings.Join(strings.Fields(name), "-") }
 
 func kebabCase(name string) string {
 	var b strings.Builder

@@ -18,8 +18,8 @@ import (
 	"github.com/hookpkg/hookpkg/templates"
 )
 
-// lay scaffolds hooks into one project, whose path has a space, and returns that.
-func lay(t *testing.T, hooks ...templates.Hook) string {
+// scaffoldProject scaffolds hooks into one project, whose path has a space, and returns that.
+func scaffoldProject(t *testing.T, hooks ...templates.Hook) string {
 	t.Helper()
 	groups, files := map[string][]any{}, map[string]string{}
 	for _, h := range hooks {
@@ -66,8 +66,8 @@ func problems(t *testing.T, dir string) (failures []string, count int) {
 	return failures, count
 }
 
-// wantSound checks that dir draws no finding at all from lint, and passes at least so many hook tests.
-func wantSound(t *testing.T, dir string, tests int) {
+// wantClean checks that dir draws no finding at all from lint, and passes at least so many hook tests.
+func wantClean(t *testing.T, dir string, tests int) {
 	t.Helper()
 	report, err := lint.Run(t.Context(), lint.Request{Paths: settings.Paths{Start: dir}, Targets: []string{dir}})
 	if err != nil {
@@ -81,14 +81,14 @@ func wantSound(t *testing.T, dir string, tests int) {
 	}
 }
 
-func TestBuiltInBundlesAreSound(t *testing.T) {
+func TestBuiltInBundlesAreClean(t *testing.T) {
 	testenv.Need(t, "python3")
 	for _, name := range templates.Bundles() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir := filepath.Join(testenv.TempDir(t), name)
 			testenv.WriteFiles(t, dir, builtIn(t, name))
-			wantSound(t, dir, 1)
+			wantClean(t, dir, 1)
 		})
 	}
 }
@@ -112,7 +112,7 @@ func TestEveryEventAndLanguage(t *testing.T) {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
 			needLanguage(t, language)
-			wantSound(t, lay(t, onEveryEvent(templates.Hook{Language: language})...), len(schema.Events))
+			wantClean(t, scaffoldProject(t, onEveryEvent(templates.Hook{Language: language})...), len(schema.Events))
 		})
 	}
 }
@@ -131,12 +131,12 @@ func TestEveryEventAndType(t *testing.T) {
 			t.Parallel()
 			usable := slices.DeleteFunc(onEveryEvent(c.model), func(h templates.Hook) bool {
 				_, err := h.Scaffold()
-				return errors.Is(err, templates.ErrUnsupported) && strings.Contains(err.Error(), h.Event.Name+"; types that work there: command")
+				return errors.Is(err, templates.ErrUnsupported) && strings.Contains(err.Error(), h.Event.Name+"; use one of these types: command")
 			})
 			if refused := len(schema.Events) - len(usable); refused != c.refused {
 				t.Errorf("refused on %d events, want %d", refused, c.refused)
 			}
-			wantSound(t, lay(t, usable...), len(usable))
+			wantClean(t, scaffoldProject(t, usable...), len(usable))
 		})
 	}
 }
@@ -145,7 +145,7 @@ func TestEveryScaffoldsTestNoticesAnIdleScript(t *testing.T) {
 	t.Parallel()
 	testenv.Need(t, "sh")
 	hooks := onEveryEvent(templates.Hook{Language: "sh"})
-	project := lay(t, hooks...)
+	project := scaffoldProject(t, hooks...)
 	for _, h := range hooks {
 		testenv.WriteFiles(t, project, map[string]string{".claude/hooks/" + h.WithDefaults().Name + ".sh": "#!/bin/sh\n"})
 	}
@@ -183,13 +183,13 @@ func TestMatchersAndRules(t *testing.T) {
 	t.Parallel()
 	needLanguage(t, "sh")
 	hooks := filtered("sh")
-	wantSound(t, lay(t, hooks...), len(hooks))
+	wantClean(t, scaffoldProject(t, hooks...), len(hooks))
 }
 
 func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
 	const text = "Is it \"done\": {yes} # $ARGUMENTS\n- 'no' \\ <&> \u00e9"
-	wantSound(t, lay(t, templates.Hook{Event: schema.LookupEvent("UserPromptSubmit"), Type: schema.Prompt, Name: "007", Prompt: text}), 2)
+	wantClean(t, scaffoldProject(t, templates.Hook{Event: schema.LookupEvent("UserPromptSubmit"), Type: schema.Prompt, Name: "007", Prompt: text}), 2)
 }
 
 func TestScriptsPassTheirCheckers(t *testing.T) {
@@ -205,7 +205,7 @@ func TestScriptsPassTheirCheckers(t *testing.T) {
 			hooks := slices.Concat(onEveryEvent(templates.Hook{Language: c.language}), filtered(c.language))
 			hooks = append(hooks, templates.Hook{Event: schema.LookupEvent("SessionEnd"), Language: c.language, Name: "bundled", InBundle: true})
 			cmd := exec.CommandContext(t.Context(), testenv.Need(t, "sh"), "-c", c.command)
-			cmd.Dir = filepath.Join(lay(t, hooks...), ".claude", "hooks")
+			cmd.Dir = filepath.Join(scaffoldProject(t, hooks...), ".claude", "hooks")
 			if out, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, out)
 			}
@@ -227,29 +227,30 @@ func TestExtensionIsNoPartOfTheName(t *testing.T) {
 	}
 }
 
-func TestFaultyDescriptions(t *testing.T) {
+func TestInvalidDescriptions(t *testing.T) {
 	for _, c := range []struct {
 		event string
 		hook  templates.Hook
 		want  string
 	}{
-		{"PermissionRequest", templates.Hook{Type: schema.Prompt}, "ignores the verdict of prompt handlers"},
+		{"PermissionRequest", templates.Hook{Type: schema.Prompt}, "ignores the decision of prompt handlers"},
 		{"PermissionRequest", templates.Hook{Type: schema.Agent}, "does not run agent handlers"},
 		{"Stop", templates.Hook{Type: "promt"}, `did you mean "prompt"`},
 		{"Stop", templates.Hook{Language: "pyhton"}, `did you mean "python"`},
-		{"Stop", templates.Hook{Name: "../up"}, "no name for a hook"},
-		{"Stop", templates.Hook{Name: "a$(b)"}, "no name for a hook"},
-		{"Stop", templates.Hook{Name: "json.py"}, "would hide Python's own module"},
-		{"Stop", templates.Hook{Type: schema.Prompt, Prompt: " \n"}, "the prompt is blank"},
-		{"Stop", templates.Hook{Matcher: "Bash"}, "ignores a matcher"},
-		{"Stop", templates.Hook{If: "Bash(ls)"}, "never runs"},
+		{"Stop", templates.Hook{Name: "run tests"}, `cannot contain spaces; try "run-tests"`},
+		{"Stop", templates.Hook{Name: "../up"}, "not a valid hook name"},
+		{"Stop", templates.Hook{Name: "a$(b)"}, "not a valid hook name"},
+		{"Stop", templates.Hook{Name: "json.py"}, "would hide the Python module"},
+		{"Stop", templates.Hook{Type: schema.Prompt, Prompt: " \n"}, "the prompt is empty"},
+		{"Stop", templates.Hook{Matcher: "Bash"}, "does not support matchers"},
+		{"Stop", templates.Hook{If: "Bash(ls)"}, "would never run"},
 		{"Stop", templates.Hook{Type: schema.HTTP, URL: "example.com"}, "not an http or https URL"},
 		{"PreToolUse", templates.Hook{Matcher: "bash"}, `did you mean "Bash"`},
-		{"PreToolUse", templates.Hook{Matcher: "mcp__notes"}, "fits no tool_name"},
-		{"PreToolUse", templates.Hook{Matcher: "Bash(rm *)"}, "goes in the handler's `if`"},
+		{"PreToolUse", templates.Hook{Matcher: "mcp__notes"}, "matches no known tool_name"},
+		{"PreToolUse", templates.Hook{Matcher: "Bash(rm *)"}, "belongs in the handler's `if`"},
 		{"PreToolUse", templates.Hook{Matcher: "*.go"}, "not a valid regular expression"},
-		{"PreToolUse", templates.Hook{Matcher: "Edit", If: "Bash(ls)"}, "leaves out Bash"},
-		{"PreToolUse", templates.Hook{If: "WebFetch(domain:example.com)"}, "matches no call"},
+		{"PreToolUse", templates.Hook{Matcher: "Edit", If: "Bash(ls)"}, "does not match Bash"},
+		{"PreToolUse", templates.Hook{If: "WebFetch(domain:example.com)"}, "can never match"},
 		{"SessionStart", templates.Hook{Matcher: "start-up"}, `did you mean "startup"`},
 	} {
 		c.hook.Event = schema.LookupEvent(c.event)

@@ -101,7 +101,7 @@ func (s script) About() string {
 		fmt.Sprintf("%s: runs %s.", s.Event.Name, s.Event.Fires),
 		input,
 		recipes[s.Event.Name].note,
-		fmt.Sprintf("Its test is %s; `hookpkg test` runs it.", s.testName()),
+		fmt.Sprintf("The test is in %s. Run it with `hookpkg test`.", s.testName()),
 	}, func(paragraph string) bool { return paragraph == "" }), "\n\n")
 }
 
@@ -115,7 +115,7 @@ func (s script) Variable() string {
 
 // Reads reports whether the example uses its field.
 func (s script) Reads() bool {
-	return s.Example.Holds != "" || s.Example.Snippet != "" || strings.Contains(s.Example.Message, "%s")
+	return s.Example.Contains != "" || s.Example.Snippet != "" || strings.Contains(s.Example.Message, "%s")
 }
 
 // Identifier spells a snake_case name as the language does.

@@ -29,17 +29,17 @@ const (
 	ctrlD    = "\x04"
 )
 
-// A desk is a scratch project, and a user who types in it on a pseudo-terminal.
-type desk struct {
+// A terminalUser is a user who types on a pseudo-terminal, in a scratch project.
+type terminalUser struct {
 	t       *testing.T
 	root    string
 	project string
 }
 
-func newDesk(t *testing.T, files map[string]string) *desk {
+func newTerminalUser(t *testing.T, files map[string]string) *terminalUser {
 	t.Parallel()
 	root := testenv.TempDir(t)
-	d := &desk{t, root, filepath.Join(root, "my app")}
+	d := &terminalUser{t, root, filepath.Join(root, "my app")}
 	if err := os.Mkdir(d.project, 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func newDesk(t *testing.T, files map[string]string) *desk {
 	return d
 }
 
-func (d *desk) command(args string) *exec.Cmd {
+func (d *terminalUser) command(args string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(d.t.Context(), time.Minute)
 	d.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, "hookpkg", strings.Fields(args)...)
@@ -57,7 +57,7 @@ func (d *desk) command(args string) *exec.Cmd {
 
 // converse runs hookpkg and returns its exit code. The dialogue alternates
 // between a text to wait for and the keys to type then.
-func (d *desk) converse(args string, dialogue ...string) int {
+func (d *terminalUser) converse(args string, dialogue ...string) int {
 	d.t.Helper()
 	// The emulator answers when survey asks where the cursor is.
 	answers, emulated, err := pty.Open()
@@ -95,7 +95,7 @@ func (d *desk) converse(args string, dialogue ...string) int {
 }
 
 // want runs hookpkg without a terminal; it must succeed and print each of the parts.
-func (d *desk) want(args string, parts ...string) {
+func (d *terminalUser) want(args string, parts ...string) {
 	d.t.Helper()
 	out, err := d.command(args).CombinedOutput()
 	if err != nil || slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(string(out), part) }) {
@@ -103,7 +103,7 @@ func (d *desk) want(args string, parts ...string) {
 	}
 }
 
-func (d *desk) files() (names []string) {
+func (d *terminalUser) files() (names []string) {
 	_ = filepath.WalkDir(d.root, func(path string, _ fs.DirEntry, _ error) error {
 		names = append(names, path)
 		return nil
@@ -112,18 +112,18 @@ func (d *desk) files() (names []string) {
 }
 
 func TestWizardInAnEmptyFolder(t *testing.T) {
-	d := newDesk(t, nil)
+	d := newTerminalUser(t, nil)
 	code := d.converse("init",
 		"Who are the hooks for?", enterKey,
 		"[x]  protect-files", enterKey,
-		"something of your own", downKey+enterKey,
+		"hook of your own", downKey+enterKey,
 		"When should it run?", enterKey,
 		"What should it do?", enterKey,
 		"In which language?", enterKey,
 		"For which tools?", enterKey,
-		"Its name:", "a/b"+enterKey,
-		"no name for a hook", "",
-		"Its name:", "mine"+enterKey,
+		"Name of the hook:", "a/b"+enterKey,
+		"not a valid hook name", "",
+		"Name of the hook:", "mine"+enterKey,
 		"Create .claude/hooks/mine.py", "",
 		"Make this change?", "y"+enterKey,
 		"Try next:", "")
@@ -132,24 +132,24 @@ func TestWizardInAnEmptyFolder(t *testing.T) {
 	}
 	d.want("list", "bundle block-dangerous", "bundle protect-files", "mine.py", "3 hooks: 3 active")
 
-	if code := d.converse("init", "3 hooks in", "", "Who are the hooks for?", enterKey, "Which bundles?", enterKey,
-		"something of your own", enterKey, "nothing to change", ""); code != 0 {
+	if code := d.converse("init", "3 hooks in", "", "Who are the hooks for?", enterKey, "Install which bundles?", enterKey,
+		"hook of your own", enterKey, "nothing to change", ""); code != 0 {
 		t.Errorf("a second run: exit code %d", code)
 	}
 }
 
 func TestWizardRepairsAProjectAndStartsABundle(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newTerminalUser(t, map[string]string{
 		".claude/settings.json": `{"hooks": {"stop": [{"hooks": [{"type": "command", "command": "true"}]}]},}`,
 		"go.mod":                "module app\n",
 	})
 	testenv.Git(t, d.project, "init", "-q")
 	code := d.converse("init --scope project --new Stop --type prompt --into shared",
-		"Repair the", enterKey,
+		"automatically?", enterKey,
 		"[x]  auto-format - Runs gofmt", leftKey+enterKey,
-		"The prompt", enterKey,
-		"Its name:", enterKey,
-		"with pre-commit?", "y"+enterKey,
+		"Prompt (leave empty", enterKey,
+		"Name of the hook:", enterKey,
+		"using pre-commit?", "y"+enterKey,
 		"to .gitignore?", enterKey,
 		"Make this change?", "y"+enterKey,
 		"Try next:", "")
@@ -165,15 +165,15 @@ func TestWizardRepairsAProjectAndStartsABundle(t *testing.T) {
 }
 
 func TestWizardStillRepairsWhereNoHookCanBeAdded(t *testing.T) {
-	d := newDesk(t, map[string]string{
+	d := newTerminalUser(t, map[string]string{
 		".claude/settings.json": "// ours\n" + `{"hooks": {"stop": [{"hooks": [{"type": "command", "command": "true"}]}]}}`,
 	})
 	code := d.converse("init",
-		"Repair the", enterKey,
+		"automatically?", enterKey,
 		"Who are the hooks for?", enterKey,
-		"no hook can be added at project scope", "",
+		"cannot add hooks to the project settings", "",
 		"Make this change?", "y"+enterKey,
-		"Repaired 1 finding", "",
+		"Fixed 1 problem", "",
 		"see what is still wrong", "")
 	if code != 0 {
 		t.Errorf("init: exit code %d", code)
@@ -184,7 +184,7 @@ func TestWizardStillRepairsWhereNoHookCanBeAdded(t *testing.T) {
 }
 
 func TestWizardWritesNothingUnlessAgreed(t *testing.T) {
-	toTheEnd := []string{"Who are the hooks for?", enterKey, "Which bundles?", enterKey, "something of your own", enterKey, "Make this change?"}
+	toTheEnd := []string{"Who are the hooks for?", enterKey, "Install which bundles?", enterKey, "hook of your own", enterKey, "Make this change?"}
 	for name, c := range map[string]struct {
 		dialogue []string
 		code     int
@@ -195,7 +195,7 @@ func TestWizardWritesNothingUnlessAgreed(t *testing.T) {
 		"declined at the end": {slices.Concat(toTheEnd, []string{"n" + enterKey}), 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, nil)
+			d := newTerminalUser(t, nil)
 			before := d.files()
 			if code := d.converse("init", c.dialogue...); code != c.code {
 				t.Errorf("exit code %d, want %d", code, c.code)
@@ -208,14 +208,14 @@ func TestWizardWritesNothingUnlessAgreed(t *testing.T) {
 }
 
 func TestNewAsksWithoutArguments(t *testing.T) {
-	d := newDesk(t, nil)
+	d := newTerminalUser(t, nil)
 	code := d.converse("new",
 		"Who are the hooks for?", downKey+enterKey,
 		"When should it run?", "SessionEnd"+enterKey,
 		"What should it do?", downKey+enterKey,
-		"The URL:", "https://example.com/end"+enterKey,
+		"URL to post to:", "https://example.com/end"+enterKey,
 		"values of reason", " "+enterKey,
-		"Its name:", enterKey,
+		"Name of the hook:", enterKey,
 		"Try next:", "")
 	if code != 0 {
 		t.Fatalf("exit code %d", code)

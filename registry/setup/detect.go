@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // formatters lists each formatter that auto-format runs, with the files that show that a project uses it.
@@ -39,7 +41,7 @@ func (p Project) Recommended() []string {
 	if len(p.Formatters()) > 0 {
 		bundles = append(bundles, "auto-format")
 	}
-	if p.files.Exists(p.dir, ".claude", ".ai-dev-cycle-state.json") {
+	if p.files.Exists(p.dir, schema.ClaudeDir, ".ai-dev-cycle-state.json") {
 		bundles = append(bundles, "phase-guard")
 	}
 	return bundles

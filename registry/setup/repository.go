@@ -13,11 +13,12 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
 // IgnoreLine is the line of .gitignore that keeps each person's local settings out of git.
-const IgnoreLine = ".claude/settings.local.json"
+const IgnoreLine = schema.ClaudeDir + "/" + schema.LocalSettingsFile
 
 // InRepository reports whether the project is in a git repository.
 func (p Project) InRepository() bool { return git.Root(p.dir) != "" }

@@ -15,10 +15,12 @@ import (
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// An app is all that a command knows of the process around it.
+// An app is everything that a command knows about its process.
 type app struct {
 	version string
 	environ []string
@@ -57,9 +59,9 @@ func (a *app) prepare() error {
 		return err
 	}
 	a.paths = settings.Paths{Start: start, Named: a.dir != ""}
-	// The client takes these as they are: no ~, and relative to where it starts.
+	// Claude Code does not expand ~ in these, and resolves them from the folder where it starts.
 	if home, err := os.UserHomeDir(); err == nil {
-		a.paths.Home, a.paths.Config = a.abs(home), filepath.Join(a.abs(home), ".claude")
+		a.paths.Home, a.paths.Config = a.abs(home), filepath.Join(a.abs(home), schema.ClaudeDir)
 	}
 	if dir, set := os.LookupEnv("CLAUDE_CONFIG_DIR"); set {
 		a.paths.Config = a.abs(dir)
@@ -71,7 +73,7 @@ func (a *app) prepare() error {
 	return nil
 }
 
-// startFolder returns the real path of dir, or of the working folder, as the client would see it.
+// startFolder returns the real path of dir, or of the working folder, as Claude Code would see it.
 func startFolder(dir string) (string, error) {
 	start, err := filepath.Abs(dir)
 	if err == nil {
@@ -79,20 +81,20 @@ func startFolder(dir string) (string, error) {
 	}
 	if dir == "" {
 		if err != nil {
-			return "", fmt.Errorf("the working folder is unusable: %w", err)
+			return "", fmt.Errorf("cannot use the current folder: %w", err)
 		}
 		return start, nil
 	}
 	if err != nil {
 		return "", usagef("-C %s: %w", dir, textfile.Cause(err))
 	}
-	if !fspath.IsFolder(start) {
-		return "", usagef("-C %s: it is not a folder", dir)
+	if !(vfs.FS{}).IsDir(start) {
+		return "", usagef("-C %s: not a folder", dir)
 	}
 	return start, nil
 }
 
-// abs resolves a path that the user gave, from the start folder.
+// abs resolves a path that the user gave against the start folder.
 func (a *app) abs(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
@@ -100,7 +102,7 @@ func (a *app) abs(path string) string {
 	return filepath.Join(a.paths.Start, path)
 }
 
-// short returns a path as people would write it here: from the start folder, or else from ~.
+// short returns a path for display: relative to the start folder, or else to ~.
 func (a *app) short(path string) string {
 	if rel, ok := fspath.Below(a.paths.Start, path); ok {
 		return rel
@@ -116,7 +118,7 @@ func (a *app) place(pos textfile.Pos) string {
 	return fmt.Sprintf("%s:%d", a.short(pos.Path()), pos.Line())
 }
 
-// getenv returns a variable of the environment.
+// getenv returns the value of an environment variable.
 func (a *app) getenv(name string) string {
 	for _, pair := range a.environ {
 		if key, value, _ := strings.Cut(pair, "="); key == name {
@@ -126,7 +128,7 @@ func (a *app) getenv(name string) string {
 	return ""
 }
 
-// printJSON writes the one value of --json.
+// printJSON writes the result of a command under --json.
 func (a *app) printJSON(value any) error {
 	a.printedJSON = true
 	_, err := a.stdout.Write(jsondoc.Format(value))

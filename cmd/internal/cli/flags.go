@@ -8,11 +8,11 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// addLayerFlags gives a command that loads the layers the client's own flags for that.
+// addLayerFlags adds Claude Code's own flags for choosing which settings to load.
 func addLayerFlags(cmd *cobra.Command, options *settings.Options) {
 	flags := cmd.Flags()
-	flags.Var((*sourcesValue)(&options.Sources), "setting-sources", "load only this `LIST` of user, project and local")
-	flags.StringVar(&options.Settings, "settings", "", "load `FILE_OR_JSON` as one more layer")
+	flags.Var((*sourcesValue)(&options.Sources), "setting-sources", "load only the settings in `LIST`: user, project, local")
+	flags.StringVar(&options.Settings, "settings", "", "load `FILE_OR_JSON` as additional settings")
 	flags.StringArrayVar(&options.PluginDirs, "plugin-dir", nil, "load the plugin in `DIR` (repeatable)")
 	_ = cmd.MarkFlagDirname("plugin-dir")
 	completeFlag(cmd, "setting-sources", "user", "project", "local", "user,project", "project,local")
@@ -24,14 +24,14 @@ func addScopeFlag(cmd *cobra.Command, scope *settings.Source, usage string) {
 	completeFlag(cmd, "scope", "project", "local", "user")
 }
 
-// writeFlags are those of every command that writes.
+// writeFlags are shared by every command that writes.
 type writeFlags struct {
 	dryRun, yes bool
 }
 
 func addWriteFlags(cmd *cobra.Command, w *writeFlags) {
-	cmd.Flags().BoolVar(&w.dryRun, "dry-run", false, "show the change, and write nothing")
-	cmd.Flags().BoolVarP(&w.yes, "yes", "y", false, "do not ask")
+	cmd.Flags().BoolVar(&w.dryRun, "dry-run", false, "show what would change, without writing anything")
+	cmd.Flags().BoolVarP(&w.yes, "yes", "y", false, "do not ask for confirmation")
 }
 
 func completeFlag(cmd *cobra.Command, name string, words ...string) {
@@ -56,13 +56,13 @@ func (a *app) completeEach(words func() []string) cobra.CompletionFunc {
 		if a.prepare() != nil {
 			return nil, cobra.ShellCompDirectiveError
 		}
-		var fitting []string
+		var matching []string
 		for _, word := range words() {
 			if strings.HasPrefix(word, typed) {
-				fitting = append(fitting, word)
+				matching = append(matching, word)
 			}
 		}
-		return fitting, cobra.ShellCompDirectiveNoFileComp
+		return matching, cobra.ShellCompDirectiveNoFileComp
 	}
 }
 

@@ -29,27 +29,28 @@ func newLintCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint [PATH...]",
 		Short: "Find the hooks that will not work, and fix them",
-		Long: `Find the hooks that Claude Code drops, and those that load but can never fire,
-cannot start or lose their answer. No hook is run.
+		Long: `Find hooks that Claude Code does not load, that can never fire, that cannot
+start, or whose answer is ignored. No hook is run.
 
-Without a path, lint checks all that Claude Code would load in this folder, your
-own settings and plugins included. With paths, it checks those files and all it
-finds below those folders, and reads nothing from your home folder.
+Without a path, lint checks everything that Claude Code would load in this
+folder, including your user settings and plugins. With paths, it checks only
+those files and folders, and reads nothing from your home folder.
 
-It exits 1 if it finds an error. Standing exceptions go in .claude/hookpkg.yaml.`,
-		Example: `  hookpkg lint                     what a session started here would get
-  hookpkg lint --fix               repair what has one right answer
-  hookpkg lint . --format github   the whole repository, in CI`,
+The exit code is 1 if there is an error. To ignore a finding permanently, add it
+to .claude/hookpkg.yaml.`,
+		Example: `  hookpkg lint                     check what Claude Code would load here
+  hookpkg lint --fix               apply the automatic fixes
+  hookpkg lint . --format github   check the whole repository in CI`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runLint(cmd.Context(), &o, args) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "text", "`NAME`: text, json, sarif, github")
-	flags.BoolVar(&o.fix, "fix", false, "repair what has one right answer")
-	flags.BoolVar(&o.diff, "diff", false, "show what --fix would do, and write nothing")
+	flags.StringVar(&o.format, "format", "text", "output `FORMAT`: text, json, sarif or github")
+	flags.BoolVar(&o.fix, "fix", false, "fix the problems that can be fixed automatically")
+	flags.BoolVar(&o.diff, "diff", false, "show what --fix would change, without writing anything")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
-	flags.StringSliceVar(&o.Ignore, "ignore", nil, "leave out this `RULE` (repeatable)")
-	flags.BoolVar(&o.all, "all", false, "show each finding of a repeated habit")
-	flags.BoolVar(&o.TrackedOnly, "tracked", false, "in folders, check only what git tracks")
+	flags.StringSliceVar(&o.Ignore, "ignore", nil, "do not report `RULE` (repeatable)")
+	flags.BoolVar(&o.all, "all", false, "show every finding, even if it repeats")
+	flags.BoolVar(&o.TrackedOnly, "tracked", false, "when searching a folder, check only files tracked by git")
 	addWriteFlags(cmd, &o.writeFlags)
 	addLayerFlags(cmd, &o.Load)
 	completeFlag(cmd, "format", lintFormats...)
@@ -90,8 +91,8 @@ func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error 
 // previewFixes prints the diff. As text it stands alone on standard output, for patch to read.
 func (a *app) previewFixes(o *lintOptions, text report.Text, plan *lint.Plan) error {
 	text.Changes(plan.Changes)
-	a.errOut.Printf("--fix would repair %s in %s, and leave %d.\n",
-		ui.Count(len(plan.Fixed), "finding"), ui.Count(len(plan.Changes), "file"), len(plan.Left.Diagnostics))
+	a.errOut.Printf("--fix would fix %s in %s; %d would remain.\n",
+		ui.Count(len(plan.Fixed), "problem"), ui.Count(len(plan.Changes), "file"), len(plan.Left.Diagnostics))
 	if o.format == "text" {
 		return lintResult(o, plan.Found)
 	}
@@ -104,9 +105,9 @@ func (a *app) completeLintOptions(o *lintOptions, args []string) error {
 	case !slices.Contains(lintFormats, o.format):
 		return usagef("--format %q is not one of %s%s", o.format, strings.Join(lintFormats, ", "), suggest.DidYouMean(o.format, lintFormats))
 	case a.json && o.format != "text" && o.format != "json":
-		return usagef("--json and --format %s exclude each other", o.format)
+		return usagef("--json and --format %s cannot be used together", o.format)
 	case o.TrackedOnly && len(args) == 0:
-		return usagef("--tracked needs a folder to search, as in: hookpkg lint --tracked .")
+		return usagef("--tracked needs a folder to search, for example: hookpkg lint --tracked .")
 	case a.json:
 		o.format = "json"
 	}
@@ -123,7 +124,7 @@ func (a *app) completeLintOptions(o *lintOptions, args []string) error {
 	return nil
 }
 
-// printLint prints a report in the format asked for, and returns how lint ends.
+// printLint prints a report in the requested format, and returns the command's result.
 func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fixed []*lint.Diagnostic) (err error) {
 	root := cmp.Or(git.Root(a.paths.Start), a.paths.Start)
 	switch o.format {
@@ -157,7 +158,7 @@ func (a *app) printLintSummary(found *lint.Report) {
 		}
 	}
 	if fixable > 0 {
-		a.out.Printf("%s repairs %d of them; %s shows how.\n", ui.Cyan("--fix"), fixable, ui.Cyan("--diff"))
+		a.out.Printf("%d can be fixed with %s; use %s to preview the changes.\n", fixable, ui.Cyan("--fix"), ui.Cyan("--diff"))
 	}
 }
 

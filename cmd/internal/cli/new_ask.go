@@ -49,15 +49,16 @@ func (a *app) askHook(h *hookFlags, scope settings.Source) error {
 			return err
 		}
 	}
-	return a.askText(&h.Name, "Name of the hook:", h.WithDefaults().Name, func(name string) error {
-		if _, err := h.Scaffold(); err != nil {
-			return nil //nolint:nilerr // A flag is wrong and no name would help, so planning reports it.
+	var checkName func(string) error
+	if _, err := h.Scaffold(); err == nil { // Otherwise a flag is wrong, and no name would be accepted.
+		checkName = func(name string) error {
+			trial := *h
+			trial.Name = name
+			_, err := a.planHook(&trial, scope)
+			return err
 		}
-		trial := *h
-		trial.Name = name
-		_, err := a.planHook(&trial, scope)
-		return err
-	})
+	}
+	return a.askText(&h.Name, "Name of the hook:", h.WithDefaults().Name, checkName)
 }
 
 // askText asks a question unless it already has an answer.

@@ -22,8 +22,8 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 )
 
-// cleanUpTime is how long an interrupted command may take to end by itself.
-// One that is blocked, as on standard input, is then left where it is.
+// cleanUpTime is how long an interrupted command has to stop by itself. After
+// that the process exits, since the command may be blocked on standard input.
 const cleanUpTime = 3 * time.Second
 
 // Main runs hookpkg with the process's arguments, and returns its exit code.
@@ -70,7 +70,7 @@ func (a *app) finish(cmd *cobra.Command, err error) int {
 	a.errOut.Printf("%s %s\n", ui.Red("hookpkg:"), first)
 	a.errOut.Block("  ", rest)
 	if code == exitUsage {
-		a.errOut.Printf("Run '%s --help' for its usage.\n", cmd.CommandPath())
+		a.errOut.Printf("Run '%s --help' for usage.\n", cmd.CommandPath())
 	}
 	return code
 }
@@ -81,9 +81,9 @@ func newRoot(a *app) *cobra.Command {
 		Short: "Check, write and share Claude Code hooks",
 		Long: `hookpkg checks, writes and shares Claude Code hooks.
 
-A mistake in a hook is silent: the guard just does not run. hookpkg reads the
-personal, project, local, managed and plugin files as Claude Code does, and
-says what will run, what will not, and why.`,
+A hook with a mistake in it fails silently: it just does not run. hookpkg reads
+your user, project, local and managed settings and your plugins the way Claude
+Code does, and tells you which hooks will run, which will not, and why.`,
 		Example: `  hookpkg init                      set up a project
   hookpkg lint                      find the hooks that will not work
   hookpkg install block-dangerous   add a ready-made guard`,
@@ -104,8 +104,8 @@ says what will run, what will not, and why.`,
 	root.SetErr(a.errOut)
 	root.SetVersionTemplate("hookpkg {{.Version}}\n")
 	root.SetFlagErrorFunc(rewordFlagError)
-	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "act as if started in `DIR`")
-	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON value, and nothing else, on standard output")
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")
 	_ = root.MarkPersistentFlagDirname("directory")
 
 	cobra.EnableCommandSorting = false
@@ -127,7 +127,7 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
-// rewordArgs answers a wrong number of arguments with the command's usage line, in place of cobra's count.
+// rewordArgs replaces cobra's error for a wrong number of arguments with the command's usage line.
 func rewordArgs(cmd *cobra.Command) {
 	if check := cmd.Args; check != nil {
 		cmd.Args = func(cmd *cobra.Command, args []string) error {
@@ -135,7 +135,7 @@ func rewordArgs(cmd *cobra.Command) {
 			if _, worded := errors.AsType[*exitError](err); err == nil || worded {
 				return err
 			}
-			return usagef("wrong number of arguments: write %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
+			return usagef("wrong number of arguments; usage: %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
 		}
 	}
 	for _, sub := range cmd.Commands() {
@@ -143,7 +143,7 @@ func rewordArgs(cmd *cobra.Command) {
 	}
 }
 
-// subcommandOnly refuses an argument where a command's name belongs.
+// subcommandOnly rejects any argument as an unknown command, and suggests a known one.
 func subcommandOnly(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
@@ -151,11 +151,11 @@ func subcommandOnly(cmd *cobra.Command, args []string) error {
 	var names []string
 	for _, sub := range cmd.Commands() {
 		if slices.Contains(sub.SuggestFor, args[0]) {
-			return usagef("there is no command %q; did you mean %q?", args[0], sub.Name())
+			return usagef("unknown command %q; did you mean %q?", args[0], sub.Name())
 		}
 		names = append(names, sub.Name())
 	}
-	return usagef("there is no command %q%s", args[0], suggest.DidYouMean(args[0], names))
+	return usagef("unknown command %q%s", args[0], suggest.DidYouMean(args[0], names))
 }
 
 func rewordFlagError(cmd *cobra.Command, err error) error {

@@ -14,8 +14,8 @@ import (
 func newRulesCmd(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "rules [RULE]",
-		Short: "List lint's rules, or explain one",
-		Long:  "List the rules of lint, or explain one with a wrong and a right example.",
+		Short: "List the lint rules, or explain one",
+		Long:  "List the rules that lint checks, or explain one rule with a wrong and a right\nexample.",
 		Example: `  hookpkg rules
   hookpkg rules matcher-case`,
 		Args:              cobra.MaximumNArgs(1),
@@ -34,9 +34,9 @@ func parseRule(name string) (*lint.Rule, error) {
 		return rule, nil
 	}
 	if hint := suggest.DidYouMean(name, lint.RuleNames()); hint != "" {
-		return nil, usagef("there is no rule %q%s", name, hint)
+		return nil, usagef("unknown rule %q%s", name, hint)
 	}
-	return nil, usagef("there is no rule %q; hookpkg rules lists them", name)
+	return nil, usagef("unknown rule %q; run 'hookpkg rules' for a list", name)
 }
 
 func describedRules() []string {
@@ -89,7 +89,8 @@ func (a *app) listRules() error {
 		}
 		a.out.Println()
 	}
-	a.out.Println("E error, W warning, N note; * has a fix. hookpkg rules RULE explains one.")
+	a.out.Println("E = error, W = warning, N = note, * = can be fixed with 'hookpkg lint --fix'.")
+	a.out.Println("Run 'hookpkg rules RULE' for an explanation.")
 	return nil
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hooktest"
 )
@@ -28,9 +28,10 @@ func newTestCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "test [PATH...]",
 		Short: "Run the tests in *.hooktest.yaml files",
-		Long: `Run the project's hook tests and its installed bundles', or those in each PATH.
-A test runs the hooks as they are configured, so it covers matcher, if, path and
-script together. Each has a scratch project and a scratch home.
+		Long: `Run the hook tests of the project and its installed bundles, or the tests in
+each PATH. A test runs the hooks as they are configured, so it checks the
+matcher, the "if" rule, the script's path and the script itself. Each test gets
+a temporary project and a temporary home folder.
 
 A test file is a list of tests:
 
@@ -53,7 +54,7 @@ A test file is a list of tests:
 	return cmd
 }
 
-// testJSON is a test in the output of test, or a file that holds a fault.
+// testJSON is one result in the output of test --json: a test, or a fault in a test file.
 type testJSON struct {
 	Name    string `json:"name"`
 	File    string `json:"file"`
@@ -97,10 +98,10 @@ func runTest(ctx context.Context, a *app, opts testOptions) error {
 			return err
 		}
 	}
-	return a.concludeTests(results, len(skipped), opts)
+	return a.printTestSummary(results, len(skipped), opts)
 }
 
-// findTests returns the files that hold a test to run, or a fault.
+// findTests returns the files that contain a selected test or a fault.
 func findTests(ctx context.Context, a *app, opts testOptions) ([]*hooktest.File, error) {
 	pattern, err := regexp.Compile(opts.pattern)
 	if err != nil {
@@ -108,7 +109,7 @@ func findTests(ctx context.Context, a *app, opts testOptions) ([]*hooktest.File,
 	}
 	var targets []string
 	for _, path := range opts.paths {
-		if _, err := os.Stat(a.abs(path)); err != nil {
+		if _, err := (vfs.FS{}).Stat(a.abs(path)); err != nil {
 			return nil, usagef("%s: %w", path, textfile.Cause(err))
 		}
 		targets = append(targets, a.abs(path))
@@ -156,8 +157,8 @@ func (a *app) printReport(r *hooktest.Report) {
 	}
 }
 
-// concludeTests sums up. To find no tests is a failure only where some were asked for by name.
-func (a *app) concludeTests(results []testJSON, skipped int, opts testOptions) error {
+// printTestSummary prints the totals. Finding no tests is a failure only if the user gave a path or a pattern.
+func (a *app) printTestSummary(results []testJSON, skipped int, opts testOptions) error {
 	passed := len(slices.DeleteFunc(slices.Clone(results), func(t testJSON) bool { return !t.Passed }))
 	rest := "."
 	if skipped > 0 {
@@ -172,9 +173,9 @@ func (a *app) concludeTests(results []testJSON, skipped int, opts testOptions) e
 	case opts.pattern != "":
 		a.out.Printf("No tests match %q.\n", opts.pattern)
 	case len(opts.paths) > 0:
-		a.out.Wrap("", "No tests found in "+strings.Join(opts.paths, ", ")+". They go in *.hooktest.yaml files.")
+		a.out.Wrap("", "No tests found in "+strings.Join(opts.paths, ", ")+". Test files are named *.hooktest.yaml.")
 	default:
-		a.out.Println("No tests found. 'hookpkg new' writes a hook with its *.hooktest.yaml.")
+		a.out.Println("No tests found. Run 'hookpkg new' to create a hook with a test.")
 		return nil
 	}
 	return errReported

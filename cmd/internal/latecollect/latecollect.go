@@ -1,4 +1,4 @@
-// Package latecollect puts the first garbage collection off until the heap is
+// Package latecollect delays the first garbage collection until the heap is
 // 16 MB, which most runs of hookpkg never reach. After that the collector works
 // as usual. Import it for that effect.
 //
@@ -17,7 +17,7 @@ const firstPercent = 400
 func init() {
 	usual := debug.SetGCPercent(firstPercent)
 	if usual < 0 || usual > firstPercent {
-		debug.SetGCPercent(usual) // GOGC asks for later still
+		debug.SetGCPercent(usual) // GOGC already delays it further
 		return
 	}
 	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)

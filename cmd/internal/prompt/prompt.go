@@ -16,7 +16,7 @@ import (
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 )
 
-// A Prompter asks questions. Ctrl-C gives context.Canceled, as it does outside a question.
+// A Prompter asks questions. Ctrl-C returns context.Canceled, as it does outside a question.
 type Prompter interface {
 	Confirm(question string, preset bool) (bool, error)
 	Input(question, preset string, check func(string) error) (string, error)
@@ -25,7 +25,7 @@ type Prompter interface {
 	MultiSelect(question string, choices []Choice) ([]int, error)
 }
 
-// A Choice is one answer on offer.
+// A Choice is one of the answers in a menu.
 type Choice struct {
 	Name, About string
 	Preset      bool
@@ -36,7 +36,7 @@ func New(in, out *os.File, color bool) Prompter {
 	core.DisableColor = !color
 	// survey's own hint does not fit in 80 columns beside a question.
 	survey.MultiSelectQuestionTemplate = strings.NewReplacer(
-		"Use arrows to move, space to select,", "Space ticks, Enter goes on",
+		"Use arrows to move, space to select,", "Space selects, Enter confirms",
 		" <right> to all,", "", " <left> to none,", "", " type to filter", "",
 	).Replace(survey.MultiSelectQuestionTemplate)
 	return surveyor{in, out}
@@ -71,7 +71,7 @@ func (s surveyor) Password(question string) (string, error) {
 }
 
 func (s surveyor) Select(question string, choices []Choice) (int, error) {
-	names, presets, about := s.spread(choices, len("> "))
+	names, presets, about := s.layOut(choices, len("> "))
 	menu := &survey.Select{Message: ui.Safe(question), Options: names, Description: about}
 	if len(presets) > 0 {
 		menu.Default = presets[0]
@@ -80,12 +80,12 @@ func (s surveyor) Select(question string, choices []Choice) (int, error) {
 }
 
 func (s surveyor) MultiSelect(question string, choices []Choice) ([]int, error) {
-	names, presets, about := s.spread(choices, len("> [x]  "))
+	names, presets, about := s.layOut(choices, len("> [x]  "))
 	return ask[[]int](s, &survey.MultiSelect{Message: ui.Safe(question), Options: names, Default: presets, Description: about})
 }
 
-// spread lays choices out as survey takes them, each on one line after a margin.
-func (s surveyor) spread(choices []Choice, margin int) (names []string, presets []int, about func(string, int) string) {
+// layOut converts choices to survey's form, and cuts each to fit on one line after a margin.
+func (s surveyor) layOut(choices []Choice, margin int) (names []string, presets []int, about func(string, int) string) {
 	for i, choice := range choices {
 		names = append(names, ui.Safe(choice.Name))
 		if choice.Preset {

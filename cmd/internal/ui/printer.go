@@ -1,6 +1,6 @@
 // Package ui writes for people: colour on a terminal, plain text in a pipe.
-// Whatever it is handed to print stays text. Nothing from a file or a bundle
-// can move the cursor, start a line of its own or pass for a CI annotation.
+// It escapes what it prints, so that text from a file or a bundle cannot move
+// the cursor, start a new line or be mistaken for a CI annotation.
 package ui
 
 import (
@@ -54,18 +54,18 @@ func (p *Printer) Write(b []byte) (int, error) {
 	return n, err
 }
 
-// Err returns the first error that writing met.
+// Err returns the first write error.
 func (p *Printer) Err() error { return p.err }
 
 // Printf prints as fmt does. The format is trusted; each argument that is text
 // is made Safe, so it stays on its line, and a Span gets its style.
 func (p *Printer) Printf(format string, args ...any) {
-	_, _ = io.WriteString(p, defuse(fmt.Sprintf(format, p.prepare(args)...)))
+	_, _ = io.WriteString(p, escapeCICommands(fmt.Sprintf(format, p.prepare(args)...)))
 }
 
 // Println prints its arguments as Printf would, with spaces between them, and ends the line.
 func (p *Printer) Println(args ...any) {
-	_, _ = io.WriteString(p, defuse(fmt.Sprintln(p.prepare(args)...)))
+	_, _ = io.WriteString(p, escapeCICommands(fmt.Sprintln(p.prepare(args)...)))
 }
 
 // Wrap prints a paragraph within the width. Its first line starts with prefix,
@@ -102,9 +102,9 @@ func (p *Printer) prepare(args []any) []any {
 	return prepared
 }
 
-// defuse breaks what CI runners take for a command: "::" at the start of a
+// escapeCICommands escapes what CI runners treat as a command: "::" at the start of a
 // line, after any indentation, and "##[" or "##vso[" anywhere.
-func defuse(text string) string {
+func escapeCICommands(text string) string {
 	if !strings.Contains(text, "::") && !strings.Contains(text, "##") {
 		return text
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/mattn/go-runewidth"
 )
 
-// Safe returns text as one line that a terminal shows and does not obey.
-// Control characters, invisible ones and those that reorder text are spelt out, as in \x1b.
+// Safe returns text as one line that a terminal displays without interpreting it.
+// Control characters, invisible ones and those that reorder text are escaped, as in \x1b.
 func Safe(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, unsafe) {
 		return text
@@ -32,8 +32,8 @@ func unsafe(r rune) bool {
 	return r < ' ' || r >= 0x7f && r != joiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
-// narrow reports whether each character of safe text takes one column. That
-// spares runewidth, which fills a table of 2 MB at the first ✓: a tenth of a run.
+// narrow reports whether each character of safe text takes one column. This
+// avoids runewidth, which builds a 2 MB table at the first ✓ and slows a run by a tenth.
 func narrow(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII && !strings.ContainsRune("✓✗…│→", r) })
 }
