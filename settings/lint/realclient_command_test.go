@@ -13,7 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
-// Where lint says that a guard fails shut the client must refuse the call, and where it says open, make it.
+// Where lint says that a guard fails closed the client must refuse the call, and where it says open, make it.
 func TestGuardsFailTheWayThatLintSays(t *testing.T) {
 	for _, tt := range []commandTest{
 		{command: "@/gone.sh"},
@@ -51,7 +51,7 @@ func TestGuardsFailTheWayThatLintSays(t *testing.T) {
 			seen := w.Play(recording.Scenario{Calls: []recording.Call{realclient.Bash("echo hello")}})
 			want := "fails open"
 			if slices.Contains(seen.FailedCalls, 0) {
-				want = "fails shut"
+				want = "fails closed"
 			}
 			if !strings.Contains(said, want) {
 				t.Errorf("in the client it %s, and lint says:\n%s", want, said)

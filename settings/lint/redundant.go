@@ -26,6 +26,15 @@ var makesRedundant = map[string][]string{
 	// Matchers and conditions.
 
 	// Commands and scripts.
+	"placeholder-refused": { // the command never starts
+		"shell-syntax-error", "code-syntax-error", "wrong-interpreter", "bash-only-syntax", "placeholder-not-expanded", "exec-form-has-no-shell",
+		"unquoted-placeholder", "relative-script-path", "personal-path", "program-not-found", "code-not-checked",
+	},
+	"wrong-interpreter":        {"shell-syntax-error", "code-syntax-error", "bash-only-syntax", "code-not-checked"},
+	"exec-form-has-no-shell":   {"placeholder-not-expanded", "relative-script-path", "script-missing", "program-not-found"},
+	"placeholder-not-expanded": {"relative-script-path", "script-missing", "program-not-found"},
+	"relative-script-path":     {"script-missing"},
+	"personal-path":            {"script-missing", "program-not-found"},
 
 	// Answers.
 }

@@ -66,7 +66,7 @@ func execForm(args ...string) map[string]any {
 func TestShellSyntax(t *testing.T) {
 	const invalid, bashOnly = "error shell-syntax-error", "warning bash-only-syntax"
 	checkCommands(t, []commandTest{
-		{command: `echo "open`, want: invalid, says: "fails shut"},
+		{command: `echo "open`, want: invalid, says: "fails closed"},
 		{command: `for f in a; do b`, event: "SessionStart", want: invalid, says: "fails open"},
 		{command: `bash -c 'if a; then b'`, want: invalid},
 		{command: "sh", fields: execForm("-c", "a &&"), want: invalid},
@@ -77,7 +77,7 @@ func TestShellSyntax(t *testing.T) {
 		{command: "@/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nexit 0\npayload ) \"\n"}},
 		{command: `Get-Item (a`, fields: map[string]any{"shell": "powershell"}},
 
-		{command: `jq . <<<"$a" >&2`, want: "error bash-only-syntax", says: "fails shut"},
+		{command: `jq . <<<"$a" >&2`, want: "error bash-only-syntax", says: "fails closed"},
 		{command: `jq . <<<"$a"`, event: "SessionEnd", want: bashOnly},
 		{command: `[[ -f a ]] && b`, fields: map[string]any{"shell": "bash"}, want: bashOnly},
 		{command: `source env.sh.in || a`, files: map[string]string{"env.sh.in": "a=1\n"}, want: bashOnly + ", warning relative-script-path"},
@@ -95,7 +95,7 @@ func TestPlaceholders(t *testing.T) {
 		{command: `python3 "${CLAUDE_PLUGIN_ROOT}/guard.py"`, want: refused},
 		{command: "node", fields: execForm("${CLAUDE_PLUGIN_ROOT}/guard.js"), want: refused},
 		{command: `date >"${CLAUDE_PLUGIN_DATA}/log"`, want: refused},
-		{command: `python3 "$CLAUDE_PLUGIN_ROOT/guard.py"`, want: refused, says: "fails shut"},
+		{command: `python3 "$CLAUDE_PLUGIN_ROOT/guard.py"`, want: refused, says: "fails closed"},
 		{command: `CLAUDE_PLUGIN_ROOT=@; python3 "$CLAUDE_PLUGIN_ROOT/guard.py"`},
 		{command: `python3 "${CLAUDE_PLUGIN_ROOT:-$CLAUDE_PROJECT_DIR}/guard.py"`},
 
@@ -107,7 +107,7 @@ func TestPlaceholders(t *testing.T) {
 		{command: `sh -c '"$CLAUDE_PROJECT_DIR"/guard.sh'`},
 
 		{command: "~/guard.sh", fields: execForm(), want: noShell},
-		{command: "python3", fields: execForm("$HOME/guard.py"), want: noShell, says: "fails shut"},
+		{command: "python3", fields: execForm("$HOME/guard.py"), want: noShell, says: "fails closed"},
 		{command: "node", fields: execForm(`"${CLAUDE_PROJECT_DIR}/guard.js"`), want: noShell},
 		{command: "python3 ${CLAUDE_PROJECT_DIR}/guard.py", fields: execForm(), want: noShell},
 		{command: "npm test", fields: execForm(), want: noShell},
@@ -122,7 +122,7 @@ func TestPlaceholders(t *testing.T) {
 func TestPathsAndDownloads(t *testing.T) {
 	const piped = "warning download-piped-to-shell"
 	checkCommands(t, []commandTest{
-		{command: "python3 /home/ada/guard.py", want: "warning personal-path", says: "fails shut"},
+		{command: "python3 /home/ada/guard.py", want: "warning personal-path", says: "fails closed"},
 		{command: `node "C:\Users\ada\guard.js"`, want: "warning personal-path"},
 		{command: "~/guard.sh", files: map[string]string{"../home/guard.sh": example.GuardScript}, want: "note personal-path"},
 		{command: "/home/linuxbrew/bin/tool"},
@@ -147,6 +147,9 @@ func TestProgramsOnThePath(t *testing.T) {
 	for _, tt := range []commandTest{
 		{command: "present --check"},
 		{command: "absent --check", want: absent},
+		{command: "plain --check", want: absent, says: "bin/plain is not executable"},
+		{command: "flock lock plain", want: absent, says: "run chmod +x"},
+		{command: "@/a", files: map[string]string{"a": "#!/usr/bin/env plain\n"}, want: absent, says: "is not executable"},
 		{command: "absent", fields: execForm(), want: absent},
 		{command: "present | absent || true", want: "note program-not-found"},
 		{command: "command -v absent >/dev/null && absent"},
@@ -157,7 +160,7 @@ func TestProgramsOnThePath(t *testing.T) {
 	} {
 		req := tt.lay(t)
 		req.SearchPath = filepath.Join(req.Paths.Home, "bin")
-		testenv.WriteFiles(t, req.SearchPath, map[string]string{"present": "#!/bin/sh\n"})
+		testenv.WriteFiles(t, req.SearchPath, map[string]string{"present": "#!/bin/sh\n", "flock": "#!/bin/sh\n", "plain": "exit 2\n"})
 		tt.check(t, req)
 	}
 }
@@ -250,7 +253,7 @@ func TestBundleIsCheckedAsItsLauncherRunsIt(t *testing.T) {
 	}
 }
 
-func TestASpaceInTheProjectsPathIsNoFault(t *testing.T) {
+func TestASpaceInTheProjectsPathIsNoProblem(t *testing.T) {
 	for _, command := range []string{`@/guard.sh`, `sh -c "python3 \"$CLAUDE_PROJECT_DIR/guard.py\""`, `d=@; node "$d/guard.js"`} {
 		tt := commandTest{command: command}
 		req := tt.lay(t)

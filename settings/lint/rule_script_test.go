@@ -11,26 +11,28 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
-func TestMissingScriptFailsOpenOrShut(t *testing.T) {
-	const missing, open, shut = "error script-missing", "fails open", "fails shut"
+func TestMissingScriptFailsOpenOrClosed(t *testing.T) {
+	const missing, open, closed = "error script-missing", "fails open", "fails closed"
 	checkCommands(t, []commandTest{
 		{command: "bash @/gone.sh", want: missing, says: open},
-		{command: "sh @/gone.sh", want: missing, says: shut},
+		{command: "sh @/gone.sh", want: missing, says: closed},
 		{command: "npx tsx @/gone.ts", want: missing, says: open},
-		{command: "cd @ && uv run gone.py", want: missing, says: shut},
+		{command: "cd @ && uv run gone.py", want: missing, says: closed},
 		{command: "python3 @/gone.py", event: "UserPromptSubmit", want: missing, says: "drops the prompt"},
 		{command: "python3 @/gone.py", event: "Stop", want: missing, says: open},
 		{command: "python3 @/gone.py || true", want: missing, says: open},
 		{command: "python3 @/gone.py", fields: map[string]any{"async": true}, want: missing, says: open},
-		{command: "node @/gone.js", fields: map[string]any{"onFailure": "block"}, want: missing, says: shut},
-		{command: "python3", fields: execForm("${CLAUDE_PROJECT_DIR}/gone.py"), want: missing, says: shut},
+		{command: "node @/gone.js", fields: map[string]any{"onFailure": "block"}, want: missing, says: closed},
+		{command: "python3", fields: execForm("${CLAUDE_PROJECT_DIR}/gone.py"), want: missing, says: closed},
 		{command: "env A=1 timeout 5 node gone.js", want: missing},
+		{command: "flock /tmp/x.lock @/gone.sh", event: "Stop", want: missing},
+		{command: "ionice -c3 flock -n lock -c 'python3 @/gone.py'", want: missing, says: closed},
 		{command: "@/gaurd.sh", want: missing, says: `did you mean "guard.sh"?`},
 		{command: "@/.claude", want: missing, says: "is a folder"},
 
 		{command: "@/node_modules/.bin/tool", want: "warning script-missing"},
 		{command: "@/gone.sh || @/guard.sh", want: "warning script-missing"},
-		{command: "@/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/gone.py\"\n"}, want: "warning script-missing", says: shut},
+		{command: "@/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/gone.py\"\n"}, want: "warning script-missing", says: closed},
 		{command: "[ -x @/gone.sh ] || exit 0; @/gone.sh", want: "note script-missing"},
 		{command: "node @/guard"},
 		{command: "cp @/guard.sh @/copy.sh && @/copy.sh"},

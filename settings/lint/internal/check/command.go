@@ -13,7 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// A CommandHook is a command handler with all that it runs.
+// A CommandHook is a command handler with everything that it runs.
 type CommandHook struct {
 	*Handler
 	*command.Command
@@ -54,20 +54,20 @@ func (p *Pass) ReportText(rule *Rule, text command.Text, at script.Span, format 
 // WordSpan returns the range of a word in its command.
 func WordSpan(w shell.Word) script.Span { return script.Span{Start: w.Start, End: w.End} }
 
-// Blocks reports whether the client heeds a refusal from the handler.
+// Blocks reports whether Claude Code acts on a refusal from the handler.
 func (h *Handler) Blocks() bool { return h.EventInfo != nil && h.EventInfo.Block != "" && !h.Async }
 
-// A Failure is how a command ends that cannot do its work.
+// A Failure describes how a command that cannot do its work ends.
 type Failure struct {
 	Exits2  bool
-	missing bool         // what it prints speaks of a missing file
+	missing bool         // its message mentions a missing file
 	Status  shell.Status // what becomes of its exit status
 }
 
 // CanBlock reports whether a handler's answer can stop anything on an event.
 func CanBlock(event *schema.Event) bool { return event.Guard || event.Block != "" }
 
-// FailsClosed reports whether the client takes a failure of the handler for a refusal.
+// FailsClosed reports whether Claude Code treats a failure of the handler as a refusal.
 func (h *Handler) FailsClosed(f Failure) bool {
 	if !h.Blocks() || f.Status != shell.Returned {
 		return false
@@ -76,7 +76,7 @@ func (h *Handler) FailsClosed(f Failure) bool {
 	return f.Exits2 && !excused || h.FailsShut && !h.EventInfo.FailsOpen
 }
 
-// DescribeFailure says which way a failure goes, as the end of a message.
+// DescribeFailure says whether the hook fails open or closed, as the end of a message.
 func (h *Handler) DescribeFailure(f Failure) string {
 	switch {
 	case h.FailsClosed(f):
@@ -87,7 +87,7 @@ func (h *Handler) DescribeFailure(f Failure) string {
 		if h.EventInfo.Guard {
 			effect = "blocks every matching call"
 		}
-		return "the hook fails shut: " + cause + " " + effect
+		return "the hook fails closed: " + cause + " " + effect
 	case f.Status == shell.Tested:
 		return "this part of the hook always fails"
 	case h.EventInfo != nil && h.EventInfo.Guard:
@@ -96,7 +96,7 @@ func (h *Handler) DescribeFailure(f Failure) string {
 	return "the hook fails open, and does nothing"
 }
 
-// StatusOf returns what becomes of a step's exit status on its way to the client.
+// StatusOf returns what becomes of a step's exit status on its way to Claude Code.
 func StatusOf(step *command.Step) shell.Status {
 	if step.In != nil && step.Status == shell.Returned {
 		return step.In.Status
@@ -130,12 +130,12 @@ func Words(step *command.Step) []shell.Word {
 	return slices.Concat([]shell.Word{step.Program}, step.Args)
 }
 
-// AcceptsVariable reports whether the client sets one of a plugin's two variables for the handler.
+// AcceptsVariable reports whether Claude Code sets one of a plugin's two variables for the handler.
 func (h *Handler) AcceptsVariable(variable string) bool {
 	return h.Source == settings.Plugin || h.Source == settings.Skill && variable == command.PluginRoot
 }
 
-// HasVariable is takes, or that a bundle's launcher sets it.
+// HasVariable reports whether Claude Code or a bundle's launcher sets one of a plugin's two variables.
 func (h *Handler) HasVariable(variable string) bool {
 	return h.AcceptsVariable(variable) || h.Bundle != nil
 }

@@ -19,8 +19,8 @@ var codeSyntaxError = &check.Rule{
 	Name:     "code-syntax-error",
 	Severity: check.Error,
 	Summary:  "Python or JavaScript that does not parse",
-	Explanation: "Python and Node run nothing of a script with a syntax error. They exit 1, which blocks nothing, so a guard is off.\n\n" +
-		"Only some errors are found: brackets and quotes that do not pair up and, in Python, a missing colon or a wrong indentation.",
+	Explanation: "Python and Node do not run any part of a script that has a syntax error. They exit 1, which blocks nothing, so a guard is off.\n\n" +
+		"Only some errors are found: unmatched brackets and quotes and, in Python, a missing colon or wrong indentation.",
 	Wrong: check.Example{examplePythonHook, {Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read()\n    sys.exit(2)\n"}},
 	Right: check.Example{{Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read():\n    sys.exit(2)\n"}},
 }
@@ -42,28 +42,27 @@ var wrongInterpreter = &check.Rule{
 	Severity: check.Error,
 	Summary:  "a script run as another language",
 	Explanation: "An interpreter reads the file that it is given as its own language, whatever the `#!` line says. " +
-		"Where only the file's name speaks against it, this is a warning.",
+		"This is a warning if only the file's extension suggests another language.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"python3 \"$CLAUDE_PROJECT_DIR\"/` + example.GuardPath + `"` + example.AfterCommand}, example.Guard},
 	Right: check.Example{example.GuardHook},
 }
 
-// checkInterpreter reports whether a file's name and its #! line agree on another language than it is read in.
-func checkInterpreter(p *check.Pass, c check.CommandHook, source *command.Source) bool {
+// checkInterpreter reports a file that is run as one language when its name and its #! line both indicate another.
+func checkInterpreter(p *check.Pass, c check.CommandHook, source *command.Source) {
 	f, step := source.File, source.Step
 	if f == nil || step == nil || step.Direct() || step.Name() == "bun" { // bun has a shell of its own
-		return false
+		return
 	}
 	named, given := languageName(shell.ByExtension(f.Path)), languageName(shell.Interprets([]string{step.Name()}))
 	if named == "" || given == "" || named == given || named != languageName(f.Intended()) {
-		return false
+		return
 	}
-	d := p.ReportText(wrongInterpreter, step.Text, check.WordSpan(step.Program), "%s is written in %s, and this reads it as %s, so %s",
+	d := p.ReportText(wrongInterpreter, step.Text, check.WordSpan(step.Program), "%s is written in %s, but this runs it as %s, so %s",
 		p.ShortPath(c.Handler, f.Path), named, given, c.DescribeFailure(check.Failure{Exits2: source.Language.IsShell() && source.Err != nil, Status: source.Status})).
 		WithHint("start it with the interpreter for " + named)
 	if len(f.Shebang) == 0 && source.Err == nil {
 		d.As(check.Warning)
 	}
-	return true
 }
 
 func languageName(language shell.Language) string {
@@ -82,8 +81,8 @@ var codeNotChecked = &check.Rule{
 	Name:     "code-not-checked",
 	Severity: check.Note,
 	Summary:  "a command or script that is too large to check",
-	Explanation: "Source of more than 256 KiB or 5,000 shell commands, or with too many ways through it, is taken to be generated. " +
-		"What it reads, prints and runs is not checked. Shell code is still checked for its syntax.",
+	Explanation: "Code with more than 256 KiB, more than 5,000 shell commands or too many possible paths is assumed to be generated. " +
+		"What it reads, prints and runs is not checked. Shell code is still checked for syntax errors.",
 	Wrong: check.Example{examplePythonHook, {Path: "guard.py", Content: exampleManyWays}},
 	Right: check.Example{{Path: "guard.py", Content: "def a(): pass\na()\n"}},
 }
@@ -99,6 +98,6 @@ a()
 
 func checkSize(p *check.Pass, source *command.Source) {
 	if errors.Is(source.Err, script.ErrTooLarge) {
-		p.ReportText(codeNotChecked, source.Text, script.Span{}, "this code is too large to follow, so what it reads, prints and runs is not checked")
+		p.ReportText(codeNotChecked, source.Text, script.Span{}, "this code is too large to analyse, so what it reads, prints and runs is not checked")
 	}
 }

@@ -2,15 +2,11 @@
 package command
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command"
-	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
 
 // Commands holds the rules about a handler's command line.
@@ -21,115 +17,76 @@ var Commands = check.Family{
 		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
 	},
 	Check: func(p *check.Pass) {
-		programs := programSearch{found: map[string]bool{}, reported: map[[2]string]bool{}}
+		programs := newProgramSearch(p)
 		for _, c := range p.CommandHooks() {
-			if checkRefusedPlaceholder(p, c) {
-				continue
-			}
-			for _, source := range c.Sources {
-				if checkInterpreter(p, c, source) {
-					continue
-				}
-				checkShellSyntax(p, c, source)
-				checkCodeSyntax(p, c, source)
-				checkSize(p, source)
-				checkBashisms(p, c, source)
-			}
-			for _, step := range c.Steps {
-				checkWords(p, c, step)
-				checkProgram(p, c, step, programs)
-			}
-			checkDownloads(p, c)
+			p.About(c.Command, func() { checkCommand(p, c, programs) })
 		}
 	},
 }
 
-var shellSyntaxError = &check.Rule{
-	Name:     "shell-syntax-error",
-	Severity: check.Error,
-	Summary:  "a command or script that is not valid shell",
-	Explanation: "A shell that meets a syntax error exits 2, and the client takes exit 2 for a refusal. " +
-		"On PreToolUse that blocks every matching call; on UserPromptSubmit, every prompt.\n\n" +
-		"Code that is nested more than 1,000 levels deep is not checked, and is reported here too.",
-	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"if grep -q 'rm -rf'; then echo No >&2; exit 2"` + example.AfterCommand}},
-	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"if grep -q 'rm -rf'; then echo No >&2; exit 2; fi"` + example.AfterCommand}},
-}
-
-func checkShellSyntax(p *check.Pass, c check.CommandHook, source *command.Source) {
-	err, ok := errors.AsType[*shell.Error](source.Err)
-	if !ok {
-		return
+func checkCommand(p *check.Pass, c check.CommandHook, programs *programSearch) {
+	checkRefusedPlaceholder(p, c)
+	for _, source := range c.Sources {
+		p.About(source, func() {
+			checkInterpreter(p, c, source)
+			checkShellSyntax(p, c, source)
+			checkCodeSyntax(p, c, source)
+			checkSize(p, source)
+			checkBashisms(p, c, source)
+		})
 	}
-	at := script.Span{Start: err.Offset, End: err.Offset}
-	switch {
-	case errors.Is(err, shell.ErrTooDeep):
-		p.ReportText(shellSyntaxError, source.Text, at, "this shell code is %v, which is the limit of what is checked", err)
-	case source.Language != shell.Zsh && !strings.ContainsRune(source.Text.Value, shell.Masked) && err.Certain:
-		if source.File != nil && leavesEarly(source.Text.Slice(0, err.Offset)) {
-			return
+	for _, step := range c.Steps {
+		if step.In == nil {
+			checkWords(p, c, step)
 		}
-		d := p.ReportText(shellSyntaxError, source.Text, at, "this is not valid shell (%v), so %s",
-			err, c.DescribeFailure(check.Failure{Exits2: true, Status: source.Status}))
-		if strings.Contains(source.Text.Slice(err.Offset-min(err.Offset, 80), err.Offset), "${tool_") {
-			d.WithHint("the client fills nothing in: read the field from the JSON on standard input")
-		}
+		checkProgram(p, c, step, programs)
+	}
+	checkDownloads(p, c)
+}
+
+// checkWords checks how the words of a call on the handler's own line are written.
+func checkWords(p *check.Pass, c check.CommandHook, step *command.Step) {
+	for _, w := range check.Words(step) {
+		aboutWord(p, step, w, func() {
+			if !passedOn(c, step, w) {
+				checkQuoting(p, c, step, w)
+				checkPersonalPath(p, c, step, w)
+			}
+			checkExecForm(p, c, step, w)
+		})
+	}
+	if w := pathWord(step); w != nil {
+		aboutWord(p, step, *w, func() {
+			checkUnexpanded(p, c, step, *w)
+			checkRelativePath(p, c, step)
+		})
 	}
 }
 
-// leavesEarly reports whether a script ends or hands over before the shell reads
-// on, as one does that holds a payload or is in two languages.
-func leavesEarly(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimLeft(line, `"':`); strings.HasPrefix(line, "exec") || strings.HasPrefix(line, "exit") {
-			return true
-		}
+// aboutWord makes one word of a step the subject of what report finds.
+func aboutWord(p *check.Pass, step *command.Step, w shell.Word, report func()) {
+	type word struct {
+		step  *command.Step
+		start int
 	}
-	return false
+	p.About(word{step, w.Start}, report)
 }
 
-var bashOnlySyntax = &check.Rule{
-	Name:     "bash-only-syntax",
-	Severity: check.Error,
-	Summary:  "bash syntax that /bin/sh is given",
-	Explanation: "The client runs a command with `/bin/sh`, whatever `$SHELL` or `\"shell\": \"bash\"` says. " +
-		"So does a script that has `#!/bin/sh` or no `#!` line, or that is started with `sh`.\n\n" +
-		"On macOS that shell is bash, but on Debian and Ubuntu it is dash. There `[[` and `source` fail, " +
-		"and `<<<`, `<(...)` and arrays are syntax errors, which exit 2. It is an error where that blocks.",
-	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand +
-		`"if [[ $(cat) == *'rm -rf'* ]]; then echo No >&2; exit 2; fi"` + example.AfterCommand}},
-	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand +
-		`"case $(cat) in *'rm -rf'*) echo No >&2; exit 2; esac"` + example.AfterCommand}},
+// isScript reports whether a word names the file that the step runs.
+func isScript(step *command.Step, w shell.Word) bool {
+	return step.Script != nil && w.Start == step.Script.Start
 }
 
-func checkBashisms(p *check.Pass, c check.CommandHook, source *command.Source) {
-	if source.Script == nil || source.Language != shell.Sh || len(source.Bashisms) == 0 || source.Mentions("BASH_VERSION") {
-		return
+// pathWord returns the word that must name an existing file or folder for a call to work, or nil.
+func pathWord(step *command.Step) *shell.Word {
+	if step.Name() == "cd" && len(step.Args) == 1 {
+		return &step.Args[0]
 	}
-	worst := slices.MaxFunc(source.Bashisms, func(a, b script.Bashism) int { return int(a.Effect - b.Effect) })
-	if source.File != nil && leavesEarly(source.Text.Slice(0, worst.Start)) {
-		return
-	}
-	f := check.Failure{Exits2: true, Status: source.Status}
-	effect := c.DescribeFailure(f)
-	switch worst.Effect {
-	case script.Misread:
-		effect = "it puts the command in the background, and always succeeds"
-	case script.Fails:
-		effect = "it always fails, and the hook goes on without it"
-	case script.Aborts:
-		effect = "it stops the hook with exit 2"
-	}
-	d := p.ReportText(bashOnlySyntax, source.Text, script.Span{Start: worst.Start, End: worst.End},
-		"%s is bash syntax, and /bin/sh runs this; where that is dash, %s", worst.What, effect)
-	switch {
-	case source.File == nil:
-		d.WithHint("write it in POSIX shell, or run it with bash -c")
-	case source.Step.Language == "":
-		d.WithHint("make the first line #!/usr/bin/env bash")
-	default:
-		d.WithHint("run the script with bash")
-	}
-	if worst.Effect != script.Refused || !c.FailsClosed(f) {
-		d.As(check.Warning)
-	}
+	return step.Script
+}
+
+// passedOn reports whether a wrapper passes a word to a later call, where it is checked instead.
+func passedOn(c check.CommandHook, step *command.Step, w shell.Word) bool {
+	i := slices.Index(c.Steps, step) + 1
+	return i < len(c.Steps) && c.Steps[i].Stmt == step.Stmt && c.Steps[i].In == nil && w.Start >= c.Steps[i].Program.Start
 }

@@ -1,45 +1,39 @@
 package command
 
 import (
-	"cmp"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/command/script"
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
 
 var relativeScriptPath = &check.Rule{
 	Name:     "relative-script-path",
 	Severity: check.Error,
-	Summary:  "a script named from the current folder",
-	Explanation: "A hook runs in the model's current folder. A relative path works until the model runs `cd`, and then the guard is gone; " +
-		"or, since `python3` and `sh` exit 2 for a missing file, every call is blocked.\n\n" +
-		"For a plugin's or a skill's own script it is an error: a relative path is never looked up there.",
+	Summary:  "a script path that depends on the current folder",
+	Explanation: "A hook runs in Claude's current folder, so a relative path works only until Claude runs `cd`. After that a guard checks nothing or, " +
+		"because `python3` and `sh` exit 2 for a missing file, blocks every call.\n\n" +
+		"It is an error for a script of a plugin or a skill, because a relative path is never looked up in their folders.",
 	Fixable: true,
 	Wrong:   check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `".claude/hooks/no-rm.sh"` + example.AfterCommand}, example.Guard},
 	Right:   check.Example{example.GuardHook},
 }
 
-// inPlugin reports whether a relative path names a file of the handler's plugin or skill.
-func inPlugin(c check.CommandHook, step *command.Step) bool {
-	path, _ := step.ScriptPath()
-	return step.Relative && c.PluginRoot != "" && fspath.Taken(c.PluginRoot, path)
-}
-
 func checkRelativePath(p *check.Pass, c check.CommandHook, step *command.Step) {
-	own := inPlugin(c, step)
-	if !step.Relative || garbled(step) || !own && step.File != nil && !step.File.Exists() {
+	if !step.Relative || pathUnknown(step) {
 		return
+	}
+	path, _ := step.ScriptPath()
+	own := c.PluginRoot != "" && p.FS.Occupied(c.PluginRoot, path) // a file of the handler's plugin or skill
+	if !own && step.File != nil && !step.File.Exists() {
+		return // there is no file that an absolute path could name
 	}
 	if !own && c.Plugin != nil && check.Probed(step) {
 		return // an optional script of whichever project the plugin is used in
@@ -59,7 +53,7 @@ func checkRelativePath(p *check.Pass, c check.CommandHook, step *command.Step) {
 		d = p.ReportText(relativeScriptPath, step.Text, check.WordSpan(w), "a relative path is looked up in the current folder and never in the %s, so %s",
 			c.Source, c.DescribeFailure(check.NotFound(step)))
 	} else {
-		d = p.ReportText(relativeScriptPath, step.Text, check.WordSpan(w), "this path is relative, so once the session changes folder %s",
+		d = p.ReportText(relativeScriptPath, step.Text, check.WordSpan(w), "this path is relative, so after Claude changes to another folder, %s",
 			c.DescribeFailure(check.NotFound(step))).As(check.Warning)
 	}
 	prefix := `"$` + variable + `"`
@@ -101,8 +95,9 @@ var personalPath = &check.Rule{
 	Name:     "personal-path",
 	Severity: check.Warning,
 	Summary:  "a path on one person's machine in a shared file",
-	Explanation: "A project's settings and a plugin's hooks are meant for other people too. A path into one home folder exists on no other machine, " +
-		"so there the hook fails.\n\nA script under `~` gets a note: each teammate needs a copy, and the repository does not hold one.",
+	Explanation: "A project's settings and a plugin's hooks are shared with other people. A path into one person's home folder does not exist on their machines, " +
+		"so the hook fails for them.\n\n" +
+		"A script under `~` gets a note, because each teammate needs a copy and the repository does not have one.",
 	Wrong: check.Example{
 		{Path: check.ProjectSettings, Content: example.BeforeCommand + `"/Users/ada/shop/.claude/hooks/no-rm.sh"` + example.AfterCommand},
 		example.Guard,
@@ -110,7 +105,7 @@ var personalPath = &check.Rule{
 	Right: check.Example{example.GuardHook},
 }
 
-// isPersonal reports whether a path, as it is written, lies in someone's home folder or in this very checkout.
+// isPersonal reports whether a path, as it is written, lies in someone's home folder or in this checkout.
 func isPersonal(p *check.Pass, path string) bool {
 	path = strings.ReplaceAll(path, `\`, "/")
 	for _, dir := range []string{p.Home, p.Project} {
@@ -130,111 +125,24 @@ func isPersonal(p *check.Pass, path string) bool {
 	return strings.HasPrefix(path, "/root/")
 }
 
-// isPersonalWord reports whether a word of a shared handler's line spells out a personal path.
-func isPersonalWord(p *check.Pass, c check.CommandHook, step *command.Step, w shell.Word) bool {
-	spelt := w.Value != "" && step.Text.Slice(w.Offset(0), w.Offset(0)+1) == w.Value[:1]
-	return c.Shared && spelt && isPersonal(p, w.Value)
-}
-
-func checkPersonalPaths(p *check.Pass, c check.CommandHook, step *command.Step) {
-	for _, w := range check.Words(step) {
-		runs := step.Script != nil && w.Start == step.Script.Start
-		inHome := len(w.Expansions) > 0 && w.Expansions[0].Name == "HOME"
-		switch {
-		case !c.Shared || handedOn(c, step, w) || slices.Contains([]string{"echo", "grep", "[", "test"}, step.Name()):
-		case isPersonalWord(p, c, step, w):
-			effect := "it does not exist"
-			if runs {
-				effect = c.DescribeFailure(check.NotFound(step))
-			}
-			base := command.ProjectDir
-			if c.Source == settings.Plugin {
-				base = command.PluginRoot
-			}
-			p.ReportText(personalPath, step.Text, check.WordSpan(w), "this path is one person's and the file is shared, so on other machines %s", effect).
-				WithHint(`name it from "$` + base + `"`)
-		case runs && inHome && !check.Probed(step) && (step.File == nil || step.File.Exists()):
-			p.ReportText(personalPath, step.Text, check.WordSpan(w), "this script is in the home folder, so for a teammate without a copy %s", c.DescribeFailure(check.NotFound(step))).
-				WithHint("keep it in the repository, or move the hook to your own settings").As(check.Note)
-		}
-	}
-}
-
-var programNotFound = &check.Rule{
-	Name:     "program-not-found",
-	Severity: check.Warning,
-	Summary:  "a program that this machine does not have",
-	Explanation: "A hook gets the client's own `PATH`: no profile is read, so aliases and what a version manager adds later are absent, " +
-		"and so are `node_modules/.bin` and a plugin's `bin/`. Without its program a hook fails, and a guard lets everything through.\n\n" +
-		"This is never an error, since machines differ, and under `lint PATH` it is a note. A program that the command first looks for, as with `command -v`, is not reported.",
-	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"check-command --strict"` + example.AfterCommand}},
-	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"command -v check-command >/dev/null && check-command --strict"` + example.AfterCommand}},
-}
-
-// A programSearch remembers the programs that were looked for, and for which files.
-type programSearch struct {
-	found    map[string]bool
-	reported map[[2]string]bool
-}
-
-// checkProgram reports a program that is absent, once for each file that needs it.
-func checkProgram(p *check.Pass, c check.CommandHook, step *command.Step, search programSearch) {
-	name := step.Program.Value
-	if step.Origin != shell.OnPath || strings.ContainsAny(name, " $%") {
-		return
-	}
-	// A script has many paths and may define more than is in sight, so only what it cannot do without counts.
-	essential := step.Language != "" || name == "jq"
-	if step.In != nil && (!essential || step.Conditional || len(step.Probed) > 0) || slices.Contains(step.Probed, name) {
-		return
-	}
-	if _, searched := search.found[name]; !searched {
-		search.found[name] = findsProgram(p, name)
-	}
-	need := [2]string{step.Text.File.Path, name}
-	if search.found[name] || search.reported[need] || changesPath(c) {
-		return
-	}
-	search.reported[need] = true
-	d := p.ReportText(programNotFound, step.Text, check.WordSpan(step.Program), "%s is not on the PATH of this machine, so here %s",
-		phrase.Quote(name), c.DescribeFailure(check.Failure{Status: check.StatusOf(step)})).As(machineSeverity(p))
+func checkPersonalPath(p *check.Pass, c check.CommandHook, step *command.Step, w shell.Word) {
+	literal := w.Value != "" && step.Text.Slice(w.Offset(0), w.Offset(0)+1) == w.Value[:1]
+	inHome := len(w.Expansions) > 0 && w.Expansions[0].Name == "HOME"
 	switch {
-	case c.PluginRoot != "" && (fspath.Taken(c.PluginRoot, "bin", name) || fspath.Taken(c.PluginRoot, name)):
-		d.WithHint(`name the plugin's own copy from "$CLAUDE_PLUGIN_ROOT"`)
-	case shell.ByExtension(name) != "":
-		d.WithHint(`name a script by its path, from "$CLAUDE_PROJECT_DIR"`)
-	case step.In == nil && step.Stdout != shell.Captured && (step.Conditional || step.Status != shell.Returned):
-		d.As(check.Note)
+	case !c.Shared || slices.Contains([]string{"echo", "grep", "[", "test"}, step.Name()):
+	case literal && isPersonal(p, w.Value):
+		effect := "it does not exist"
+		if isScript(step, w) {
+			effect = c.DescribeFailure(check.NotFound(step))
+		}
+		base := command.ProjectDir
+		if c.Source == settings.Plugin {
+			base = command.PluginRoot
+		}
+		p.ReportText(personalPath, step.Text, check.WordSpan(w), "this shared file has a path from one person's machine, so on other machines %s", effect).
+			WithHint(`start the path with "$` + base + `"`)
+	case isScript(step, w) && inHome && !check.Probed(step) && (step.File == nil || step.File.Exists()):
+		p.ReportText(personalPath, step.Text, check.WordSpan(w), "this script is in the home folder, so for a teammate without a copy %s",
+			c.DescribeFailure(check.NotFound(step))).WithHint("keep it in the repository, or move the hook to your own settings").As(check.Note)
 	}
-}
-
-// machineSeverity is the severity of what is true of this machine only. Where files
-// are checked for a whole team, as in CI, that must not decide the result.
-func machineSeverity(p *check.Pass) check.Severity {
-	if p.AtStart {
-		return check.Warning
-	}
-	return check.Note
-}
-
-// changesPath reports whether a command may run with a PATH of its own.
-func changesPath(c check.CommandHook) bool {
-	return slices.ContainsFunc(c.Sources, func(s *command.Source) bool {
-		return s.Script != nil && s.Language.IsShell() && (s.Includes || s.Sets("PATH") || s.Mentions("PATH="))
-	}) || strings.Contains(c.Line.Value, "PATH=")
-}
-
-// findsProgram reports whether a hook would find a program, by its name or its absolute
-// path. Where that cannot be told, it would.
-func findsProgram(p *check.Pass, program string) bool {
-	// On Windows hooks run in Git Bash, which has a PATH of its own.
-	if p.SearchPath == "" || runtime.GOOS == "windows" {
-		return true
-	}
-	if filepath.IsAbs(program) {
-		return fspath.Taken(program)
-	}
-	return slices.ContainsFunc(filepath.SplitList(cmp.Or(p.Env["PATH"], p.SearchPath)), func(dir string) bool {
-		return fspath.IsFile(filepath.Join(dir, program))
-	})
 }

@@ -19,20 +19,22 @@ var scriptCRLF = &check.Rule{
 	Name:     "script-crlf",
 	Severity: check.Error,
 	Summary:  "a script with Windows line ends",
-	Explanation: "The system takes the carriage return for part of the interpreter's name in the `#!` line, and finds no such program. " +
-		"A shell that is given the script takes it for part of each line's last word, so `then` and `exit 0` are errors.\n\n" +
-		"Python and Node accept such files when they are started by name. To keep git from converting scripts, put `*.sh text eol=lf` in `.gitattributes`.",
+	Explanation: "The system reads the carriage return as part of the interpreter's name in the `#!` line, and finds no such program. " +
+		"A shell reads it as part of each line's last word, so `then` and `exit 0` become errors.\n\n" +
+		"Python and Node accept such a file when the command names the interpreter. To stop git from converting scripts, put `*.sh text eol=lf` in `.gitattributes`.",
 	Fixable: true,
 	Wrong:   check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\r\ngit diff --check\r\n"}},
 	Right:   check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\ngit diff --check\n"}},
 }
 
-// checkLineEnds reports whether carriage returns keep a script from working.
-func checkLineEnds(p *check.Pass, c check.CommandHook, step *command.Step) bool {
+func checkLineEnds(p *check.Pass, c check.CommandHook, step *command.Step) {
+	if step.File.Text == nil {
+		return
+	}
 	file, text := step.File, step.File.Text.Text
 	first := bytes.Index(text, []byte("\r\n"))
 	if first < 0 || strings.HasSuffix(file.Path, ".cmd") {
-		return false
+		return
 	}
 	pos, status := file.Text.At(first), check.StatusOf(step)
 	// env -S splits its line at any white space.
@@ -40,16 +42,16 @@ func checkLineEnds(p *check.Pass, c check.CommandHook, step *command.Step) bool 
 	var d *check.Finding
 	switch language := step.Reader(); {
 	case inShebang:
-		d = p.Report(scriptCRLF, pos, "this script has CRLF line ends, so its #! line names nothing that exists and %s", c.DescribeFailure(check.Failure{Status: status}))
+		d = p.Report(scriptCRLF, pos, "this script has CRLF line ends, so its #! line names a program that does not exist and %s", c.DescribeFailure(check.Failure{Status: status}))
 	case !language.IsShell():
-		return false
+		return
 	case breaksGrammar(text):
 		d = p.Report(scriptCRLF, pos, "this script has CRLF line ends, which the shell cannot read, so %s", c.DescribeFailure(check.Failure{Exits2: true, Status: status}))
 	default:
-		d = p.Report(scriptCRLF, pos, "this script has CRLF line ends, and the shell takes each CR for part of the last word").As(check.Warning)
+		d = p.Report(scriptCRLF, pos, "this script has CRLF line ends, and the shell reads each CR as part of the line's last word").As(check.Warning)
 	}
 	if runtime.GOOS == "windows" {
-		d.As(check.Warning) // Git Bash reads past them, and git may have put them in this checkout alone
+		d.As(check.Warning) // Git Bash ignores them, and git may have put them in this checkout alone
 	}
 	var edits []textfile.Edit
 	for at := first; at+1 < len(text); at++ {
@@ -58,7 +60,6 @@ func checkLineEnds(p *check.Pass, c check.CommandHook, step *command.Step) bool 
 		}
 	}
 	d.WithHint("save it with LF line ends").WithEdits(file.Text, edits...)
-	return true
 }
 
 // breaksGrammar reports whether a carriage return follows a word that the shell must recognise.
@@ -78,17 +79,20 @@ func breaksGrammar(text []byte) bool {
 var scriptShebang = &check.Rule{
 	Name:     "script-shebang",
 	Severity: check.Error,
-	Summary:  "a missing or faulty #! line",
-	Explanation: "The system starts a script by its very first two bytes, `#!`, and the absolute path that follows. " +
-		"After a blank line, a comment or a byte order mark there is no such line: the shell then reads the file itself, whatever its language, " +
+	Summary:  "a missing or broken #! line",
+	Explanation: "The system can start a script only if its first two bytes are `#!`, followed by an absolute path. " +
+		"After a blank line, a comment or a byte order mark, that line is ignored. The shell then reads the file as shell code, whatever its language, " +
 		"and a handler with `args` cannot start it at all.\n\n" +
-		"Linux passes all that follows the path as one argument, so `env` needs `-S` for more than a program's name.",
+		"Linux passes everything after the path as one argument, so `env` needs `-S` if the program has arguments.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!usr/bin/env bash\ngit diff --check\n"}},
 	Right: check.Example{{Path: example.GuardPath, Content: "#!/usr/bin/env bash\ngit diff --check\n"}},
 }
 
-func checkShebang(p *check.Pass, c check.CommandHook, step *command.Step) {
+func checkShebang(p *check.Pass, c check.CommandHook, step *command.Step, programs *programSearch) {
 	file, status := step.File, check.StatusOf(step)
+	if file.Text == nil {
+		return
+	}
 	report := func(rule *check.Rule, format string, args ...any) *check.Finding {
 		d := p.Report(rule, file.Text.At(0), format, args...)
 		d.End = len(file.Text.Line(1))
@@ -105,16 +109,18 @@ func checkShebang(p *check.Pass, c check.CommandHook, step *command.Step) {
 		report(scriptShebang, "the #! line must give an absolute path, so %s", effect).WithHint("write #!/usr/bin/env " + path.Base(file.Shebang[len(file.Shebang)-1]))
 	case c.Shared && isPersonal(p, file.Shebang[0]):
 		report(personalPath, "the #! line names one person's interpreter, so on other machines %s", effect).WithHint("write #!/usr/bin/env " + path.Base(file.Shebang[0]))
-	case !findsProgram(p, file.Shebang[0]):
-		report(scriptShebang, "the #! line names %s, which this machine does not have, so here %s", file.Shebang[0], effect).As(machineSeverity(p))
-	case path.Base(file.Shebang[0]) != "env" || len(file.Shebang) == 1:
-	case len(file.Shebang) > 2 && !strings.HasPrefix(file.Shebang[1], "-"):
-		report(scriptShebang, "on Linux env takes %s for one name, so there %s", phrase.Quote(strings.Join(file.Shebang[1:], " ")), effect).
+	case path.Base(file.Shebang[0]) == "env" && len(file.Shebang) > 2 && !strings.HasPrefix(file.Shebang[1], "-"):
+		report(scriptShebang, "on Linux, env reads %s as one name, so there %s", phrase.Quote(strings.Join(file.Shebang[1:], " ")), effect).
 			WithHint("write env -S").As(check.Warning)
 	default:
-		i := slices.IndexFunc(file.Shebang[1:], func(word string) bool { return word[0] != '-' && !strings.Contains(word, "=") })
-		if i >= 0 && !findsProgram(p, file.Shebang[1+i]) && !changesPath(c) {
-			report(programNotFound, "%s is not on the PATH of this machine, so here %s", phrase.Quote(file.Shebang[1+i]), effect).As(machineSeverity(p))
+		for i, program := range file.Interpreters() {
+			switch problem, hint := programs.problem(program); {
+			case problem == "":
+			case i == 0:
+				report(scriptShebang, "the interpreter %s, so on this machine %s", problem, effect).WithHint(hint).As(machineSeverity(p))
+			case !c.ChangesPath():
+				report(programNotFound, "%s, so on this machine %s", problem, effect).WithHint(hint).As(machineSeverity(p))
+			}
 		}
 	}
 }
@@ -132,15 +138,15 @@ func checkNoShebang(p *check.Pass, c check.CommandHook, step *command.Step) {
 	}
 	switch intended := file.Intended(); {
 	case step.Stmt == nil && step == c.Steps[0]:
-		p.Report(scriptShebang, file.Text.At(0), `%s, and with "args" no shell stands in for it, so %s`, what, c.DescribeFailure(check.Failure{Status: status})).WithHint(hint)
+		p.Report(scriptShebang, file.Text.At(0), `%s, and with "args" there is no shell to run it instead, so %s`, what, c.DescribeFailure(check.Failure{Status: status})).WithHint(hint)
 	case intended != "" && !intended.IsShell() && len(bytes.TrimSpace(file.Text.Text)) > 0:
 		p.Report(scriptShebang, file.Text.At(0), "%s, so the shell reads it as shell code and %s", what, c.DescribeFailure(check.Failure{Exits2: true, Status: status})).WithHint(hint)
 	case hint != "add one":
-		p.Report(scriptShebang, file.Text.At(0), "%s, so /bin/sh runs the script whatever that line says", what).WithHint(hint).As(check.Warning)
+		p.Report(scriptShebang, file.Text.At(0), "%s, so /bin/sh runs the script regardless of that line", what).WithHint(hint).As(check.Warning)
 	}
 }
 
-// isMistypedShebang reports whether a line is such as !#/bin/bash or # !/usr/bin/env bash.
+// isMistypedShebang reports whether a line looks like !#/bin/bash or # !/usr/bin/env bash.
 func isMistypedShebang(line string) bool {
 	rest := strings.TrimLeft(line, "#! ")
 	return rest != line && (strings.HasPrefix(rest, "/bin/") || strings.HasPrefix(rest, "/usr/bin/")) && len(strings.Fields(rest)) <= 2
