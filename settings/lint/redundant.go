@@ -37,6 +37,10 @@ var makesRedundant = map[string][]string{
 	"personal-path":            {"script-missing", "program-not-found"},
 
 	// Answers.
+	"answer-not-read":   {"answer-event-name", "answer-invalid", "answer-misplaced", "event-cannot-block", "partial-updated-input"},
+	"answer-event-name": {"answer-invalid", "event-cannot-block", "partial-updated-input"},
+	"answer-invalid":    {"event-cannot-block", "partial-updated-input"},
+	"answer-misplaced":  {"event-cannot-block", "partial-updated-input"},
 }
 
 var keyRules = []string{"misspelt-key", "misplaced-key", "ignored-key"}

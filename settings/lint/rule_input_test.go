@@ -28,7 +28,7 @@ func TestInputFields(t *testing.T) {
 		{"PreToolUse", "", ".file_path", "read .tool_input.file_path"},
 		{"PreToolUse", "", ".toolName", "read .tool_name"},
 		{"PreToolUse", "", ".params.command", "read .tool_input"},
-		{"PreToolUse", "", ".tool_response", "its own fields"},
+		{"PreToolUse", "", ".tool_response", "this event's fields"},
 		{"PreToolUse", "Bash", ".tool_input.file_path", "the input of Bash"},
 		{"PreToolUse", "Edit|Write", ".tool_input.path", "read .tool_input.file_path"},
 		{"PreToolUse", "Edit|Write", ".tool_input.content", ""},

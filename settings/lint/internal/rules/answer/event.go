@@ -17,8 +17,8 @@ var EventCannotBlock = &check.Rule{
 	Name:     "event-cannot-block",
 	Severity: check.Warning,
 	Summary:  "a refusal on an event that ignores it",
-	Explanation: "Many events only inform: the client goes on whatever their hooks answer. " +
-		"PermissionRequest ignores exit 2 as well, and takes a denial only as `hookSpecificOutput.decision`.\n\n" +
+	Explanation: "Many events are only notifications: Claude Code continues whatever their hooks answer. " +
+		"PermissionRequest also ignores exit 2, and accepts a denial only as `hookSpecificOutput.decision`.\n\n" +
 		"After a tool call, a refusal comes too late. Before one, `\"continue\": false` ends the turn, but the tool still runs first.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"PermissionRequest": [{"matcher": "Bash", "hooks": [
   {"type": "command", "command": ` + example.RunGuard + `}
@@ -27,14 +27,14 @@ var EventCannotBlock = &check.Rule{
 	Right: check.Example{example.GuardHook},
 }
 
-// checkTooLate reports a hook that judges a call by its input, and says that it has blocked it, when the call is over.
+// checkTooLate reports a hook that decides a call by its input, and says that it has blocked it, when the call is over.
 func checkTooLate(p *check.Pass, u use) {
-	if !u.event.Tool || !u.hook.Blocks() || u.suits(func(e *schema.Event) bool { return e.Guard }) || u.Mentions("tool_response") {
+	if !u.event.Tool || !u.hook.Blocks() || u.validOnAny(func(e *schema.Event) bool { return e.Guard }) || u.Mentions("tool_response") {
 		return
 	}
 	for _, e := range u.Exits {
-		if e.Code == script.Blocks && e.Matched && holdsAny(e.Message, "blocked|refused|denied") && saysNo(e) && !isFault(e) {
-			p.ReportText(EventCannotBlock, u.Text, e.Span, "on %s the tool has already run, so this only tells the model and blocks nothing", u.event.Name).
+		if e.Code == script.Blocks && e.Matched && containsAny(e.Message, "blocked|refused|denied") && soundsLikeRefusal(e) && !isErrorExit(e) {
+			p.ReportText(EventCannotBlock, u.Text, e.Span, "on %s the tool has already run, so this only gives Claude feedback and blocks nothing", u.event.Name).
 				WithHint(howToRefuse(u.event))
 			return
 		}
@@ -42,7 +42,7 @@ func checkTooLate(p *check.Pass, u use) {
 }
 
 func checkCannotBlock(p *check.Pass, u use) {
-	if u.Status != shell.Returned || u.hook.AsyncRewake || u.suits(func(e *schema.Event) bool { return e.Block != "" }) {
+	if u.Status != shell.Returned || u.hook.AsyncRewake || u.validOnAny(func(e *schema.Event) bool { return e.Block != "" }) {
 		return
 	}
 	if e, exits2 := u.refusal(); exits2 && (e.Answer == nil || !refuses(e.Answer)) {
@@ -69,10 +69,10 @@ func howToRefuse(event *schema.Event) string {
 var stopAlwaysBlocks = &check.Rule{
 	Name:     "stop-always-blocks",
 	Severity: check.Warning,
-	Summary:  "a Stop hook that never lets go",
-	Explanation: "A block on Stop or SubagentStop gives the model another turn, and so does `additionalContext`. Then the hook runs again. " +
-		"One that always answers so repeats every turn until the client's limit of eight.\n\n" +
-		"From the second time on, the input has `stop_hook_active: true`.",
+	Summary:  "a Stop hook that never stops blocking",
+	Explanation: "A block on Stop or SubagentStop gives Claude another turn, and so does `additionalContext`. Then the hook runs again. " +
+		"A hook that always blocks therefore repeats every turn, up to Claude Code's limit of eight times.\n\n" +
+		"From the second run on, the input has `stop_hook_active: true`. Check it, and exit 0.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"Stop": [{"hooks": [{
   "type": "command",
   "command": "echo 'Read your changes once more' >&2; exit 2"
@@ -111,12 +111,12 @@ func checkStopLoop(p *check.Pass, u use) {
 		}
 	}
 	if first != nil {
-		p.ReportText(stopAlwaysBlocks, u.Text, *first, "this always %s, so every turn repeats until the client's limit", u.event.Block).
+		p.ReportText(stopAlwaysBlocks, u.Text, *first, "this always %s, so every turn repeats until Claude Code's limit is reached", u.event.Block).
 			WithHint("exit 0 when the input's stop_hook_active is true")
 	}
 }
 
-// continues reports whether an answer that the client can read keeps the model from stopping.
+// continues reports whether an answer that Claude Code can read keeps Claude from stopping.
 func continues(a *script.Answer, event *schema.Event) bool {
 	output := a.Object(outputKey)
 	context := output.Get("additionalContext") != nil && output.Says(eventNameKey, event.Name)
@@ -126,9 +126,9 @@ func continues(a *script.Answer, event *schema.Event) bool {
 var outputUnseen = &check.Rule{
 	Name:     "output-unseen",
 	Severity: check.Note,
-	Summary:  "text that the model never sees",
-	Explanation: "Plain standard output reaches the model on a few events only, such as SessionStart and UserPromptSubmit. " +
-		"Elsewhere a hook that only prints a reminder changes nothing.",
+	Summary:  "text that Claude never sees",
+	Explanation: "Plain standard output reaches Claude only on a few events, such as SessionStart and UserPromptSubmit. " +
+		"On other events, a hook that only prints a reminder has no effect.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"echo 'Use pnpm, not npm.'"` + example.AfterCommand}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"SessionStart": [
   {"hooks": [{"type": "command", "command": "echo 'Use pnpm, not npm.'"}]}
@@ -140,7 +140,7 @@ func checkUnseen(p *check.Pass, u use) {
 	if u.Step != nil || len(u.hook.Steps) != 1 || len(u.Exits) != 1 || u.Exits[0].Printed == nil || u.event.Text || !u.event.Context {
 		return
 	}
-	p.ReportText(outputUnseen, u.Text, *u.Exits[0].Printed, "on %s plain output does not reach the model", u.event.Name).
+	p.ReportText(outputUnseen, u.Text, *u.Exits[0].Printed, "on %s plain output does not reach Claude", u.event.Name).
 		WithHint("answer with hookSpecificOutput.additionalContext, or with systemMessage for the user")
 }
 
@@ -148,8 +148,8 @@ var worktreeWithoutPath = &check.Rule{
 	Name:     "worktree-without-path",
 	Severity: check.Warning,
 	Summary:  "a WorktreeCreate hook that prints no path",
-	Explanation: "A WorktreeCreate hook does not watch the creation: it replaces it. It must make the folder and print its path. " +
-		"One that only logs or plays a sound makes every new worktree fail.",
+	Explanation: "A WorktreeCreate hook replaces Claude Code's own way of creating a worktree. It must create the folder and print its path. " +
+		"A hook that only logs or plays a sound makes every new worktree fail.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"WorktreeCreate": [{"hooks": [
   {"type": "command", "command": "cat >>worktrees.log"}
 ]}]}}

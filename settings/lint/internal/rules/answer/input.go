@@ -15,7 +15,7 @@ import (
 
 // Input holds the rules about what a script reads.
 var Input = check.Family{
-	Title: "Input that is not there",
+	Title: "Missing input",
 	Rules: []*check.Rule{wrongInputField, inventedVariable, inputAsArgument, inputUsedUp},
 	Check: func(p *check.Pass) {
 		uses := collectUses(p)
@@ -25,12 +25,12 @@ var Input = check.Family{
 			checkVariables(p, u)
 			checkTemplate(p, u)
 			checkArgument(p, u)
-			checkUsedUp(p, u)
+			checkReadTwice(p, u)
 		}
 	},
 }
 
-// An example of where a guard takes its command from stands before this.
+// AfterInput is the rest of an example guard, after the line that reads the command.
 const AfterInput = "\ncase $command in *'rm -rf'*) echo 'Use the trash' >&2; exit 2; esac\n"
 
 var readsCommand = check.ExampleFile{Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + AfterInput}
@@ -39,14 +39,14 @@ var wrongInputField = &check.Rule{
 	Name:     "wrong-input-field",
 	Severity: check.Warning,
 	Summary:  "an input field that the event does not have",
-	Explanation: "A field that is absent reads as null or empty, so a guard finds nothing to object to. " +
+	Explanation: "A missing field reads as null or empty, so a guard that checks it never blocks. " +
 		"A tool's arguments are under `tool_input`, names are in snake case, and each event has fields of its own.\n\n" +
-		"A field that is merely unknown is not reported, nor one that stands in for the right one.",
+		"Lint does not report a field that it simply does not know, or one that the script reads only as a fallback.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .command)" + AfterInput}},
 	Right: check.Example{readsCommand},
 }
 
-// fieldAliases maps the names that people give input fields to the client's own.
+// fieldAliases maps the names that people give input fields to Claude Code's own.
 var fieldAliases = map[string]string{
 	"tool": "tool_name", "input": "tool_input", "params": "tool_input", "parameters": "tool_input", "arguments": "tool_input",
 	"args": "tool_input", "tool_args": "tool_input", "tool_params": "tool_input", "tool_parameters": "tool_input", "tool_arguments": "tool_input",
@@ -110,8 +110,8 @@ func inputsOf(tools []*schema.Tool) (names []string) {
 	return names
 }
 
-// meantField returns the name among names that a wrong one stands for, or "".
-func meantField(name string, names []string) string {
+// intendedField returns the name among names that a wrong one stands for, or "".
+func intendedField(name string, names []string) string {
 	if alias := fieldAliases[name]; slices.Contains(names, alias) {
 		return alias
 	}
@@ -125,7 +125,7 @@ func checkInputFields(p *check.Pass, u use, toolsByScript map[*script.Script][]*
 	tools, reported := toolsByScript[u.Script], map[string]bool{}
 	const mostFields = 500 // each is compared with all the others
 	for _, field := range u.Fields[:min(len(u.Fields), mostFields)] {
-		wrong, meant := judgeField(u, field.Path, tools)
+		wrong, meant := findWrongField(u, field.Path, tools)
 		name := "." + strings.Join(wrong, ".")
 		if wrong == nil || reported[name] || u.readsInstead(field, meant, tools) {
 			continue
@@ -136,9 +136,9 @@ func checkInputFields(p *check.Pass, u use, toolsByScript map[*script.Script][]*
 		case meant != nil:
 			d.WithHint("read ." + strings.Join(meant, "."))
 		case len(wrong) == 1:
-			d.WithHint("its own fields are " + phrase.And(u.event.Fields))
+			d.WithHint("this event's fields are " + phrase.And(u.event.Fields))
 		default:
-			d.WithHint("it has " + phrase.And(slices.Compact(slices.Sorted(slices.Values(inputsOf(tools))))))
+			d.WithHint("the tool's fields are " + phrase.And(slices.Compact(slices.Sorted(slices.Values(inputsOf(tools))))))
 		}
 	}
 }
@@ -154,23 +154,23 @@ func inputOwner(u use, wrong []string, tools []*schema.Tool) string {
 	return phrase.Or(names)
 }
 
-// judgeField returns the part of a path that surely does not exist, and what was meant if that is plain.
-func judgeField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
+// findWrongField returns the part of a path that surely does not exist, and what was meant if that is plain.
+func findWrongField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
 	first := path[0]
-	if u.suits(func(e *schema.Event) bool { return hasField(e, first) }) {
+	if u.validOnAny(func(e *schema.Event) bool { return hasField(e, first) }) {
 		if first != "tool_input" || len(path) == 1 {
 			return nil, nil
 		}
-		return judgeToolField(u, path[:2], tools)
+		return findWrongToolField(u, path[:2], tools)
 	}
 	inputs := inputsOf(tools)
-	if name := meantField(first, slices.Concat(u.event.Fields, schema.CommonFields)); name != "" {
+	if name := intendedField(first, slices.Concat(u.event.Fields, schema.CommonFields)); name != "" {
 		return path[:1], []string{name}
 	}
-	if name := meantField(first, inputs); name != "" && !u.suits(func(e *schema.Event) bool { return !e.Tool }) {
+	if name := intendedField(first, inputs); name != "" && !u.validOnAny(func(e *schema.Event) bool { return !e.Tool }) {
 		return path[:1], []string{"tool_input", name}
 	}
-	// A field of a much used event tells that the script was written for that one. The others have names that any program might use.
+	// A field of a common event shows that the script was written for that one. The others have names that any program might use.
 	if first == "prompt" || strings.Contains(first, "_") && slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
 		return (e.Tool || e.Stops) && hasField(e, first)
 	}) {
@@ -179,7 +179,7 @@ func judgeField(u use, path []string, tools []*schema.Tool) (wrong, meant []stri
 	return nil, nil
 }
 
-func judgeToolField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
+func findWrongToolField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
 	inputs := inputsOf(tools)
 	if slices.Contains(inputs, path[1]) {
 		return nil, nil
@@ -191,7 +191,7 @@ func judgeToolField(u use, path []string, tools []*schema.Tool) (wrong, meant []
 		}
 		return nil, nil
 	}
-	if name := meantField(path[1], inputs); name != "" {
+	if name := intendedField(path[1], inputs); name != "" {
 		return path, []string{path[0], name}
 	}
 	// A script that reads a field of these tools too is written for more tools than it gets.
@@ -204,7 +204,7 @@ func judgeToolField(u use, path []string, tools []*schema.Tool) (wrong, meant []
 	return nil, nil
 }
 
-// readsInstead reports whether a wrong field is only a fallback: the script also reads the right one, or another in its stead.
+// readsInstead reports whether a wrong field is only a fallback: the script also reads the right one, or an alternative to it.
 func (u use) readsInstead(field script.Field, meant []string, tools []*schema.Tool) bool {
 	return slices.ContainsFunc(u.Fields, func(other script.Field) bool {
 		if meant != nil && len(other.Path) >= len(meant) && slices.Equal(other.Path[:len(meant)], meant) {
@@ -213,7 +213,7 @@ func (u use) readsInstead(field script.Field, meant []string, tools []*schema.To
 		if field.Choice == 0 || other.Choice != field.Choice || len(other.Path) < len(field.Path) && other.Start >= field.Start && other.End <= field.End {
 			return false
 		}
-		wrong, _ := judgeField(u, other.Path, tools)
+		wrong, _ := findWrongField(u, other.Path, tools)
 		return wrong == nil && hasField(u.event, other.Path[0])
 	})
 }
@@ -222,7 +222,7 @@ var inputAsArgument = &check.Rule{
 	Name:        "input-as-argument",
 	Severity:    check.Warning,
 	Summary:     "a script that expects an argument and gets none",
-	Explanation: "The client passes a hook no arguments of its own. The file, the command and the prompt are in the JSON on standard input.",
+	Explanation: "Claude Code passes no arguments to a hook. The file, the command and the prompt are in the JSON on standard input.",
 	Wrong:       check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$1" + AfterInput}},
 	Right:       check.Example{readsCommand},
 }
@@ -238,27 +238,27 @@ func checkArgument(p *check.Pass, u use) {
 			return
 		}
 	}
-	p.ReportText(inputAsArgument, u.Text, *u.Argument, "the hook is given no argument, so this is empty").WithHint("read the JSON on standard input")
+	p.ReportText(inputAsArgument, u.Text, *u.Argument, "the hook gets no arguments, so this is empty").WithHint("read the JSON on standard input")
 }
 
 var inputUsedUp = &check.Rule{
 	Name:     "input-used-up",
 	Severity: check.Warning,
 	Summary:  "standard input that is read a second time",
-	Explanation: "Standard input can be read once: a second `jq` or `cat` gets nothing. " +
-		"Nor does a program get it whose own source comes from a here-document, as in `python3 - <<EOF`.",
+	Explanation: "Standard input can be read only once: a second `jq` or `cat` gets nothing. " +
+		"A program that reads its own code from a here-document, as in `python3 - <<EOF`, does not get the input either.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\njq -r .tool_name >&2\ncommand=$(jq -r .tool_input.command)" + AfterInput}},
 	Right: check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\ninput=$(cat)\nprintf %s \"$input\" | jq -r .tool_name >&2\n" +
 		"command=$(printf %s \"$input\" | jq -r .tool_input.command)" + AfterInput}},
 }
 
-func checkUsedUp(p *check.Pass, u use) {
+func checkReadTwice(p *check.Pass, u use) {
 	if u.GetsInput && len(u.Rereads) > 0 {
-		p.ReportText(inputUsedUp, u.Text, u.Rereads[0], "standard input has been read to its end already, so this gets nothing").
+		p.ReportText(inputUsedUp, u.Text, u.Rereads[0], "standard input has already been read, so this gets nothing").
 			WithHint("read it once, into a variable")
 	}
 	if step := u.Step; step != nil && step.Document != nil && step.Code != nil && step.Code.Start == step.Document.Start && len(u.Fields) > 0 {
-		p.ReportText(inputUsedUp, step.Text, check.WordSpan(step.Program), "the here-document is this program's standard input, so its code cannot read the event there").
+		p.ReportText(inputUsedUp, step.Text, check.WordSpan(step.Program), "the here-document is this program's standard input, so its code cannot read the hook's input").
 			WithHint("move the code into a file")
 	}
 }

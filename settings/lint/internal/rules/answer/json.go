@@ -22,21 +22,31 @@ const (
 ` + example.AfterRefusal
 )
 
-// checkAnswers gives each JSON answer the first finding that it deserves.
+// An answerUse is one answer in a script, as one handler runs it.
+type answerUse struct {
+	answer  *script.Answer
+	handler *check.Handler
+}
+
 func checkAnswers(p *check.Pass, u use) {
 	if u.Stdout == shell.Captured {
 		return
 	}
 	for _, a := range u.Answers {
 		if !isAnswer(a) {
-			checkOwnWords(p, u, a)
+			checkInventedKeys(p, u, a)
 			continue
 		}
-		for _, check := range []func(*check.Pass, use, *script.Answer) *check.Finding{checkRead, checkLevels, checkEventName, checkValues, checkHeeded, checkUpdatedInput} {
-			if check(p, u, a) != nil || a.Stream != shell.Stdout {
-				break
+		p.About(answerUse{a, u.hook.Handler}, func() {
+			checkRead(p, u, a)
+			if a.Stream == shell.Stdout {
+				checkLevels(p, u, a)
+				checkEventName(p, u, a)
+				checkValues(p, u, a)
+				checkIgnoredFields(p, u, a)
+				checkUpdatedInput(p, u, a)
 			}
-		}
+		})
 	}
 }
 
@@ -48,7 +58,7 @@ func fieldNames(fields []schema.AnswerField) []string {
 	return names
 }
 
-// isAnswer reports whether an object is meant for the client: it has a field whose name no other JSON would use.
+// isAnswer reports whether an object is meant for Claude Code: it has a field whose name no other JSON would use.
 func isAnswer(a *script.Answer) bool {
 	return slices.ContainsFunc(a.Members, func(m script.Member) bool {
 		distinct := []string{outputKey, eventNameKey, "decision", "continue", "systemMessage", "permissionDecision", "additionalContext", "updatedInput"}
@@ -59,52 +69,51 @@ func isAnswer(a *script.Answer) bool {
 var answerNotRead = &check.Rule{
 	Name:     "answer-not-read",
 	Severity: check.Warning,
-	Summary:  "an answer that the client cannot read as JSON",
-	Explanation: "An answer counts only if standard output is one JSON object and nothing else. It is lost among other text, on standard error, " +
-		"when the shell has eaten its quotes, and when Python or Node print the object in their own notation.",
+	Summary:  "an answer that Claude Code cannot read as JSON",
+	Explanation: "An answer counts only if standard output is one JSON object and nothing else. It is lost when it is mixed with other text, when it goes to standard error, " +
+		"when the shell has removed its quotes, and when Python or Node print the object in their own notation.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...'\n" + DenialScript[len("#!/bin/sh\n"):]}},
 	Right: check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...' >&2\n" + DenialScript[len("#!/bin/sh\n"):]}},
 }
 
-func checkRead(p *check.Pass, u use, a *script.Answer) *check.Finding {
+func checkRead(p *check.Pass, u use, a *script.Answer) {
 	matters := refuses(a) || a.Get(outputKey) != nil
 	if _, exits2 := u.refusal(); exits2 && refuses(a) {
 		matters = false // the exit blocks by itself
 	}
 	switch {
 	case a.Stream == shell.Stderr && matters && u.Stderr != shell.Stdout:
-		return p.ReportText(answerNotRead, u.Text, a.Span, "this answer goes to standard error, where the client does not look for one").
+		p.ReportText(answerNotRead, u.Text, a.Span, "this answer goes to standard error, where Claude Code does not look for one").
 			WithHint("print it to standard output")
 	case a.Stream != shell.Stdout:
 	case u.Stdout != shell.Stdout && matters && u.Step.Stdout != shell.Stdout:
-		return p.ReportText(answerNotRead, u.Step.Text, check.WordSpan(u.Step.Program), "this answers with JSON, but its standard output is redirected, so the answer is lost").
+		p.ReportText(answerNotRead, u.Step.Text, check.WordSpan(u.Step.Program), "this script answers with JSON, but its standard output is redirected, so the answer is lost").
 			WithHint("remove the redirection")
 	case a.NotJSON:
 		hint := map[shell.Language]string{shell.Python: "pass it through json.dumps", shell.JavaScript: "pass it through JSON.stringify"}[u.Language]
 		if u.Language.IsShell() {
 			hint = "check its quotes and commas, or build it with jq -n"
 		}
-		return p.ReportText(answerNotRead, u.Text, a.Span, "what this prints is not valid JSON, so the answer is lost").WithHint(hint)
+		p.ReportText(answerNotRead, u.Text, a.Span, "this output is not valid JSON, so the answer is lost").WithHint(hint)
 	case a.Noise != nil && (matters || a.Get("systemMessage") != nil):
-		return p.ReportText(answerNotRead, u.Text, *a.Noise, "this text shares standard output with a JSON answer, so the client reads both as plain text").
+		p.ReportText(answerNotRead, u.Text, *a.Noise, "this text shares standard output with a JSON answer, so Claude Code reads both as plain text").
 			WithHint(toStderr(u.Language))
 	}
-	return nil
 }
 
 var answerMisplaced = &check.Rule{
 	Name:     "answer-misplaced",
 	Severity: check.Warning,
-	Summary:  "an answer's field where it is not read",
-	Explanation: "The client ignores unknown keys at every level of an answer, so a field at the wrong level or under a wrong name is lost in silence.\n\n" +
-		"`decision`, `reason`, `continue`, `stopReason` and `systemMessage` belong at the top. " +
-		"`permissionDecision`, `additionalContext` and the other fields of single events belong in `hookSpecificOutput`.",
+	Summary:  "an answer field that Claude Code does not read",
+	Explanation: "Claude Code ignores unknown keys at every level of an answer, so a field at the wrong level or under a wrong name is silently lost.\n\n" +
+		"`decision`, `reason`, `continue`, `stopReason` and `systemMessage` belong at the top level. " +
+		"`permissionDecision`, `additionalContext` and the other event-specific fields belong in `hookSpecificOutput`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal + `  echo '{"permissionDecision": "deny"}'` + "\n" + example.AfterRefusal}},
 	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
 }
 
-// givesRightly reports whether some answer has a field at its level, as those of a script for several programs do.
-func (u use) givesRightly(key string, inOutput bool) bool {
+// hasAtRightLevel reports whether some answer has the field at the right level. A script that serves several agents gives both forms.
+func (u use) hasAtRightLevel(key string, inOutput bool) bool {
 	return slices.ContainsFunc(u.Answers, func(a *script.Answer) bool {
 		if inOutput {
 			return a.Object(outputKey).Get(key) != nil
@@ -113,35 +122,40 @@ func (u use) givesRightly(key string, inOutput bool) bool {
 	})
 }
 
-func checkLevels(p *check.Pass, u use, a *script.Answer) *check.Finding {
+// checkLevels reports the first field that is at the wrong level or misspelled.
+func checkLevels(p *check.Pass, u use, a *script.Answer) {
 	top, inner := fieldNames(schema.AnswerFields), append(fieldNames(schema.OutputFields), eventNameKey)
 	for _, m := range a.Members {
 		key := suggest.Nearest(m.Key, slices.Concat(top, inner))
 		switch {
 		case slices.Contains(top, m.Key) && (m.Key != "decision" || m.Value.Kind != script.Object), m.Key == eventNameKey:
 		case slices.Contains(u.event.Output, m.Key) || m.Key == "permissionDecision" || m.Key == "additionalContext":
-			if !u.givesRightly(m.Key, true) {
-				return p.ReportText(answerMisplaced, u.Text, m.Span, "%s is not read at the top of an answer, so it is lost", m.Key).WithHint(placeFor(m.Key, u.event))
+			if !u.hasAtRightLevel(m.Key, true) {
+				p.ReportText(answerMisplaced, u.Text, m.Span, "%s is not read at the top level of an answer, so it is lost", m.Key).WithHint(placeFor(m.Key, u.event))
+				return
 			}
 		case key != "" && len(key) > len("decision") && !slices.Contains(inner, m.Key) && !u.Mentions(key):
-			return p.ReportText(answerMisplaced, u.Text, m.Span, "an answer has no field %s, so it is lost", phrase.Quote(m.Key)).WithHint(phrase.DidYouMean(key))
+			p.ReportText(answerMisplaced, u.Text, m.Span, "an answer has no field %s, so it is lost", phrase.Quote(m.Key)).WithHint(phrase.DidYouMean(key))
+			return
 		}
 	}
 	for _, m := range a.Object(outputKey).Members {
 		key := suggest.Nearest(m.Key, inner)
 		switch {
-		case m.Key == eventNameKey || u.suits(func(e *schema.Event) bool { return slices.Contains(e.Output, m.Key) }):
+		case m.Key == eventNameKey || u.validOnAny(func(e *schema.Event) bool { return slices.Contains(e.Output, m.Key) }):
 		case m.Key == "reason" && a.Object(outputKey).Get("permissionDecision") != nil && !u.Mentions("permissionDecisionReason"):
-			return p.ReportText(answerMisplaced, u.Text, m.Span, "%s has no field \"reason\", so it is lost", outputKey).WithHint(phrase.DidYouMean("permissionDecisionReason"))
+			p.ReportText(answerMisplaced, u.Text, m.Span, "%s has no field \"reason\", so it is lost", outputKey).WithHint(phrase.DidYouMean("permissionDecisionReason"))
+			return
 		case slices.Contains(top, m.Key) && m.Value.Kind != script.Object:
-			if !u.givesRightly(m.Key, false) {
-				return p.ReportText(answerMisplaced, u.Text, m.Span, "%s is not read inside %s, so it is lost", m.Key, outputKey).WithHint("move it to the top of the answer")
+			if !u.hasAtRightLevel(m.Key, false) {
+				p.ReportText(answerMisplaced, u.Text, m.Span, "%s is not read inside %s, so it is lost", m.Key, outputKey).WithHint("move it to the top level of the answer")
+				return
 			}
 		case key != "" && !slices.Contains(inner, m.Key) && !u.Mentions(key):
-			return p.ReportText(answerMisplaced, u.Text, m.Span, "%s has no field %s, so it is lost", outputKey, phrase.Quote(m.Key)).WithHint(phrase.DidYouMean(key))
+			p.ReportText(answerMisplaced, u.Text, m.Span, "%s has no field %s, so it is lost", outputKey, phrase.Quote(m.Key)).WithHint(phrase.DidYouMean(key))
+			return
 		}
 	}
-	return nil
 }
 
 func placeFor(key string, event *schema.Event) string {
@@ -151,11 +165,11 @@ func placeFor(key string, event *schema.Event) string {
 	case key == "permissionDecision":
 		return howToRefuse(event)
 	}
-	return event.Name + " does not take it at all"
+	return event.Name + " does not accept this field"
 }
 
-// checkOwnWords reports a refusal in words of the author's own, such as {"block": true}.
-func checkOwnWords(p *check.Pass, u use, a *script.Answer) {
+// checkInventedKeys reports a refusal with invented keys, such as {"block": true}.
+func checkInventedKeys(p *check.Pass, u use, a *script.Answer) {
 	if _, exits2 := u.refusal(); exits2 || u.refusingAnswer() != nil || a.Stream != shell.Stdout || !check.CanBlock(u.event) {
 		return
 	}
@@ -172,55 +186,52 @@ func checkOwnWords(p *check.Pass, u use, a *script.Answer) {
 var answerEventName = &check.Rule{
 	Name:     "answer-event-name",
 	Severity: check.Warning,
-	Summary:  "hookSpecificOutput without the right event's name",
-	Explanation: "`hookSpecificOutput` must hold `hookEventName` with the name of the event that is running. Otherwise the client throws the answer away, " +
-		"a denial included. Some events, such as PreCompact and SessionEnd, take no `hookSpecificOutput` at all.",
+	Summary:  "hookSpecificOutput with a missing or wrong event",
+	Explanation: "`hookSpecificOutput` must hold `hookEventName` with the name of the event that is running. Otherwise Claude Code discards the whole answer, " +
+		"even a denial. Some events, such as PreCompact and SessionEnd, do not accept `hookSpecificOutput`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal +
 		`  echo '{"hookSpecificOutput": {"permissionDecision": "deny"}}'` + "\n" + example.AfterRefusal}},
 	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
 }
 
-func checkEventName(p *check.Pass, u use, a *script.Answer) *check.Finding {
+func checkEventName(p *check.Pass, u use, a *script.Answer) {
 	output := a.Get(outputKey)
 	if output == nil || output.Value.Kind != script.Object {
-		return nil
+		return
 	}
 	name, hint := output.Value.Get(eventNameKey), `"`+eventNameKey+`": "`+u.event.Name+`"`
 	switch {
-	case !u.suits(func(e *schema.Event) bool { return e.Output != nil }):
-		return p.ReportText(answerEventName, u.Text, output.Span, "%s takes no %s, so the whole answer is thrown away", u.event.Name, outputKey).WithHint("remove it")
+	case !u.validOnAny(func(e *schema.Event) bool { return e.Output != nil }):
+		p.ReportText(answerEventName, u.Text, output.Span, "%s does not accept %s, so the whole answer is discarded", u.event.Name, outputKey).WithHint("remove it")
 	case name == nil && (!output.Value.Open || !u.Mentions(eventNameKey)):
 		if len(u.events) > 1 {
 			hint = phrase.Quote(eventNameKey) + ", from the input's hook_event_name"
 		}
-		return p.ReportText(answerEventName, u.Text, output.Span, "%s has no %s, so the whole answer is thrown away", outputKey, eventNameKey).WithHint("add " + hint)
-	case name == nil || name.Value.Text == "" || u.suits(func(e *schema.Event) bool { return e.Name == name.Value.Text }):
+		p.ReportText(answerEventName, u.Text, output.Span, "%s has no %s, so the whole answer is discarded", outputKey, eventNameKey).WithHint("add " + hint)
+	case name == nil || name.Value.Text == "" || u.validOnAny(func(e *schema.Event) bool { return e.Name == name.Value.Text }):
 	case !slices.ContainsFunc(u.Answers, func(a *script.Answer) bool { return a.Object(outputKey).Says(eventNameKey, u.event.Name) }):
-		return p.ReportText(answerEventName, u.Text, name.Value.Span, "this answer names %s and runs on %s, so it is thrown away", phrase.Quote(name.Value.Text), u.event.Name).
+		p.ReportText(answerEventName, u.Text, name.Value.Span, "this answer names %s but runs on %s, so it is discarded", phrase.Quote(name.Value.Text), u.event.Name).
 			WithHint("write " + hint)
 	}
-	return nil
 }
 
 var answerInvalid = &check.Rule{
 	Name:     "answer-invalid",
 	Severity: check.Warning,
-	Summary:  "a value that voids the whole answer",
-	Explanation: "One value of the wrong type, or outside a field's few words, makes the client drop the whole answer and count the hook as failed. " +
+	Summary:  "a value that makes the whole answer invalid",
+	Explanation: "If one value has the wrong type or is not among a field's allowed values, Claude Code discards the whole answer and counts the hook as failed. " +
 		"`null` is a wrong type too.\n\n`decision` takes `approve` or `block`; `permissionDecision` takes `allow`, `deny`, `ask` or `defer`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal + `  echo '{"decision": "deny"}'` + "\n" + example.AfterRefusal}},
 	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
 }
 
-func checkValues(p *check.Pass, u use, a *script.Answer) *check.Finding {
-	if d := checkFields(p, u, a.Value, schema.AnswerFields); d != nil {
-		return d
-	}
+func checkValues(p *check.Pass, u use, a *script.Answer) {
+	checkFields(p, u, a.Value, schema.AnswerFields)
 	taken := slices.DeleteFunc(slices.Clone(schema.OutputFields), func(f schema.AnswerField) bool { return !slices.Contains(u.event.Output, f.Name) })
-	return checkFields(p, u, a.Object(outputKey), taken)
+	checkFields(p, u, a.Object(outputKey), taken)
 }
 
-func checkFields(p *check.Pass, u use, object script.Value, fields []schema.AnswerField) *check.Finding {
+func checkFields(p *check.Pass, u use, object script.Value, fields []schema.AnswerField) {
 	kinds := map[script.Kind]jsondoc.Kind{
 		script.Null: jsondoc.Null, script.Bool: jsondoc.Bool, script.Number: jsondoc.Number, script.String: jsondoc.String, script.Object: jsondoc.Object,
 	}
@@ -232,49 +243,45 @@ func checkFields(p *check.Pass, u use, object script.Value, fields []schema.Answ
 		kind, known := kinds[m.Value.Kind]
 		switch word := m.Value.Text; {
 		case known && kind != field.Kind:
-			return p.ReportText(answerInvalid, u.Text, m.Value.Span, "%s must be %s and is %s, so the whole answer is thrown away", m.Key, field.Kind, kind)
+			p.ReportText(answerInvalid, u.Text, m.Value.Span, "%s must be %s but is %s, so the whole answer is discarded", m.Key, field.Kind, kind)
 		case word != "" && field.Words != nil && !slices.Contains(field.Words, word):
-			return p.ReportText(answerInvalid, u.Text, m.Value.Span, "%s cannot be %s, so the whole answer is thrown away", m.Key, phrase.Quote(word)).
-				WithHint("it takes " + phrase.Or(field.Words))
+			p.ReportText(answerInvalid, u.Text, m.Value.Span, "%s cannot be %s, so the whole answer is discarded", m.Key, phrase.Quote(word)).
+				WithHint("use " + phrase.Or(field.Words))
 		}
-		if d := checkFields(p, u, m.Value, field.Fields); d != nil {
-			return d
-		}
+		checkFields(p, u, m.Value, field.Fields)
 	}
-	return nil
 }
 
-// checkHeeded reports a sound answer that this event does nothing with.
-func checkHeeded(p *check.Pass, u use, a *script.Answer) *check.Finding {
+// checkIgnoredFields reports a valid answer that this event ignores.
+func checkIgnoredFields(p *check.Pass, u use, a *script.Answer) {
 	ignored := func(rule *check.Rule, m *script.Member, what string) *check.Finding {
 		return p.ReportText(rule, u.Text, m.Span, "%s ignores %s, so this has no effect", u.event.Name, what)
 	}
 	switch halts := a.Says("continue", "false"); {
-	case a.Says("decision", "block") && !u.suits(func(e *schema.Event) bool { return e.Block != "" && !e.BlockByExit }):
-		return ignored(EventCannotBlock, a.Get("decision"), `"decision": "block"`).WithHint(howToRefuse(u.event))
-	case halts && !refuses(a) && !u.suits(func(e *schema.Event) bool { return e.Halts }):
-		return ignored(EventCannotBlock, a.Get("continue"), `"continue": false`).WithHint(howToRefuse(u.event))
-	case halts && !refuses(a) && !a.Open && !u.suits(func(e *schema.Event) bool { return !e.Guard }):
+	case a.Says("decision", "block") && !u.validOnAny(func(e *schema.Event) bool { return e.Block != "" && !e.BlockByExit }):
+		ignored(EventCannotBlock, a.Get("decision"), `"decision": "block"`).WithHint(howToRefuse(u.event))
+	case halts && !refuses(a) && !u.validOnAny(func(e *schema.Event) bool { return e.Halts }):
+		ignored(EventCannotBlock, a.Get("continue"), `"continue": false`).WithHint(howToRefuse(u.event))
+	case halts && !refuses(a) && !a.Open && !u.validOnAny(func(e *schema.Event) bool { return !e.Guard }):
 		if _, exits2 := u.refusal(); !exits2 {
-			return p.ReportText(EventCannotBlock, u.Text, a.Get("continue").Span, `"continue": false ends the turn, but only after the tool has run`).
+			p.ReportText(EventCannotBlock, u.Text, a.Get("continue").Span, `"continue": false ends the turn, but only after the tool has run`).
 				WithHint(howToRefuse(u.event))
 		}
 	}
 	output := a.Object(outputKey)
 	if name := output.Get(eventNameKey); name == nil || name.Value.Text != "" && name.Value.Text != u.event.Name {
-		return nil
+		return
 	}
 	for _, m := range output.Members {
 		known := slices.Contains(fieldNames(schema.OutputFields), m.Key)
 		switch {
-		case !known || u.suits(func(e *schema.Event) bool { return slices.Contains(e.Output, m.Key) }):
+		case !known || u.validOnAny(func(e *schema.Event) bool { return slices.Contains(e.Output, m.Key) }):
 		case m.Key == "permissionDecision" || m.Key == "decision" && m.Value.Kind == script.Object:
-			return ignored(EventCannotBlock, &m, m.Key).WithHint(howToRefuse(u.event))
-		case a.Get(m.Key) == nil:
-			return ignored(answerMisplaced, &m, m.Key).WithHint("its " + outputKey + " takes " + phrase.And(u.event.Output))
+			ignored(EventCannotBlock, &m, m.Key).WithHint(howToRefuse(u.event))
+		case a.Get(m.Key) == nil && m.Key != "decision": // a decision that is not an object belongs at the top level
+			ignored(answerMisplaced, &m, m.Key).WithHint("its " + outputKey + " accepts " + phrase.And(u.event.Output))
 		}
 	}
-	return nil
 }
 
 var partialUpdatedInput = &check.Rule{
@@ -293,10 +300,10 @@ jq '{hookSpecificOutput: {hookEventName: "PreToolUse",
 `}},
 }
 
-func checkUpdatedInput(p *check.Pass, u use, a *script.Answer) *check.Finding {
+func checkUpdatedInput(p *check.Pass, u use, a *script.Answer) {
 	input := a.Object(outputKey).Object("updatedInput")
 	if input.Kind != script.Object || input.Open {
-		return nil
+		return
 	}
 	var lacks []string
 	for _, tool := range toolsOf(p, u.hook.Handler) {
@@ -306,8 +313,8 @@ func checkUpdatedInput(p *check.Pass, u use, a *script.Answer) *check.Finding {
 		}
 	}
 	if len(lacks) == 0 {
-		return nil
+		return
 	}
-	return p.ReportText(partialUpdatedInput, u.Text, input.Span, "updatedInput replaces the whole input and lacks %s, so the call fails", phrase.And(lacks)).
+	p.ReportText(partialUpdatedInput, u.Text, input.Span, "updatedInput replaces the whole input but lacks %s, so the call fails", phrase.And(lacks)).
 		WithHint("start from a copy of tool_input")
 }

@@ -17,7 +17,7 @@ type use struct {
 	*command.Source
 	event *schema.Event
 	// events are all those on which handlers run the same file. A script that
-	// serves several is in the right if what it does suits any of them.
+	// serves several is correct if what it does is valid on any of them.
 	events []*schema.Event
 }
 
@@ -42,16 +42,16 @@ func collectUses(p *check.Pass) (uses []use) {
 	return uses
 }
 
-// suits reports whether something is right on any event that the source may be written for.
-func (u use) suits(right func(*schema.Event) bool) bool {
+// validOnAny reports whether something is valid on any event that the source may be written for.
+func (u use) validOnAny(right func(*schema.Event) bool) bool {
 	return slices.ContainsFunc(u.events, right) || slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
 		return right(e) && u.Mentions("hook_event_name") && u.Mentions(e.Name)
 	})
 }
 
-// refusal returns the first exit 2 that is a verdict, and not a way of failing.
+// refusal returns the first exit 2 that is a decision, not an error.
 func (u use) refusal() (script.Exit, bool) {
-	i := slices.IndexFunc(u.Exits, func(e script.Exit) bool { return e.Code == script.Blocks && isVerdict(e) })
+	i := slices.IndexFunc(u.Exits, func(e script.Exit) bool { return e.Code == script.Blocks && isDecision(e) })
 	if i < 0 {
 		return script.Exit{}, false
 	}
@@ -74,18 +74,18 @@ func refuses(a *script.Answer) bool {
 		output.Object("decision").Says("behavior", "deny")
 }
 
-// The words by which the message of an exit tells a verdict from a fault. They are compared in lower case.
+// The words that tell whether an exit's message is a decision or an error report. They are compared in lower case.
 const (
-	outrightWords = "blocked|refused|denied|not allowed"
-	refusalWords  = outrightWords + "|blocking|block:|refus|deny|n't allowed|not permitted|forbid|prohibit|reject|disallow|off limits|" +
+	explicitWords = "blocked|refused|denied|not allowed"
+	refusalWords  = explicitWords + "|blocking|block:|refus|deny|n't allowed|not permitted|forbid|prohibit|reject|disallow|off limits|" +
 		"is protected|protected file|protected branch|dangerous|must not|may not|do not|don't|never |before stopping|before finishing|before you |" +
 		"you cannot|you can't|cannot edit|cannot modify|cannot commit|cannot push"
-	faultWords = "not found|not installed|is required|missing|invalid|malformed|failed to|unable to|could not|couldn't|cannot find|" +
+	errorWords = "not found|not installed|is required|missing|invalid|malformed|failed to|unable to|could not|couldn't|cannot find|" +
 		"usage|pars|no input|unknown|unexpected|exception|install|requires|not set|no such"
 	harmlessWords = "non-blocking|nonblocking|not block|n't block|permission denied|hook error|hook failed|error in "
 )
 
-func holdsAny(message, words string) bool {
+func containsAny(message, words string) bool {
 	message = strings.ToLower(message)
 	for word := range strings.SplitSeq(words, "|") {
 		if strings.Contains(message, word) {
@@ -95,17 +95,17 @@ func holdsAny(message, words string) bool {
 	return false
 }
 
-// saysNo reports whether an exit's message is worded as a refusal.
-func saysNo(e script.Exit) bool {
-	outright := holdsAny(e.Message, outrightWords)
-	return holdsAny(e.Message, refusalWords) && !holdsAny(e.Message, harmlessWords) && (outright || !isFault(e) && !holdsAny(e.Message, "warning"))
+// soundsLikeRefusal reports whether an exit's message is worded as a refusal.
+func soundsLikeRefusal(e script.Exit) bool {
+	explicit := containsAny(e.Message, explicitWords)
+	return containsAny(e.Message, refusalWords) && !containsAny(e.Message, harmlessWords) && (explicit || !isErrorExit(e) && !containsAny(e.Message, "warning"))
 }
 
-// claimsRefusal reports whether a message says outright that something has been refused.
+// claimsRefusal reports whether a message says explicitly that something has been refused.
 func claimsRefusal(e script.Exit) bool {
-	return holdsAny(e.Message, outrightWords) && !isFault(e) && !holdsAny(e.Message, harmlessWords+"|warning|would")
+	return containsAny(e.Message, explicitWords) && !isErrorExit(e) && !containsAny(e.Message, harmlessWords+"|warning|would")
 }
 
-func isFault(e script.Exit) bool { return e.Recovery || holdsAny(e.Message, faultWords) }
+func isErrorExit(e script.Exit) bool { return e.Recovery || containsAny(e.Message, errorWords) }
 
-func isVerdict(e script.Exit) bool { return saysNo(e) || !isFault(e) }
+func isDecision(e script.Exit) bool { return soundsLikeRefusal(e) || !isErrorExit(e) }

@@ -20,10 +20,10 @@ import (
 var inventedVariable = &check.Rule{
 	Name:     "invented-variable",
 	Severity: check.Warning,
-	Summary:  "a variable that the client does not set",
-	Explanation: "No variable carries the event, the tool, its input or a file's path. Names such as `$CLAUDE_FILE_PATHS` and `$TOOL_INPUT` are " +
-		"widely copied, and always empty: all of that is in the JSON on standard input.\n\n" +
-		"`$CLAUDE_ENV_FILE` is set on a few events only, and `$CLAUDE_PLUGIN_ROOT` only for plugins and skills.",
+	Summary:  "a variable that Claude Code does not set",
+	Explanation: "No environment variable holds the event, the tool, its input or a file's path. Names such as `$CLAUDE_FILE_PATHS` and `$TOOL_INPUT` are " +
+		"widely copied from examples, but they are always empty. That information is in the JSON on standard input.\n\n" +
+		"`$CLAUDE_ENV_FILE` is set only on a few events, and `$CLAUDE_PLUGIN_ROOT` only for plugins and skills.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$CLAUDE_TOOL_INPUT" + AfterInput}},
 	Right: check.Example{readsCommand},
 }
@@ -31,7 +31,7 @@ var inventedVariable = &check.Rule{
 func checkVariables(p *check.Pass, u use) {
 	reported := map[string]bool{}
 	for _, v := range u.Variables {
-		why, hint := judgeVariable(u, v)
+		why, hint := whyEmpty(u, v)
 		if _, set := p.Env[v.Name]; why == "" || set || reported[v.Name] || u.Inherits(v.Name) {
 			continue
 		}
@@ -54,17 +54,17 @@ func stepRunFrom(u use, v script.Variable) *command.Step {
 	return nil
 }
 
-// judgeVariable says why a variable is empty and what to use, or nothing.
-func judgeVariable(u use, v script.Variable) (why, hint string) {
-	const unset = "is not set by the client"
+// whyEmpty says why a variable is empty and what to use, or nothing.
+func whyEmpty(u use, v script.Variable) (why, hint string) {
+	const unset = "is not set by Claude Code"
 	switch name := v.Name; name {
 	case command.ProjectDir:
 	case command.PluginRoot, command.PluginData:
 		if !u.hook.HasVariable(name) && !v.Optional && !strings.Contains(u.hook.Line.Value, "${"+name+"}") {
-			return "is set only for a plugin's own hooks", `name the path from "$CLAUDE_PROJECT_DIR"`
+			return "is set only for a plugin's own hooks", `start the path with "$CLAUDE_PROJECT_DIR"`
 		}
 	case "CLAUDE_ENV_FILE":
-		if !u.suits(func(e *schema.Event) bool { return e.EnvFile }) {
+		if !u.validOnAny(func(e *schema.Event) bool { return e.EnvFile }) {
 			return "is not set on " + u.event.Name, "move the hook to SessionStart"
 		}
 	case "CLAUDE_SKILL_DIR":
@@ -73,16 +73,16 @@ func judgeVariable(u use, v script.Variable) (why, hint string) {
 		}
 	default:
 		if hint, undeclared := undeclaredOption(u, name); undeclared {
-			return "is no option of this plugin", hint
+			return "is not an option of this plugin", hint
 		}
-		if meant := folderMeant(name); meant != "" && !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
+		if meant := intendedFolder(name); meant != "" && !u.Mentions(meant) && (!v.Optional || u.File == nil || !u.ReadsInput) {
 			return unset, phrase.DidYouMean("$" + meant)
 		}
 		// A script may get such a name from its caller, but a handler's line has none.
-		if slices.Contains(otherToolsFolders, name) && u.Step == nil && !v.Optional && !u.Includes {
+		if slices.Contains(editorFolderVariables, name) && u.Step == nil && !v.Optional && !u.Includes {
 			return unset, phrase.DidYouMean("$" + command.ProjectDir)
 		}
-		if field, ok := u.standsForInput(v); ok {
+		if field, ok := u.expectsInput(v); ok {
 			return unset, "read " + field + "the JSON on standard input"
 		}
 	}
@@ -99,13 +99,13 @@ func undeclaredOption(u use, name string) (hint string, undeclared bool) {
 		declared = append(declared, plugin.OptionVariable(option.Key))
 	}
 	if hint = `declare it in the manifest's "userConfig"`; len(declared) > 0 {
-		hint = "it has " + phrase.And(declared)
+		hint = "its options are " + phrase.And(declared)
 	}
 	return hint, !slices.Contains(declared, name)
 }
 
-// folderMeant returns the client's variable for a folder that a name is a mistake for, or "".
-func folderMeant(name string) string {
+// intendedFolder returns Claude Code's variable for a folder that a name is a mistake for, or "".
+func intendedFolder(name string) string {
 	switch name {
 	case "CLAUDE_PROJECT_ROOT", "CLAUDE_PROJECT_PATH", "CLAUDE_PROJECT", "CLAUDE_WORKSPACE", "CLAUDE_WORKING_DIR", "CLAUDE_CWD":
 		return command.ProjectDir
@@ -118,17 +118,17 @@ func folderMeant(name string) string {
 	return suggest.Nearest(name, []string{command.ProjectDir, command.PluginRoot, command.PluginData})
 }
 
-// otherToolsFolders are the names that editors and task runners give the project's folder.
-var otherToolsFolders = []string{"workspaceFolder", "workspaceRoot", "PROJECT_DIR", "PROJECT_ROOT"}
+// editorFolderVariables are the names that editors and task runners give the project's folder.
+var editorFolderVariables = []string{"workspaceFolder", "workspaceRoot", "PROJECT_DIR", "PROJECT_ROOT"}
 
-// standsForInput reports whether a variable is expected to hold the input, and words which part of it.
-func (u use) standsForInput(v script.Variable) (part string, ok bool) {
+// expectsInput reports whether a variable is expected to hold the input, and describes which part.
+func (u use) expectsInput(v script.Variable) (part string, ok bool) {
 	// With the input at hand, a variable that may be absent is a fallback or a setting of the script's own.
 	if v.Optional && (u.ReadsInput || u.Includes) {
 		return "", false
 	}
 	name, prefixed := strings.CutPrefix(v.Name, "CLAUDE_")
-	field, isInput := fieldBehind(name)
+	field, isInput := suggestedField(name)
 	if isInput && field != "" {
 		part = "." + field + " from "
 	}
@@ -144,12 +144,12 @@ func (u use) standsForInput(v script.Variable) (part string, ok bool) {
 	case u.Includes || u.Step != nil && u.Step.Origin == shell.Builtin:
 		return "", false // another file may set it
 	}
-	// A handler's line is all in sight; a script may count on plain names such as FILE from elsewhere.
+	// A handler's command is fully visible, but a script may rely on plain names such as FILE from elsewhere.
 	return part, isInput && (u.Step == nil && !v.Optional || strings.Contains(name, "_") && name == strings.ToUpper(name))
 }
 
-// fieldBehind returns the input field that a name suggests; "" for the whole input.
-func fieldBehind(name string) (field string, ok bool) {
+// suggestedField returns the input field that a name suggests; "" for the whole input.
+func suggestedField(name string) (field string, ok bool) {
 	name = strings.ToLower(strings.ReplaceAll(name, ".", "_"))
 	switch name {
 	case "hook_data", "hook_input", "hook_payload", "hook_json", "stdin_json", "event_json", "arguments":
@@ -178,9 +178,9 @@ func fieldBehind(name string) (field string, ok bool) {
 func checkTemplate(p *check.Pass, u use) {
 	before, rest, _ := strings.Cut(u.Text.Value, "{{")
 	name, _, closed := strings.Cut(rest, "}}")
-	if field, ok := fieldBehind(strings.TrimSpace(name)); u.Step == nil && closed && ok {
+	if field, ok := suggestedField(strings.TrimSpace(name)); u.Step == nil && closed && ok {
 		at := script.Span{Start: len(before), End: len(before) + len("{{}}") + len(name)}
-		p.ReportText(inventedVariable, u.Text, at, "the client fills in no templates, so this stays as it is written").
+		p.ReportText(inventedVariable, u.Text, at, "Claude Code does not fill in templates, so this stays literal text").
 			WithHint("read ." + field + " from the JSON on standard input")
 	}
 }
