@@ -10,7 +10,7 @@ import (
 )
 
 // Output runs git in dir, with this process's environment, and returns its
-// standard output, also where git fails. The error holds what git said.
+// standard output, even if git fails. The error includes git's message.
 func Output(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", args...)

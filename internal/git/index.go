@@ -13,13 +13,13 @@ import (
 	"github.com/hookpkg/hookpkg/internal/fspath"
 )
 
-// A State is what the next commit would make of a file.
+// A State is how the next commit would treat a file.
 type State int
 
 // The states.
 const (
 	Untracked  State = iota
-	Ignored          // untracked, and git add passes it over
+	Ignored          // untracked, and git add skips it
 	Removed          // the last commit has it, and the index does not
 	Plain            // in the index, without execute bits
 	Executable       // in the index, with them
@@ -38,7 +38,7 @@ func Indexed(ctx context.Context, root, dir string) (map[string]State, error) {
 
 // States returns the state of files in the repository at root, by their absolute
 // paths. Under a git hook it sees the index that is about to be committed.
-// Where all the files are tracked it costs one process.
+// If all the files are tracked, it starts only one process.
 func States(ctx context.Context, root string, files []string) (map[string]State, error) {
 	byName := map[string]string{}
 	for _, file := range files {
@@ -47,7 +47,7 @@ func States(ctx context.Context, root string, files []string) (map[string]State,
 		}
 	}
 	states := map[string]State{}
-	// mark settles those of names that are still in question.
+	// mark gives a state to each of names that has none yet.
 	mark := func(state State, names ...string) {
 		for _, name := range names {
 			if file, ok := byName[name]; ok {
@@ -103,10 +103,10 @@ func list(ctx context.Context, root string, names map[string]string, command str
 }
 
 // pathspecs returns a few pathspecs that cover names. Git tries each on every
-// file, so many names give way to their folders.
+// file, so a long list of names is replaced by their folders.
 func pathspecs(names []string) []string {
-	const most = 64
-	for len(names) > most {
+	const limit = 64
+	for len(names) > limit {
 		for i, name := range names {
 			names[i] = path.Dir(name)
 		}

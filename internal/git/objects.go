@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// The modes of a tree's entries, but for that of a plain file.
+// The modes of a tree's entries, other than that of a plain file.
 const (
 	ModeExecutable = "100755"
 	ModeLink       = "120000"
@@ -25,7 +25,7 @@ type TreeEntry struct {
 }
 
 // ListTree returns all files of a commit of the repository in dir. It needs a
-// limit to their number, since a few objects can nest into billions of paths.
+// limit on their number, since a few objects can nest into billions of paths.
 func (r Runner) ListTree(ctx context.Context, dir, commit string, limit int) (entries []TreeEntry, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -76,7 +76,7 @@ func (r Runner) OpenObjects(ctx context.Context, dir string) (*Objects, error) {
 	return &Objects{cmd: cmd, requests: requests, answers: bufio.NewReaderSize(answers, 64<<10)}, cmd.Start()
 }
 
-// ErrNoObject reports a name that stands for no object, or for several.
+// ErrNoObject reports a name that matches no object, or several.
 var ErrNoObject = errors.New("no such object")
 
 // Read returns the full id and the content of the object with this name.

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Refs is what a remote repository offers. Each name leads to a commit.
+// Refs is the branches and tags of a remote repository. Each name maps to a commit id.
 type Refs struct {
 	Head     string // the default commit; empty if there is none
 	Default  string // the branch that Head is on, if any

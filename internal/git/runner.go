@@ -17,13 +17,13 @@ import (
 type Runner struct {
 	Environ []string
 	// Prompt lets git and ssh ask for credentials. They then share hookpkg's
-	// process group, since no other may read the terminal.
+	// process group, since no other group may read the terminal.
 	Prompt bool
 }
 
-// callersRepository lists what git sets for its hooks. Left in place, these
+// repositoryVariables lists the variables that git sets for its hooks. If kept, they
 // make a clone overwrite the index of the repository that is being committed.
-var callersRepository = []string{
+var repositoryVariables = []string{
 	"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_COMMON_DIR", "GIT_CONFIG", "GIT_DIR", "GIT_GRAFT_FILE",
 	"GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_NAMESPACE", "GIT_NO_REPLACE_OBJECTS", "GIT_OBJECT_DIRECTORY",
 	"GIT_PREFIX", "GIT_QUARANTINE_PATH", "GIT_REPLACE_REF_BASE", "GIT_SHALLOW_FILE", "GIT_WORK_TREE",
@@ -35,7 +35,7 @@ func (r Runner) Command(ctx context.Context, dir, program string, args ...string
 	cmd.Dir = dir
 	cmd.Env = slices.DeleteFunc(append([]string{}, r.Environ...), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(callersRepository, name)
+		return slices.Contains(repositoryVariables, name)
 	})
 	if r.Prompt {
 		cmd.SysProcAttr = nil
@@ -52,7 +52,7 @@ func (r Runner) Output(ctx context.Context, dir string, args ...string) ([]byte,
 }
 
 // Run runs a prepared command and returns its standard output. If it fails, the
-// error is what it said, on one line, or the reason why ctx ended.
+// error is its message, on one line, or the reason why ctx ended.
 func Run(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
@@ -64,14 +64,14 @@ func Run(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case exited:
-		return out, errors.New(cmp.Or(gist(stderr.String()), err.Error()))
+		return out, errors.New(cmp.Or(summarize(stderr.String()), err.Error()))
 	default:
 		return nil, err
 	}
 }
 
-// gist returns git's complaints without the advice that follows them.
-func gist(stderr string) string {
+// summarize returns git's error messages without the advice that follows them.
+func summarize(stderr string) string {
 	var lines []string
 	for line := range strings.Lines(stderr) {
 		line = strings.Trim(line, " \t\r\n\x00")

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// pipeGrace is how long Wait goes on reading a pipe that a child of the
+// pipeGrace is how long Wait keeps reading a pipe that a child of the
 // finished command still holds open.
 const pipeGrace = 500 * time.Millisecond
 

@@ -18,7 +18,7 @@ func Find(text string) []Match {
 			i++
 			continue
 		}
-		end := i + span(text[i:], isWordByte)
+		end := i + prefixLen(text[i:], isWordByte)
 		if m, ok := matchWord(text, i, end); ok {
 			found = append(found, m)
 			end = m.End
@@ -41,10 +41,10 @@ func FindIn(key, value string) []Match {
 }
 
 // Mask returns the value with its credentials hidden. The key may be empty.
-// Hiding too much does little harm, so it takes less evidence than FindIn.
+// Hiding too much does little harm, so it needs less evidence than FindIn.
 func Mask(key, value string) string {
 	found := FindIn(key, value)
-	if found == nil && suspect(key, value) {
+	if found == nil && mayBeCredential(key, value) {
 		found = []Match{{End: len(value)}}
 	}
 	var out strings.Builder
@@ -52,7 +52,7 @@ func Mask(key, value string) string {
 	for _, m := range found {
 		out.WriteString(value[next:m.Start])
 		// The start of a long credential says which kind it is, and gives little away.
-		if m.End-m.Start >= 24 && span(value[m.Start:], isWordByte) >= 4 {
+		if m.End-m.Start >= 24 && prefixLen(value[m.Start:], isWordByte) >= 4 {
 			out.WriteString(value[m.Start : m.Start+4])
 		}
 		out.WriteString("********")
@@ -64,7 +64,7 @@ func Mask(key, value string) string {
 // matchWord returns the credential that is text[start:end], or that this word introduces.
 func matchWord(text string, start, end int) (Match, bool) {
 	for _, match := range []func(string, int, int) (Match, bool){
-		matchIssued, matchPrivateKey, matchURL, matchAuthorization, matchAssignment,
+		matchKnownFormat, matchPrivateKey, matchURL, matchAuthorization, matchAssignment,
 	} {
 		if m, ok := match(text, start, end); ok {
 			return m, true
@@ -76,34 +76,34 @@ func matchWord(text string, start, end int) (Match, bool) {
 // matchAssignment matches NAME=value, "name": "value", Name: value and --name value.
 func matchAssignment(text string, start, end int) (Match, bool) {
 	name := text[start:end]
-	i := end + span(text[end:], isQuote)
+	i := end + prefixLen(text[end:], isQuote)
 	switch {
 	case i < len(text) && (text[i] == '=' || text[i] == ':'):
 		i++
 	case !strings.HasPrefix(name, "--") || i == len(text) || text[i] != ' ':
 		return Match{}, false
 	}
-	if nameOf(name) == ordinary {
+	if kindOfName(name) == ordinary {
 		return Match{}, false
 	}
-	i += span(text[i:], isBlank)
-	quotes := span(text[i:], isQuote)
+	i += prefixLen(text[i:], isBlank)
+	quotes := prefixLen(text[i:], isQuote)
 	i += quotes
-	stop := i + span(text[i:], isValueByte)
+	stop := i + prefixLen(text[i:], isValueByte)
 	if quotes == 0 && isCode(text[i:stop], text[stop:]) {
 		return Match{}, false
 	}
 	return matchValue(name, text, i, stop)
 }
 
-// matchValue judges text[start:end] as the value of a name.
+// matchValue reports whether text[start:end] is a credential, given the name that it is assigned to.
 func matchValue(name, text string, start, end int) (Match, bool) {
 	value := text[start:end]
-	if m, ok := matchIssued(text, start, start+span(value, isWordByte)); ok {
+	if m, ok := matchKnownFormat(text, start, start+prefixLen(value, isWordByte)); ok {
 		return m, true
 	}
-	switch kind := nameOf(name); {
-	case kind == ordinary, isStandIn(value), isSetting(value):
+	switch kind := kindOfName(name); {
+	case kind == ordinary, isPlaceholder(value), isSetting(value):
 		return Match{}, false
 	case kind == password:
 		return Match{start, end, "a password"}, len(value) >= 6
@@ -123,11 +123,11 @@ func matchAuthorization(text string, start, end int) (Match, bool) {
 	if !bearer && before != "" && !hasSuffixFold(before, "authorization") {
 		return Match{}, false // the other two are common words
 	}
-	i := end + span(text[end:], isBlank)
+	i := end + prefixLen(text[end:], isBlank)
 	if i == end {
 		return Match{}, false
 	}
-	return matchValue("authorization", text, i, i+span(text[i:], isValueByte))
+	return matchValue("authorization", text, i, i+prefixLen(text[i:], isValueByte))
 }
 
 // isCode reports whether an unquoted value is an expression of a program, such as env.TOKEN_2 or read(f).
@@ -136,11 +136,11 @@ func isCode(value, rest string) bool {
 		return true
 	}
 	object, _, dotted := strings.Cut(value, ".")
-	return dotted && span(object, isLetter) == len(object)
+	return dotted && prefixLen(object, isLetter) == len(object)
 }
 
-// span returns the length of the longest prefix of s whose bytes all pass.
-func span(s string, pass func(byte) bool) int {
+// prefixLen returns the length of the longest prefix of s whose bytes all pass.
+func prefixLen(s string, pass func(byte) bool) int {
 	for i := range len(s) {
 		if !pass(s[i]) {
 			return i

@@ -8,14 +8,14 @@ import (
 )
 
 // Nearest returns the name of which word is a near miss, or "". A near miss
-// differs in case and separators, and by about one slip in five letters.
-// It is cautious, since a name that is merely new must not pass for a mistake.
+// differs in case and separators, and by about one typo in five letters.
+// It is cautious, since a name that is merely new must not be reported as a mistake.
 func Nearest(word string, names []string) string {
 	return nearest(word, names, func(length int) int { return min(length/5, 2) })
 }
 
 // Closest is Nearest for a word that is known to be wrong, such as a
-// command-line argument, where a bolder guess does no harm.
+// command-line argument, where a looser guess does no harm.
 func Closest(word string, names []string) string {
 	return nearest(word, names, func(length int) int { return max(length*2/5, 1) })
 }
@@ -28,9 +28,9 @@ func DidYouMean(word string, names []string) string {
 	return ""
 }
 
-func nearest(word string, names []string, slips func(length int) int) string {
+func nearest(word string, names []string, maxTypos func(length int) int) string {
 	word = fold(word)
-	best, limit := "", slips(len(word))
+	best, limit := "", maxTypos(len(word))
 	for _, name := range names {
 		folded := fold(name)
 		if max(len(word)-len(folded), len(folded)-len(word)) > limit {
@@ -43,7 +43,7 @@ func nearest(word string, names []string, slips func(length int) int) string {
 	return best
 }
 
-// distance counts two swapped neighbours as one slip.
+// distance counts two adjacent letters that are swapped as one typo.
 func distance(a, b string) int {
 	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
 		if a[i] != b[i] {

@@ -1,5 +1,5 @@
-// Package tokens estimates how many tokens a text costs a model. The model's
-// tokenizer is not published, so each character is weighed by its script.
+// Package tokens estimates how many tokens a text costs. Claude's tokenizer
+// is not published, so each character gets a weight for its writing system.
 package tokens
 
 import (
@@ -8,20 +8,20 @@ import (
 )
 
 // Method states the weights below, for the reader of an estimate.
-const Method = "4 Latin letters or spaces, 2 digits, signs or Cyrillic letters, " +
-	"or about 1 Chinese, Japanese or Korean character make a token"
+const Method = "one token is about 4 Latin letters or spaces; 2 digits, punctuation marks or Cyrillic letters; " +
+	"or 1 Chinese, Japanese or Korean character"
 
 // What one character costs, in hundredths of a token.
 const (
 	whole = 100
 
-	latin     = 25
-	sign      = 50 // digits, punctuation and line ends break words apart
-	alphabet  = 50 // Cyrillic, Greek, Hebrew and Arabic
-	kana      = 100
-	ideograph = 120 // Han and Hangul: the rarer ones take a token for each byte
-	other     = 100
-	emoji     = 250
+	latin       = 25
+	punctuation = 50 // digits, punctuation and line ends break words apart
+	alphabet    = 50 // Cyrillic, Greek, Hebrew and Arabic
+	kana        = 100
+	ideograph   = 120 // Han and Hangul: the rarer ones take a token for each byte
+	other       = 100
+	emoji       = 250
 )
 
 // Estimate returns about how many tokens text costs. Only an empty text is free.
@@ -40,7 +40,7 @@ func weight(r rune) int {
 	case r == '\r':
 		return 0 // one token with the line feed after it
 	case r < utf8.RuneSelf:
-		return sign
+		return punctuation
 	case r > 0xFFFF:
 		return emoji
 	case unicode.In(r, unicode.Han, unicode.Hangul):

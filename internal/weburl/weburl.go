@@ -19,7 +19,7 @@ type URL struct {
 
 var defaultPorts = map[string]string{"http": "80", "https": "443", "ws": "80", "wss": "443", "ftp": "21"}
 
-// Parse reports whether address is an absolute URL.
+// Parse splits an address into its parts, and reports whether it is an absolute URL.
 func Parse(address string) (URL, bool) {
 	address = strings.TrimFunc(address, func(r rune) bool { return r <= ' ' })
 	address = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(address)
@@ -50,7 +50,7 @@ func Parse(address string) (URL, bool) {
 	return u, true
 }
 
-// SplitHost splits "Host:port", where the port is optional, and lowers the host.
+// SplitHost splits "Host:port", where the port is optional, and returns the host in lower case.
 func SplitHost(authority string) (host, port string) {
 	host = strings.ToLower(authority)
 	if colon := strings.LastIndex(host, ":"); colon > strings.LastIndex(host, "]") {

@@ -51,8 +51,8 @@ func compare(b *bench, names []string) error {
 	return nil
 }
 
-// everyday returns the commands that load every layer.
-func everyday(dir string) []*subject {
+// loadingCommands returns the commands that load every layer.
+func loadingCommands(dir string) []*subject {
 	return []*subject{
 		command(dir, "hookpkg", "lint"),
 		command(dir, "hookpkg", "list"),
@@ -61,16 +61,16 @@ func everyday(dir string) []*subject {
 }
 
 // The peers are timed on settings alone, their quickest way to see the hooks.
-// The client's validator reads only plugins, so it gets the same hooks as one.
+// Claude Code's validator reads only plugins, so it gets the same hooks as one.
 func againstPeers(b *bench) {
 	dir := b.project("ten-hooks", 10, 50)
-	version, ours := command(dir, "hookpkg", "--version"), everyday(dir)
+	version, ours := command(dir, "hookpkg", "--version"), loadingCommands(dir)
 	theirs := []*subject{
 		command(dir, filepath.Join(b.peers, "claudelint"), "validate-settings").as("claudelint validate-settings"),
 		command(dir, filepath.Join(b.peers, "cclint"), "settings").as("cclint settings"),
 		command(b.bundle("validated", 0), "claude", "plugin", "validate", ".claude-plugin/plugin.json"),
 	}
-	b.race(b.rounds, slices.Concat([]*subject{version}, ours, theirs)...)
+	b.timeAll(b.rounds, slices.Concat([]*subject{version}, ours, theirs)...)
 	fastest := min(theirs[0].ms, theirs[1].ms, theirs[2].ms)
 	for _, s := range ours {
 		b.atLeast("fastest peer / "+s.label, fastest/s.ms, 8)
@@ -79,10 +79,10 @@ func againstPeers(b *bench) {
 }
 
 func manyHooks(b *bench) {
-	few, many := everyday(b.project("200-hooks", 200, 0)), everyday(b.project("2000-hooks", 2000, 0))
+	few, many := loadingCommands(b.project("200-hooks", 200, 0)), loadingCommands(b.project("2000-hooks", 2000, 0))
 	for i := range few {
 		name := few[i].label
-		b.race(b.rounds/3, few[i].as(name+", 200 hooks"), many[i].as(name+", 2,000 hooks"))
+		b.timeAll(b.rounds/3, few[i].as(name+", 200 hooks"), many[i].as(name+", 2,000 hooks"))
 		b.atMost(name+": 2,000 / 200", many[i].ms/few[i].ms, 10)
 		b.atMost(name+": MB for 2,000", many[i].megabytes, 100)
 	}
@@ -91,11 +91,11 @@ func manyHooks(b *bench) {
 func largeTree(b *bench) {
 	dir := b.project("large", 10, 100_000)
 	lint, files, version := command(dir, "hookpkg", "lint", "."), command(dir, "git", "ls-files"), command(dir, "hookpkg", "--version")
-	b.race(b.rounds, lint, files, version)
+	b.timeAll(b.rounds, lint, files, version)
 	b.atMost("lint . / (git ls-files + --version)", lint.ms/(files.ms+version.ms), 2)
 }
 
-// The client takes no file:// address. It is given the folder, which spares it a clone.
+// Claude Code takes no file:// address. It is given the folder, so it does not have to clone.
 func install(b *bench) {
 	dir := filepath.Join(b.root, "installing")
 	fresh := func(s *subject) *subject {
@@ -110,16 +110,16 @@ func install(b *bench) {
 	source := b.bundle("small-bundle", 0)
 	ours := installing(source).as("hookpkg install")
 	theirs := fresh(command(dir, "sh", "-ec", `claude plugin marketplace add "$0"; claude plugin install sample@sample`, source))
-	b.race(b.rounds/3, ours, theirs.as("claude plugin marketplace add, then install"))
-	b.atLeast("the client's two commands / hookpkg install", theirs.ms/ours.ms, 3)
+	b.timeAll(b.rounds/3, ours, theirs.as("claude plugin marketplace add, then install"))
+	b.atLeast("Claude Code's two commands / hookpkg install", theirs.ms/ours.ms, 3)
 
 	few := installing(b.bundle("600-files", 600)).as("hookpkg install, 600 files")
 	many := installing(b.bundle("6000-files", 6000)).as("hookpkg install, 6,000 files")
-	b.race(b.rounds/6, few, many)
+	b.timeAll(b.rounds/6, few, many)
 	b.atMost("time for each file: 6,000 / 600", many.ms/6000/(few.ms/600), 1)
 }
 
-// guards times each bundle's hooks, launcher included, on a call that they let pass.
+// guards times each bundle's hooks, launcher included, on a call that they allow.
 func guards(b *bench) {
 	for _, name := range templates.Bundles() {
 		dir := filepath.Join(b.root, name)
@@ -130,7 +130,7 @@ func guards(b *bench) {
 			continue
 		}
 		interpreter := command(dir, "sh", "-c", "python3 -BS -c pass").as("python3 -BS -c pass")
-		b.race(b.rounds, append(hooks, interpreter)...)
+		b.timeAll(b.rounds, append(hooks, interpreter)...)
 		var slowest float64
 		for _, hook := range hooks {
 			slowest = max(slowest, hook.ms)

@@ -94,7 +94,7 @@ func (b *bench) emptyProject(dir string) {
 	b.run(command(b.root, "git", "init", "-q", dir))
 }
 
-// commit packs the repository at once, or git would do so behind a timed run.
+// commit packs the repository at once, or git would do so during a timed run.
 func (b *bench) commit(dir string) {
 	b.run(command(dir, "sh", "-ec", "git init -q; git add -A; git -c gc.auto=0 commit -qm files; git repack -adq"))
 }

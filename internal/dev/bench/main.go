@@ -5,7 +5,7 @@
 //
 //	go run -tags realclient ./internal/dev/bench [-rounds N] [-hookpkg PROGRAM] [lint|scale|tree|install|guards]...
 //
-// Everything is timed inside the client's sandbox: a scratch home, no network.
+// Everything is timed inside Claude Code's sandbox: a scratch home, no network.
 // It needs bubblewrap, git, node, npm and python3, and an idle machine.
 // It exits 1 if a target is missed.
 package main

@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// A bench times commands and judges the results. After the first failure its
+// A bench times commands and compares the results with their targets. After the first failure its
 // methods do nothing, and err holds that failure.
 type bench struct {
 	ctx    context.Context
@@ -48,9 +48,9 @@ func (s *subject) as(label string) *subject {
 	return s
 }
 
-// race times the subjects in turn, round after round, so that a change in the
-// machine's load falls on all alike. A first round warms the caches.
-func (b *bench) race(rounds int, subjects ...*subject) {
+// timeAll times the subjects in turn, round after round, so that a change in the
+// machine's load affects all of them equally. A first round warms the caches.
+func (b *bench) timeAll(rounds int, subjects ...*subject) {
 	times := make([][]time.Duration, len(subjects))
 	for round := range 1 + max(rounds, 1) {
 		for i, s := range subjects {
@@ -95,14 +95,14 @@ func (b *bench) run(s *subject) (stdout []byte, took time.Duration) {
 }
 
 func (b *bench) atLeast(what string, got, target float64) {
-	b.judge(what, got, ">=", target, got >= target)
+	b.checkTarget(what, got, ">=", target, got >= target)
 }
 
 func (b *bench) atMost(what string, got, target float64) {
-	b.judge(what, got, "<=", target, got <= target)
+	b.checkTarget(what, got, "<=", target, got <= target)
 }
 
-func (b *bench) judge(what string, got float64, relation string, target float64, met bool) {
+func (b *bench) checkTarget(what string, got float64, relation string, target float64, met bool) {
 	if b.err != nil {
 		return
 	}

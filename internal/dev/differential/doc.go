@@ -1,5 +1,5 @@
-// Package differential holds one test, which draws random layers and calls and
-// compares what `hookpkg explain` says will fire with what the real client fires.
+// Package differential holds one test, which generates random layers and calls and
+// compares what `hookpkg explain` says will fire with what the real Claude Code fires.
 //
 //	go test -tags realclient ./internal/dev/differential -v -calls 1000 -seed 1
 //

@@ -24,18 +24,18 @@ var (
 	keep      = flag.String("keep", "", "a `folder` for the cases in which the two disagree")
 )
 
-// callsPerStart spreads the cost of starting the client.
+// callsPerStart spreads the cost of starting Claude Code.
 const callsPerStart = 20
 
 // A tally counts comparisons. A call agrees if all of its events do.
 type tally struct{ calls, wrongCalls, sessionEvents, wrongSessionEvents, fired int }
 
-func TestExplainAgreesWithTheClient(t *testing.T) {
+func TestExplainAgreesWithClaudeCode(t *testing.T) {
 	testenv.Need(t, "bwrap")
 	testenv.Need(t, "npm")
 	var total tally
 	for number := uint64(0); total.calls < *wantCalls; number++ {
-		c, err := drawCase(*seed, number, callsPerStart)
+		c, err := generateCase(*seed, number, callsPerStart)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -105,9 +105,9 @@ type occurrence struct {
 	call   *recording.Call
 }
 
-// hasUntidyPath reports the one case in which how often a handler fires is not
-// compared: having tidied a path, the client runs the managed guards again.
-func (o occurrence) hasUntidyPath() bool {
+// hasUncleanPath reports the one case in which how often a handler fires is not
+// compared: after cleaning a path, Claude Code runs the managed guards again.
+func (o occurrence) hasUncleanPath() bool {
 	return o.call != nil && strings.Contains(fmt.Sprint(o.call.Input["file_path"]), "/./")
 }
 
@@ -157,7 +157,7 @@ func (o occurrence) difference(hooks []explained, fired []recording.Fired) strin
 		}
 	}
 	slices.Sort(got)
-	if o.hasUntidyPath() {
+	if o.hasUncleanPath() {
 		got, want = slices.Compact(got), slices.Compact(want)
 	}
 	if slices.Equal(got, want) {

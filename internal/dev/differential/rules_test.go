@@ -4,57 +4,57 @@ package differential
 
 import "strings"
 
-func (d *draw) toolName() string {
-	return pick(d, "Bash", "Bash", "Bash", "Read", "Edit", "Write", "Grep", "Glob", "Agent", "Task", "MultiEdit", "bash", "mcp__notes")
+func (g *generator) toolName() string {
+	return pick(g, "Bash", "Bash", "Bash", "Read", "Edit", "Write", "Grep", "Glob", "Agent", "Task", "MultiEdit", "bash", "mcp__notes")
 }
 
-func (d *draw) matcher(event string) string {
-	name := d.toolName
+func (g *generator) matcher(event string) string {
+	name := g.toolName
 	if event == "SessionStart" {
-		name = func() string { return pick(d, "startup", "startup", "resume", "clear", "Startup") }
+		name = func() string { return pick(g, "startup", "startup", "resume", "clear", "Startup") }
 	}
-	switch d.IntN(8) {
+	switch g.IntN(8) {
 	case 0:
-		return pick(d, "", "*", ".*", " ", "**", "|", "^$", " *")
+		return pick(g, "", "*", ".*", " ", "**", "|", "^$", " *")
 	case 1, 2:
 		return name()
 	case 3, 4:
-		separator := pick(d, "|", "|", ",", " | ", ", ", " ", "||")
-		return name() + separator + name() + pick(d, "", "", separator+name(), "|mcp__.*", "|*")
+		separator := pick(g, "|", "|", ",", " | ", ", ", " ", "||")
+		return name() + separator + name() + pick(g, "", "", separator+name(), "|mcp__.*", "|*")
 	default:
-		return strings.NewReplacer("A", name(), "B", name(), "a", name()[:3]).Replace(pick(d,
+		return strings.NewReplacer("A", name(), "B", name(), "a", name()[:3]).Replace(pick(g,
 			"^A$", "(A|B)", "^(A|B)$", "a.*", "a*", "*A", "A*", "A(*)", "A(.*)", "A(rm *)", "^(?!A$)", "^(?!A|B).*", "(?i)A", "(?i:A)",
 			"(?<=a)", "(?<n>A)", "(?P<n>A)", `\bA\b`, `^\w{4}$`, "^[^]{5}$", "[", "A.*|", "A, B.*", "a{", "A+?",
 		))
 	}
 }
 
-func (d *draw) ifRule() string {
-	switch d.IntN(12) {
+func (g *generator) ifRule() string {
+	switch g.IntN(12) {
 	case 0:
-		return d.toolName() + pick(d, "", "()", "(*)", " ", "(**)", "|Edit", "(x", "(a)|Bash(echo *)")
+		return g.toolName() + pick(g, "", "()", "(*)", " ", "(**)", "|Edit", "(x", "(a)|Bash(echo *)")
 	case 1:
-		return pick(d, "Grep", "Glob", "Agent") + "(" + pick(d, "END", "*.ts", "E*", "src/**", "general-purpose", "**/*") + ")"
+		return pick(g, "Grep", "Glob", "Agent") + "(" + pick(g, "END", "*.ts", "E*", "src/**", "general-purpose", "**/*") + ")"
 	case 2, 3, 4, 5:
-		return pick(d, "Read", "Read", "Edit", "Write") + "(" + d.pathPattern() + ")"
+		return pick(g, "Read", "Read", "Edit", "Write") + "(" + g.pathPattern() + ")"
 	default:
-		return "Bash(" + d.commandPattern() + ")"
+		return "Bash(" + g.commandPattern() + ")"
 	}
 }
 
-func (d *draw) pathPattern() string {
-	anchor := pick(d, "", "", "", "", "./", "/", "~/", "//**/", "/$WORLD/project/", "**/", "../", "!")
-	folder := pick(d, "", "", "", "src/", "src/**/", "src/*/", "docs/", "SRC/", "deep/", "*/", "src//")
-	name := pick(d, "*", "**", "*.ts", "*.ts", "*.md", ".env", ".env*", "a.ts", "?.ts", "[ab].ts", "[!a]*.ts", "*.{ts,md}", "*.TS", "src", "deep/", "*new*", "my notes.txt")
+func (g *generator) pathPattern() string {
+	anchor := pick(g, "", "", "", "", "./", "/", "~/", "//**/", "/$WORLD/project/", "**/", "../", "!")
+	folder := pick(g, "", "", "", "src/", "src/**/", "src/*/", "docs/", "SRC/", "deep/", "*/", "src//")
+	name := pick(g, "*", "**", "*.ts", "*.ts", "*.md", ".env", ".env*", "a.ts", "?.ts", "[ab].ts", "[!a]*.ts", "*.{ts,md}", "*.TS", "src", "deep/", "*new*", "my notes.txt")
 	return anchor + folder + name
 }
 
-// commandPattern cuts and stars a command that calls are drawn from, so that many patterns nearly match.
-func (d *draw) commandPattern() string {
-	words := strings.Fields(pick(d, simpleCommands...))
-	prefix := strings.Join(words[:1+d.IntN(len(words))], " ")
+// commandPattern shortens one of the commands of the calls and adds wildcards, so that many patterns nearly match.
+func (g *generator) commandPattern() string {
+	words := strings.Fields(pick(g, simpleCommands...))
+	prefix := strings.Join(words[:1+g.IntN(len(words))], " ")
 	last := words[len(words)-1]
-	return pick(d,
+	return pick(g,
 		words[0]+" *", words[0]+" *", words[0]+":*", prefix+" *", prefix+":*", prefix+"*", prefix, " "+prefix+" * ",
 		"*"+last+"*", "* "+last, words[0]+" * "+last, words[0]+" * "+last+" *", strings.ToUpper(prefix)+" *", prefix+` \*`,
 	)

@@ -19,7 +19,7 @@ import (
 // driverPath is where the sandbox shows the running program.
 const driverPath = "/opt/driver"
 
-// The stand-in has to listen inside the sandbox's network, so whichever program
+// The mock API has to listen inside the sandbox's network, so whichever program
 // imports this package is started there again, under the driver's name.
 func init() {
 	if os.Args[0] != driverPath {
@@ -32,7 +32,7 @@ func init() {
 	os.Exit(0)
 }
 
-// drive reads a scenario, plays it to the client and writes the Observation.
+// drive reads a scenario, plays it to Claude Code and writes the Observation.
 func drive(in io.Reader, out io.Writer) error {
 	var scenario recording.Scenario
 	if err := json.NewDecoder(in).Decode(&scenario); err != nil {
@@ -42,10 +42,10 @@ func drive(in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	model := newStandIn(scenario)
+	model := newMockAPI(scenario)
 	go func() { _ = http.Serve(listener, model) }() // ends with the process
 
-	seen, err := converse(scenario)
+	seen, err := runSession(scenario)
 	if err != nil {
 		return err
 	}
@@ -62,8 +62,8 @@ func drive(in io.Reader, out io.Writer) error {
 	return err
 }
 
-// converse starts the client, asks what it loaded and types the prompts.
-func converse(scenario recording.Scenario) (*Observation, error) {
+// runSession starts Claude Code, asks what it loaded and types the prompts.
+func runSession(scenario recording.Scenario) (*Observation, error) {
 	client, err := connect(scenario)
 	if err != nil {
 		return nil, err
@@ -140,7 +140,7 @@ func callNumber(id string) (int, bool) {
 	return n, err == nil
 }
 
-// readMarks reads the notes that mark leaves: a name, then the payload.
+// readMarks reads the files that mark writes: a name, then the payload.
 func readMarks() ([]firing, error) {
 	notes, err := os.ReadDir(marksDir)
 	if err != nil {
@@ -158,7 +158,7 @@ func readMarks() ([]firing, error) {
 	return firings, nil
 }
 
-// setFirings sorts, since the client runs an event's hooks all at once.
+// setFirings sorts, since Claude Code runs an event's hooks all at once.
 func (o *Observation) setFirings(firings []firing) {
 	call := func(f firing) int { return *cmp.Or(f.Call, new(int)) }
 	slices.SortStableFunc(firings, func(a, b firing) int {

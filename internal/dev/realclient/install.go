@@ -11,20 +11,20 @@ import (
 	"github.com/Masterminds/semver/v3"
 )
 
-// Version is the client that made the recordings.
+// Version is the version of Claude Code that the recordings were made with.
 const Version = "2.1.328"
 
-// A Client is one installed version of the client.
+// A Client is one installed version of Claude Code.
 type Client struct {
 	version string
 	path    string
 }
 
-// Install returns the client of an exact version. The first use fetches it
+// Install returns an exact version of Claude Code. The first use fetches it
 // from npm into the temporary folder.
 func Install(ctx context.Context, version string) (*Client, error) {
 	if _, err := semver.StrictNewVersion(version); err != nil {
-		return nil, fmt.Errorf("client version %q: want an exact one, such as %s", version, Version)
+		return nil, fmt.Errorf("%q is not an exact version of Claude Code, such as %s", version, Version)
 	}
 	pkg := "@anthropic-ai/claude-code-linux-x64"
 	if runtime.GOARCH == "arm64" {
@@ -56,7 +56,7 @@ func NPMInstall(ctx context.Context, name string, packages ...string) (string, e
 		return "", fmt.Errorf("npm install %v: %w\n%s", packages, err, out)
 	}
 	if err := os.Rename(stage, cache); err != nil {
-		if _, lost := os.Stat(modules); lost != nil {
+		if _, statErr := os.Stat(modules); statErr != nil {
 			return "", err
 		}
 	}

@@ -14,21 +14,21 @@ import (
 	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
-// playLimit ends a client that hangs. A scenario takes about a second.
+// playLimit stops Claude Code if it hangs. A scenario takes about a second.
 const playLimit = 5 * time.Minute
 
-// An Observation is all that was seen of one run of the client.
+// An Observation is all that was seen of one run of Claude Code.
 type Observation struct {
 	recording.Observed
 
 	Inputs       []json.RawMessage `json:"inputs"`       // the payload of each of Fired
 	Results      []Result          `json:"results"`      // of the scenario's calls, in order
-	Conversation string            `json:"conversation"` // the messages of the model's last turn, as JSON
-	Messages     []json.RawMessage `json:"messages"`     // the client's stream-json output
-	Settings     json.RawMessage   `json:"settings"`     // Effective, with its keys in the client's order
+	Conversation string            `json:"conversation"` // the messages of Claude's last turn, as JSON
+	Messages     []json.RawMessage `json:"messages"`     // Claude Code's stream-json output
+	Settings     json.RawMessage   `json:"settings"`     // Effective, with its keys in Claude Code's order
 }
 
-// A Result is what the model was told of one call.
+// A Result is what Claude was told of one call.
 type Result struct {
 	Call    int    `json:"call"`
 	Error   bool   `json:"error"`

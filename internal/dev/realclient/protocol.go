@@ -15,7 +15,7 @@ import (
 
 type object = map[string]any
 
-// A connection speaks the client's stream-json protocol. After the first
+// A connection speaks Claude Code's stream-json protocol. After the first
 // failure its methods do nothing, and close reports that failure.
 type connection struct {
 	cmd        *exec.Cmd
@@ -28,7 +28,7 @@ type connection struct {
 	err      error
 }
 
-// A message is the part of the client's output that the driver acts on.
+// A message is the part of Claude Code's output that the driver acts on.
 type message struct {
 	Type      string `json:"type"`
 	RequestID string `json:"request_id"`
@@ -68,9 +68,9 @@ func (c *connection) ask(subtype string, answer any) {
 		return
 	}
 	if reply.Error != "" {
-		c.err = fmt.Errorf("the client refuses %s: %s", subtype, reply.Error)
+		c.err = fmt.Errorf("request %s was refused: %s", subtype, reply.Error)
 	} else if err := json.Unmarshal(reply.Response, answer); err != nil {
-		c.err = fmt.Errorf("the client's answer to %s: %w", subtype, err)
+		c.err = fmt.Errorf("decoding the answer to %s: %w", subtype, err)
 	}
 }
 
@@ -80,7 +80,7 @@ func (c *connection) prompt(text string) {
 	c.until("result")
 }
 
-// close ends the session. The client's exit code is no failure: it is 1 after
+// close ends the session. Claude Code's exit code is not a failure: it is 1 after
 // some outcomes that a scenario is there to show.
 func (c *connection) close() error {
 	if c.err != nil {
@@ -111,7 +111,7 @@ func (c *connection) until(kind string) message {
 		m, err := c.receive()
 		switch {
 		case err != nil:
-			c.err = fmt.Errorf("waiting for the client's %s: %w", kind, err)
+			c.err = fmt.Errorf("waiting for Claude Code's %s: %w", kind, err)
 		case m.Type == kind:
 			return m
 		case m.Type == "control_request" && c.permission != "wait":

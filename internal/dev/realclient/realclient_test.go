@@ -30,7 +30,7 @@ func TestAGuardRefusesOneCall(t *testing.T) {
 		t.Errorf("results = %+v", got)
 	}
 	if !strings.Contains(seen.Conversation, "SAY_no") {
-		t.Errorf("the refusal did not reach the model: %s", seen.Conversation)
+		t.Errorf("the refusal did not reach Claude: %s", seen.Conversation)
 	}
 }
 
@@ -53,6 +53,6 @@ func TestAClientThatDoesNotStartIsAnError(t *testing.T) {
 	w := realclient.NewWorld(t, nil)
 	_, err := w.Observe(t.Context(), recording.Scenario{Flags: []string{"--no-such-flag"}})
 	if err == nil || !strings.Contains(err.Error(), "--no-such-flag") {
-		t.Errorf("error = %v, want the client's own message", err)
+		t.Errorf("error = %v, want Claude Code's own message", err)
 	}
 }

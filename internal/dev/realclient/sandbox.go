@@ -1,11 +1,11 @@
-// Package realclient asks the real client what it does with a set of files.
+// Package realclient asks the real Claude Code what it does with a set of files.
 //
-// The client runs under bubblewrap against a scripted stand-in for the model.
+// Claude Code runs under bubblewrap against a scripted mock of the API.
 // It needs no account and no network, and sees only /usr, loopback and one
 // folder, the world, whose home/, project/ and managed/ stand for the machine.
 //
-// Tests that start the client carry the build tag realclient and use [World].
-// The replay command beneath this package checks and renews the recordings.
+// Tests that start Claude Code carry the build tag realclient and use [World].
+// The replay command beneath this package checks and updates the recordings.
 package realclient
 
 import (

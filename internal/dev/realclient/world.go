@@ -16,7 +16,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
-// A World is a sandbox in a test's scratch folder, with the pinned client. Its
+// A World is a sandbox in a test's scratch folder, with the pinned Claude Code. Its
 // methods fail the test where the sandbox's return an error.
 type World struct {
 	Sandbox
@@ -48,7 +48,7 @@ func (w *World) Run(script string) string {
 	return out
 }
 
-// Play plays a scenario to the client.
+// Play plays a scenario to Claude Code.
 func (w *World) Play(scenario recording.Scenario) *Observation {
 	w.t.Helper()
 	seen, err := w.Observe(w.t.Context(), scenario)

@@ -1,4 +1,4 @@
-// Package recording reads the recordings of the real client, which are this
+// Package recording reads the recordings of the real Claude Code, which are this
 // project's specification, and lays their files out for tests to replay.
 // Only tests import it. docs/client.md describes the format.
 package recording
@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-// A Case is a set of files, a scenario, and what the client did with them.
+// A Case is a set of files, a scenario, and what Claude Code did with them.
 type Case struct {
 	Name string `json:"-"` // such as "cases/load/hooks-null"
 
@@ -25,14 +25,14 @@ type Case struct {
 	Observed Observed `json:"observed"`
 }
 
-// A Fault is the one mistake in the broken half of a defect.
+// A Fault is the one mistake in the broken version of a defect.
 type Fault struct {
 	File     string `json:"file"`
 	Says     string `json:"says"`
 	Unproven bool   `json:"unproven,omitempty"`
 }
 
-// A Scenario is how the client is started, and what the user and the model do.
+// A Scenario is how Claude Code is started, and what the user and Claude do.
 type Scenario struct {
 	Cwd           string            `json:"cwd,omitempty"`
 	Env           map[string]string `json:"env,omitempty"`
@@ -46,13 +46,13 @@ type Scenario struct {
 	Memory        bool              `json:"memory,omitempty"`
 }
 
-// A Call is a tool call that the model makes.
+// A Call is a tool call that Claude makes.
 type Call struct {
 	Tool  string         `json:"tool"`
 	Input map[string]any `json:"input"`
 }
 
-// Observed is the part of the client's behaviour that is the same on every run.
+// Observed is the part of Claude Code's behaviour that is the same on every run.
 type Observed struct {
 	Client      string         `json:"client"`
 	Listed      []Listed       `json:"listed"`
@@ -66,7 +66,7 @@ type Observed struct {
 	Memory      []string       `json:"memory,omitzero"`
 }
 
-// Listed is a handler in the client's own /hooks listing.
+// Listed is a handler in Claude Code's own /hooks listing.
 type Listed struct {
 	Event    string `json:"event"`
 	Matcher  string `json:"matcher"`
@@ -120,7 +120,7 @@ func Read(path string) (*Case, error) {
 	return c, nil
 }
 
-// Flag returns each value that the scenario gives to one of the client's flags.
+// Flag returns each value that the scenario gives to one of Claude Code's flags.
 func (s Scenario) Flag(name string) []string {
 	var values []string
 	for i, flag := range s.Flags {

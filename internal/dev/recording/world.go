@@ -19,7 +19,7 @@ type World struct {
 	Root    string
 	Home    string
 	Managed string
-	Start   string // where the client starts
+	Start   string // where Claude Code starts
 }
 
 // Lay writes the case's files into a scratch folder and runs its set-up lines.

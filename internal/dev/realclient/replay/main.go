@@ -1,12 +1,12 @@
 //go:build realclient
 
-// Replay plays the recordings to the real client, and reports or records where
+// Replay plays the recordings to the real Claude Code, and reports or records where
 // it now behaves differently.
 //
 //	go run -tags realclient ./internal/dev/realclient/replay [-client VERSION] [-record] [FILE...]
 //
 // Without files it plays every recording. To follow a new release, replay
-// against it, read the differences, record, and mend what the tests then show.
+// against it, read the differences, record, and fix what the tests then show.
 // To add a case, write it without "observed" and record it.
 package main
 
@@ -31,7 +31,7 @@ import (
 const attempts = 3
 
 func main() {
-	version := flag.String("client", realclient.Version, "the client's `version` on npm")
+	version := flag.String("client", realclient.Version, "Claude Code's `version` on npm")
 	record := flag.Bool("record", false, "write what is observed into the files")
 	flag.Parse()
 
@@ -69,7 +69,7 @@ func run(ctx context.Context, out io.Writer, version string, record bool, paths 
 			_, _ = fmt.Fprintf(out, "%s (-recorded +now):\n%s", path, diff)
 		}
 	}
-	summary := fmt.Sprintf("client %s: %d the same, %d different, %d not played", version, len(paths)-differ-broken, differ, broken)
+	summary := fmt.Sprintf("version %s: %d the same, %d different, %d not played", version, len(paths)-differ-broken, differ, broken)
 	if broken > 0 || differ > 0 && !record {
 		return errors.New(summary)
 	}

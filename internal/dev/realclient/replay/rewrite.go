@@ -14,7 +14,7 @@ import (
 
 // rewrite replaces what a case's file says was observed.
 func rewrite(path string, seen *realclient.Observation) error {
-	// These two fields hide the embedded ones, to keep the client's order of keys.
+	// These two fields hide the embedded ones, to keep Claude Code's order of keys.
 	observed := struct {
 		recording.Observed
 		Effective json.RawMessage `json:"effective,omitzero"`

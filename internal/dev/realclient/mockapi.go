@@ -22,9 +22,9 @@ const (
 	verdictTool  = "StructuredOutput"
 )
 
-// A standIn serves the Messages API from a script: it makes the scenario's
-// calls, one a turn, and then says that it is done. It also receives http hooks.
-type standIn struct {
+// A mockAPI serves the Messages API from a script: it makes the scenario's
+// calls, one per turn, and then says that it is done. It also receives http hooks.
+type mockAPI struct {
 	sayWord, askWord *regexp.Regexp
 	verdict          json.RawMessage
 
@@ -53,8 +53,8 @@ type tool struct {
 	Name string `json:"name"`
 }
 
-func newStandIn(scenario recording.Scenario) *standIn {
-	s := &standIn{
+func newMockAPI(scenario recording.Scenario) *mockAPI {
+	s := &mockAPI{
 		sayWord:  regexp.MustCompile(`SAY_\w+`),
 		askWord:  regexp.MustCompile(`ASK_\w+`),
 		verdict:  scenario.Verdict,
@@ -67,7 +67,7 @@ func newStandIn(scenario recording.Scenario) *standIn {
 	return s
 }
 
-func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
 	if err == nil {
 		err = s.serve(w, r.URL.Path, body)
@@ -77,7 +77,7 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *standIn) serve(w http.ResponseWriter, path string, body []byte) error {
+func (s *mockAPI) serve(w http.ResponseWriter, path string, body []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w.Header().Set("Content-Type", "application/json")
@@ -108,8 +108,8 @@ func (s *standIn) serve(w http.ResponseWriter, path string, body []byte) error {
 	return stream(w, reply, block)
 }
 
-// answer returns the content block that the model says next.
-func (s *standIn) answer(request modelRequest, body []byte) object {
+// answer returns the next content block of Claude's reply.
+func (s *mockAPI) answer(request modelRequest, body []byte) object {
 	agentHook := slices.Contains(request.Tools, tool{verdictTool})
 	if agentHook || len(request.Tools) == 0 {
 		s.asked = append(s.asked, s.askWord.FindAllString(string(body), -1)...)
@@ -172,8 +172,8 @@ func stream(w io.Writer, reply, block object) error {
 	return nil
 }
 
-// report notes what reached the model, and returns the http hooks that fired.
-func (s *standIn) report(seen *Observation) []firing {
+// report notes what reached Claude, and returns the http hooks that fired.
+func (s *mockAPI) report(seen *Observation) []firing {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	seen.Turns, seen.Conversation = s.turns, string(s.conversation)

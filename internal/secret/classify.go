@@ -5,18 +5,18 @@ import (
 	"strings"
 )
 
-// A nameKind is what a name says of its value.
+// A nameKind is the kind of value that a variable or key is named for.
 type nameKind int
 
 const (
 	ordinary nameKind = iota
-	token             // made by a machine, so it looks random
+	token             // generated, so it looks random
 	password          // chosen by a person, so it may look like anything
 )
 
-// nameOf goes by the last word of a name: API_KEY holds a credential, and
+// kindOfName classifies a name by its last word: API_KEY holds a credential, and
 // apiKeyHelper, TOKEN_FILE and MAX_OUTPUT_TOKENS do not.
-func nameOf(name string) nameKind {
+func kindOfName(name string) nameKind {
 	parts := words(strings.TrimRight(name, "0123456789"))
 	if len(parts) == 0 || slices.Contains(parts, "public") || slices.Contains(parts, "publishable") {
 		return ordinary
@@ -36,41 +36,41 @@ func nameOf(name string) nameKind {
 	return ordinary
 }
 
-// suspect reports whether a value may be a credential, although it looks like a placeholder or plain words.
-func suspect(name, value string) bool {
+// mayBeCredential reports whether a value may be a credential, although it looks like a placeholder or plain words.
+func mayBeCredential(name, value string) bool {
 	switch from, _ := issuerOf(value); {
 	case len(value) < len("secret") || refersToVariable(value):
 		return false
-	case nameOf(name) != ordinary:
+	case kindOfName(name) != ordinary:
 		return !strings.ContainsAny(value[:1], "/~")
-	case span(value, isWordByte) == len(value) && len(value) >= 16 && from != nil:
+	case prefixLen(value, isWordByte) == len(value) && len(value) >= 16 && from != nil:
 		return true
 	}
-	named := slices.ContainsFunc(words(name), func(word string) bool { return nameOf(word) != ordinary })
+	named := slices.ContainsFunc(words(name), func(word string) bool { return kindOfName(word) != ordinary })
 	return named && !isSetting(value) && !strings.Contains(value, ".") && looksRandom(value)
 }
 
-// words splits a text at signs and where camel case starts a word, and lowers the parts.
+// words splits a text at punctuation and where camel case starts a word, and returns the parts in lower case.
 func words(text string) []string {
 	var parts []string
 	start := 0
 	for i := range len(text) + 1 {
-		sign := i == len(text) || !isLetter(text[i]) && !isDigit(text[i])
-		if !sign && (i == 0 || !isUpper(text[i]) || !isLower(text[i-1])) {
+		separator := i == len(text) || !isLetter(text[i]) && !isDigit(text[i])
+		if !separator && (i == 0 || !isUpper(text[i]) || !isLower(text[i-1])) {
 			continue
 		}
 		if i > start {
 			parts = append(parts, strings.ToLower(text[start:i]))
 		}
-		if start = i; sign {
+		if start = i; separator {
 			start++
 		}
 	}
 	return parts
 }
 
-// isStandIn reports whether a value is a placeholder, or refers to a credential that is kept elsewhere.
-func isStandIn(value string) bool {
+// isPlaceholder reports whether a value is a placeholder, or refers to a credential that is kept elsewhere.
+func isPlaceholder(value string) bool {
 	if value == "" || strings.ContainsRune("$%<[{`@", rune(value[0])) || refersToVariable(value) {
 		return true
 	}
@@ -93,10 +93,10 @@ func isStandIn(value string) bool {
 // refersToVariable reports whether a value holds ${NAME}, $(command) or $NAME.
 func refersToVariable(value string) bool {
 	_, after, ok := strings.Cut(value, "$")
-	return ok && after != "" && (after[0] == '{' || after[0] == '(' || span(after, isUpper) >= 3)
+	return ok && after != "" && (after[0] == '{' || after[0] == '(' || prefixLen(after, isUpper) >= 3)
 }
 
-// isSetting reports whether a value says how or where, and is not the credential itself.
+// isSetting reports whether a value is a switch, a path or an address, and not the credential itself.
 func isSetting(value string) bool {
 	lower := strings.ToLower(value)
 	return slices.Contains([]string{"false", "disabled", "enabled", "required", "optional", "prompt", "string"}, lower) ||
@@ -106,9 +106,9 @@ func isSetting(value string) bool {
 		strings.Contains(value, "_") && value == strings.ToUpper(value) && isPhrase(value) // a variable's name
 }
 
-// looksRandom reports whether a machine may have made the value.
+// looksRandom reports whether the value may have been generated.
 func looksRandom(value string) bool {
-	if len(value) < 8 || span(value, func(c byte) bool { return !isLetter(c) }) == len(value) {
+	if len(value) < 8 || prefixLen(value, func(c byte) bool { return !isLetter(c) }) == len(value) {
 		return false
 	}
 	return !isPhrase(value) || len(value) >= 12 && strings.ContainsAny(value, "0123456789")

@@ -5,11 +5,11 @@ import "strings"
 // An issuer marks its credentials with a prefix.
 type issuer struct {
 	prefixes []string
-	rest     int // the least number of characters after the prefix
+	rest     int // the minimum number of characters after the prefix
 	kind     string
 }
 
-// issuers has a longer prefix before a shorter.
+// issuers lists a longer prefix before a shorter one that it starts with.
 var issuers = []issuer{
 	{[]string{"sk-ant-"}, 16, "an Anthropic API key"},
 	{[]string{"sk-"}, 20, "an API key"},
@@ -33,22 +33,22 @@ var webhooks = []struct{ prefix, kind string }{
 	{"api.telegram.org/bot", "a Telegram bot token"},
 }
 
-// matchIssued matches a word that has the shape of one issuer's credentials.
-func matchIssued(text string, start, end int) (Match, bool) {
-	start += span(text[start:end], func(c byte) bool { return c == '-' }) // as in ${KEY:-sk-...}
+// matchKnownFormat matches a word that has the format of one issuer's credentials.
+func matchKnownFormat(text string, start, end int) (Match, bool) {
+	start += prefixLen(text[start:end], func(c byte) bool { return c == '-' }) // as in ${KEY:-sk-...}
 	word := text[start:end]
 	if len(word) < 16 {
 		return Match{}, false
 	}
 	if strings.HasPrefix(word, "eyJ") && strings.HasPrefix(text[end:], ".eyJ") {
-		end += span(text[end:], func(c byte) bool { return isWordByte(c) || c == '.' })
+		end += prefixLen(text[end:], func(c byte) bool { return isWordByte(c) || c == '.' })
 		return Match{start, end, "a JSON Web Token"}, true
 	}
 	from, rest := issuerOf(word)
 	if from == nil {
 		return Match{}, false
 	}
-	return Match{start, end, from.kind}, len(rest) >= from.rest && !isStandIn(rest) && !isPhrase(rest)
+	return Match{start, end, from.kind}, len(rest) >= from.rest && !isPlaceholder(rest) && !isPhrase(rest)
 }
 
 // issuerOf returns the issuer whose prefix a word has, or nil, and the rest of the word.
@@ -74,7 +74,7 @@ func matchPrivateKey(text string, start, end int) (Match, bool) {
 		return Match{}, false
 	}
 	body := end + at + len(label)
-	size := span(text[body:], func(c byte) bool {
+	size := prefixLen(text[body:], func(c byte) bool {
 		return isLetter(c) || isDigit(c) || strings.ContainsRune("+/=\\ \t\r\n", rune(c))
 	})
 	return Match{body, body + size, "a private key"}, len(strings.TrimSpace(text[body:body+size])) >= 40
@@ -88,19 +88,19 @@ func matchURL(text string, _, end int) (Match, bool) {
 	start := end + len("://")
 	for _, hook := range webhooks {
 		if path, ok := strings.CutPrefix(text[start:], hook.prefix); ok {
-			path = path[:span(path, isValueByte)]
+			path = path[:prefixLen(path, isValueByte)]
 			start += len(hook.prefix)
-			return Match{start, start + len(path), hook.kind}, len(path) >= 24 && !isStandIn(path)
+			return Match{start, start + len(path), hook.kind}, len(path) >= 24 && !isPlaceholder(path)
 		}
 	}
-	authority := text[start : start+span(text[start:], func(c byte) bool { return c != '/' && isValueByte(c) })]
+	authority := text[start : start+prefixLen(text[start:], func(c byte) bool { return c != '/' && isValueByte(c) })]
 	colon, at := strings.IndexByte(authority, ':'), strings.LastIndexByte(authority, '@')
 	if colon < 0 || at <= colon {
 		return Match{}, false
 	}
 	user, pass := authority[:colon], authority[colon+1:at]
-	if m, ok := matchIssued(text, start, start+span(user, isWordByte)); ok {
+	if m, ok := matchKnownFormat(text, start, start+prefixLen(user, isWordByte)); ok {
 		return m, true
 	}
-	return Match{start + colon + 1, start + at, "a password in a URL"}, pass != user && !isStandIn(pass)
+	return Match{start + colon + 1, start + at, "a password in a URL"}, pass != user && !isPlaceholder(pass)
 }
