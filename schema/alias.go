@@ -33,6 +33,16 @@ type (
 	MemFile = vfs.File
 )
 
+// The kinds of Node.
+const (
+	NullNode   = jsondoc.Null
+	BoolNode   = jsondoc.Bool
+	NumberNode = jsondoc.Number
+	StringNode = jsondoc.String
+	ArrayNode  = jsondoc.Array
+	ObjectNode = jsondoc.Object
+)
+
 // NewText decodes the saved bytes of the file at path.
 func NewText(path string, saved []byte) *Text { return textfile.Decode(path, saved) }
 

@@ -54,6 +54,8 @@ func TestFaults(t *testing.T) {
 		{HooksFormat, `{"Stop": ` + groups + `}`, FaultNoWrapper, LosesFile, 1, `not inside a top-level "hooks"`, "wrap them"},
 		{HooksFormat, "\ufeff" + inStop(handler), FaultEncoding, LosesFile, 1, "byte order mark", "plain UTF-8"},
 		{SettingsFormat, string(textfile.UTF16BE.Encode([]byte(inStop(handler)))), FaultEncoding, LosesFile, 1, "big-endian UTF-16", "plain UTF-8"},
+		{SettingsFormat, "{\x00\"\x00a\x00\"\x00:\x001\x00}\x00", FaultSyntax, LosesFile, 0, "UTF-16 without a byte order mark", ""},
+		{SettingsFormat, "\x00{\x00}", FaultSyntax, LosesFile, 0, "UTF-16 without a byte order mark", ""},
 		{ManifestFormat, `{"name": "a", "hooks": "x.json"}`, FaultManifest, LosesPlugin, 0, "a path like ./x.json", `write "./x.json"`},
 		{ManifestFormat, `{"name": "a", "author": "me"}`, FaultManifest, LosesValue, 0, "must be an object", ""},
 		{ManifestFormat, `{"name": "a", "userConfig": {"a-b": {"type": "file", "title": "", "description": ""}}}`, FaultManifest, LosesPlugin, 0, `the key "a-b" must be made of letters`, ""},

@@ -14,15 +14,6 @@ import (
 // delimiter joins the parts of a key path for koanf. Keys hold dots, as in env and enabledPlugins.
 const delimiter = "\x00"
 
-// An Origin is a value as one layer has it.
-type Origin struct {
-	Layer *Layer
-	Node  *jsondoc.Node // in the layer's Kept
-	// Overridden says that a higher layer has replaced the value. Objects and
-	// lists that are merged with a higher layer's are not overridden.
-	Overridden bool
-}
-
 // merge merges the layers as the client does (merge-*), and notes every value's origins.
 func (c *Config) merge() error {
 	c.merged, c.origins = koanf.New(delimiter), map[string][]Origin{}
@@ -61,7 +52,7 @@ func (c *Config) mergeObject(layer *Layer, path []string, n *jsondoc.Node, src, 
 			c.mergeObject(layer, path, member, object, oldObject)
 			dest[key] = oldObject
 		} else if list, ok := src[key].([]any); ok && joins {
-			dest[key] = joinLists(oldList, list)
+			dest[key] = slices.DeleteFunc(slices.Concat(oldList, list), repeats())
 		} else {
 			dest[key] = src[key]
 		}
@@ -92,11 +83,12 @@ func replacedWhole(source Source, path []string) bool {
 	}
 }
 
-// joinLists joins two lists. A repeated scalar keeps its first place; objects,
-// and so groups of hooks, are never folded.
-func joinLists(lower, higher []any) []any {
+// repeats returns a function that reports whether it has seen an item before.
+// In joined lists a repeated scalar keeps only its first place. Objects, and so
+// groups of hooks, never count as repeats.
+func repeats() func(item any) bool {
 	seen := map[any]bool{}
-	return slices.DeleteFunc(slices.Concat(lower, higher), func(item any) bool {
+	return func(item any) bool {
 		switch item.(type) {
 		case map[string]any, []any:
 			return false
@@ -104,36 +96,5 @@ func joinLists(lower, higher []any) []any {
 		repeated := seen[item]
 		seen[item] = true
 		return repeated
-	})
-}
-
-// Value returns the merged value at a path of keys, as encoding/json would
-// decode it, with json.Number for numbers. The empty path gives all settings.
-func (c *Config) Value(path ...string) (value any, found bool) {
-	if len(path) == 0 {
-		return c.merged.Raw(), true
 	}
-	key := strings.Join(path, delimiter)
-	return c.merged.Get(key), c.merged.Exists(key)
 }
-
-// Origins returns each layer's value at a path of keys, from the lowest
-// precedence to the highest. The items of a merged list come from those that
-// are not overridden, in this order.
-func (c *Config) Origins(path ...string) []Origin {
-	return c.origins[strings.Join(path, delimiter)]
-}
-
-// winner returns the value at a path in the highest layer that has one, among
-// the sources given or else all. It is nil if there is none.
-func (c *Config) winner(path []string, sources ...Source) *jsondoc.Node {
-	for _, origin := range slices.Backward(c.Origins(path...)) {
-		if sources == nil || slices.Contains(sources, origin.Layer.Source) {
-			return origin.Node
-		}
-	}
-	return nil
-}
-
-// policy returns the value that managed settings give a key, or nil.
-func (c *Config) policy(path ...string) *jsondoc.Node { return c.winner(path, Managed) }

@@ -63,7 +63,7 @@ func (c *Config) enable(id string, p *plugin.Plugin) *Enabled {
 	enabled := &Enabled{
 		Plugin:  p,
 		ID:      id,
-		Key:     c.winner([]string{"enabledPlugins", id}),
+		Key:     c.highest([]string{"enabledPlugins", id}),
 		Managed: c.policy("enabledPlugins", id).True(),
 		DataDir: plugin.DataDir(c.Paths.Plugins(), id),
 		Options: map[string]any{},
@@ -83,7 +83,7 @@ func (c *Config) enable(id string, p *plugin.Plugin) *Enabled {
 func (c *Config) addInPlace(root, market string) *Enabled {
 	p := c.pluginLoader().Load(root, nil)
 	id := p.Name + "@" + market
-	if cmp.Or(c.winner([]string{"enabledPlugins", id}), p.Field("defaultEnabled")).False() {
+	if cmp.Or(c.highest([]string{"enabledPlugins", id}), p.Field("defaultEnabled")).False() {
 		return nil
 	}
 	return c.enable(id, p)
@@ -95,7 +95,7 @@ func (c *Config) addInstalled() {
 	for _, origin := range c.Origins("enabledPlugins") {
 		for _, key := range origin.Node.Members() {
 			_, market, _ := strings.Cut(key.Key, "@")
-			on := c.winner([]string{"enabledPlugins", key.Key}).True()
+			on := c.highest([]string{"enabledPlugins", key.Key}).True()
 			if on && market != inlineMarket && market != skillsMarket && market != "builtin" && !slices.Contains(ids, key.Key) {
 				ids = append(ids, key.Key)
 			}
@@ -105,7 +105,7 @@ func (c *Config) addInstalled() {
 		return
 	}
 	// A project's own marketplaces count only once the client has recorded them (directory-in-repo-untrusted).
-	declared := c.winner([]string{"extraKnownMarketplaces"}, User, Flag, Managed)
+	declared := c.highest([]string{"extraKnownMarketplaces"}, User, Flag, Managed)
 	installed := c.pluginLoader().OpenInstalled(c.Paths.Plugins(), declared)
 	for _, id := range ids {
 		p, err := installed.Load(id, c.Paths.Start)

@@ -79,7 +79,7 @@ func (c *Config) switches() []hookSwitch {
 
 	// The lists of all layers add up, but bind managed hooks only if managed settings have one (http-allowlist-*).
 	const allowList = "allowedHttpHookUrls"
-	key, patterns := c.winner([]string{allowList}), c.merged.Strings(allowList)
+	key, patterns := c.highest([]string{allowList}), c.merged.Strings(allowList)
 	add(key != nil, key, "its URL is not in "+allowList, func(h *Hook) bool {
 		return h.Type == schema.HTTP && (h.Source != Managed || c.policy(allowList) != nil) && !urlAllowed(h.URL, patterns)
 	})

@@ -76,6 +76,8 @@ func explainCharacter(rest []byte) string {
 		return "JSON strings take double quotes, not single ones"
 	case r == '#':
 		return Extra{Comment: true}.String()
+	case r == 0:
+		return "the file contains a NUL byte, as UTF-16 without a byte order mark does: save it as UTF-8"
 	case r == '\ufeff':
 		return "a byte order mark stands inside the text: delete it"
 	case r != ' ' && unicode.Is(unicode.Zs, r) || !unicode.IsPrint(r) && !unicode.IsSpace(r):

@@ -197,12 +197,7 @@ func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
 
 // setting returns a key's value in the highest layer from which the client takes it, or nil.
 func (l *loader) setting(key ...string) *jsondoc.Node {
-	for _, origin := range slices.Backward(l.config.Origins(key...)) {
-		if settings.Key(key).ReadFrom(origin.Layer.Source) {
-			return origin.Node
-		}
-	}
-	return nil
+	return l.config.Winner(key).Node
 }
 
 // switchedOn reports whether a variable is true in the env setting, or else in the environment.

@@ -68,7 +68,7 @@ func runConfig(a *app, opts configOptions) error {
 		return err
 	}
 	view := configView{app: a, config: config, configOptions: opts}
-	value, found := view.value()
+	value, found := config.Value(opts.key...)
 	// Standard output holds the values alone, for scripts, unless the question is why.
 	losses := a.errOut
 	if opts.origin {
@@ -93,13 +93,8 @@ func runConfig(a *app, opts configOptions) error {
 
 // whyNotSet names a file that has the key in vain, or else the key that was probably meant.
 func whyNotSet(a *app, config *settings.Config, key settings.Key) string {
-	for _, layer := range slices.Backward(config.Layers) {
-		n := layer.Root.Find(key...)
-		for _, fault := range layer.Faults {
-			if fault.Lost != nil && n.Within(fault.Lost) {
-				return "; the client ignores it in " + a.place(n.KeyPos()) + ": " + fault.Message
-			}
-		}
+	if n, fault := config.Dropped(key); fault != nil {
+		return "; Claude Code ignores it in " + a.place(n.KeyPos()) + ": " + fault.Message
 	}
 	for i, part := range key {
 		if names := keysBelow(config, key[:i]); !slices.Contains(names, part) {

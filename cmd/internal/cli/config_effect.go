@@ -3,13 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/suggest"
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -22,7 +20,8 @@ func editWarnings(a *app, target settings.Target, change settings.Change, verb c
 		warnings = append(warnings, "the client reads this file only when it is started in "+a.short(target.Project))
 		paths.Start = target.Project
 	}
-	config, err := settings.Load(paths, settings.Options{Read: readingAs(target.File, change.After.Settings)})
+	edited := vfs.File{Data: change.After.Settings, Removed: change.After.Settings == nil}
+	config, err := settings.Load(paths, settings.Options{FS: vfs.FS{}.Overlay(map[string]vfs.File{target.File: edited})})
 	if err != nil {
 		return append(warnings, "the effect of the edit is unknown: "+err.Error())
 	}
@@ -30,7 +29,7 @@ func editWarnings(a *app, target settings.Target, change settings.Change, verb c
 	if verb.removes {
 		return append(warnings, e.remaining(opts.key, opts.values)...)
 	}
-	if why := ignoredIn(opts.key, target.Scope); why != "" {
+	if why := opts.key.IgnoredIn(target.Scope); why != "" {
 		warnings = append(warnings, fmt.Sprintf("%s has no effect in %s settings: %s", opts.key, target.Scope, why))
 	} else {
 		warnings = append(warnings, e.overridden(opts.key)...)
@@ -42,19 +41,6 @@ func editWarnings(a *app, target settings.Target, change settings.Change, verb c
 	return append(warnings, nearMisses(opts.key)...)
 }
 
-// readingAs returns a reader to which the file at path holds raw, or is missing if that is nil.
-func readingAs(path string, raw []byte) textfile.Reader {
-	return func(name string) (*textfile.File, error) {
-		switch {
-		case name != path:
-			return textfile.Read(name)
-		case raw == nil:
-			return nil, fs.ErrNotExist
-		}
-		return textfile.Decode(path, raw), nil
-	}
-}
-
 // An effect is the merged settings after an edit of one file.
 type effect struct {
 	configView
@@ -63,23 +49,12 @@ type effect struct {
 
 // overridden names the higher layers that win over what the file now has at or below key.
 func (e effect) overridden(key settings.Key) []string {
-	origins := e.config.Origins(key...)
-	i := slices.IndexFunc(origins, func(o settings.Origin) bool { return o.Layer.Path == e.file })
-	if i < 0 {
-		return nil
-	}
-	if winner := origins[len(origins)-1]; origins[i].Overridden && key.ReadFrom(winner.Layer.Source) {
-		return []string{fmt.Sprintf("%s has no effect here: %s", key, e.describe(key, winner))}
-	}
 	var warnings []string
-	for _, member := range origins[i].Node.Members() {
-		warnings = append(warnings, e.overridden(append(slices.Clip(key), member.Key))...)
-	}
-	if key[0] == "permissions" && origins[i].Node.Is(jsondoc.Array) && slices.Contains([]string{"allow", "ask", "deny"}, key[len(key)-1]) {
-		for _, policy := range e.config.Origins("allowManagedPermissionRulesOnly") {
-			if policy.Layer.Source == settings.Managed && policy.Node.True() && !policy.Overridden {
-				warnings = append(warnings, fmt.Sprintf("%s has no effect: only managed rules count (%s)", key, e.place(policy.Node.KeyPos())))
-			}
+	for _, o := range e.config.Overrides(e.file, key) {
+		if o.Policy {
+			warnings = append(warnings, fmt.Sprintf("%s has no effect: only managed rules apply (%s)", o.Key, e.place(o.By.Node.KeyPos())))
+		} else {
+			warnings = append(warnings, fmt.Sprintf("%s has no effect here: %s", o.Key, e.describe(o.Key, o.By)))
 		}
 	}
 	return warnings

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/tokens"
 	"github.com/hookpkg/hookpkg/schema"
@@ -96,7 +95,7 @@ func instructionOptions(a *app, opts contextOptions) (instructions.Options, erro
 		return where, nil
 	}
 	where.Touched = a.abs(opts.file)
-	if fspath.IsFolder(where.Touched) {
+	if opts.load.FS.IsDir(where.Touched) {
 		return where, usagef("--file %s: it is a folder; name a file in it, which need not exist", opts.file)
 	}
 	// The start folder is a real path, so one that is given through a link must become one.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -55,11 +53,12 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 	if err != nil {
 		return err
 	}
+	inScope := slices.DeleteFunc(slices.Clone(config.Hooks), func(h *settings.Hook) bool { return opts.scope != "" && h.Source != opts.scope })
 	var chosen []*settings.Hook
 	for _, name := range opts.names {
-		hooks, err := pickHooks(config, name, opts.scope)
+		hooks, err := settings.FindHooks(inScope, name)
 		if err != nil {
-			return err
+			return usagef("%w", err)
 		}
 		if _, ok := config.TargetOf(hooks[0]); !ok {
 			return notParkable(a, hooks[0])
@@ -81,7 +80,9 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 		}
 	}
 	if opts.park {
-		warnOfCopies(a, config, chosen)
+		for _, other := range config.Copies(chosen) {
+			a.warn("the same hook still runs as %s, from %s settings", other.ID, other.Source)
+		}
 	}
 	if a.json {
 		return printParkedJSON(a, chosen)
@@ -96,40 +97,6 @@ func loadForParking(a *app) (*settings.Config, error) {
 		paths.Start = target.Project
 	}
 	return settings.Load(paths, settings.Options{})
-}
-
-// pickHooks returns the hooks of the bundle with this name, or else the one whose id starts so.
-func pickHooks(config *settings.Config, name string, scope settings.Source) ([]*settings.Hook, error) {
-	var ofBundle, byID []*settings.Hook
-	var bundles []string
-	for _, h := range config.Hooks {
-		if scope != "" && h.Source != scope {
-			continue
-		}
-		if h.Bundle != nil {
-			if bundles = append(bundles, h.Bundle.Name); h.Bundle.Name == name {
-				ofBundle = append(ofBundle, h)
-			}
-		}
-		if name != "" && strings.HasPrefix(h.ID, name) || h.Plugin != nil && h.Plugin.Name == name && byID == nil {
-			byID = append(byID, h)
-		}
-	}
-	switch other := slices.IndexFunc(ofBundle, func(h *settings.Hook) bool { return h.Source != ofBundle[0].Source }); {
-	case other >= 0:
-		return nil, usagef("%s is installed in the %s and the %s scope: choose one with --scope", name, ofBundle[0].Source, ofBundle[other].Source)
-	case ofBundle != nil:
-		return ofBundle, nil
-	case byID == nil:
-		return nil, usagef("no hook or bundle here is called %q%s", name, cmp.Or(suggest.DidYouMean(name, bundles), "; hookpkg list shows the ids"))
-	case len(byID) > 1:
-		var lines strings.Builder
-		for _, h := range byID {
-			lines.WriteString("\n" + hookLine(h, 76))
-		}
-		return nil, usagef("%d ids start with %q:%s", len(byID), name, &lines)
-	}
-	return byID, nil
 }
 
 func notParkable(a *app, h *settings.Hook) error {
@@ -170,18 +137,6 @@ func parkIn(ctx context.Context, a *app, config *settings.Config, hooks []*setti
 		a.out.Wrap("", ui.Dim(undo))
 	}
 	return nil
-}
-
-// warnOfCopies names the equal hooks that go on running.
-func warnOfCopies(a *app, config *settings.Config, disabled []*settings.Hook) {
-	for _, other := range config.Hooks {
-		same := func(h *settings.Hook) bool {
-			return h.Event == other.Event && h.Matcher == other.Matcher && h.If == other.If && h.Text() == other.Text()
-		}
-		if other.Status == settings.Active && !slices.Contains(disabled, other) && slices.ContainsFunc(disabled, same) {
-			a.warn("the same hook still runs as %s, from %s settings", other.ID, other.Source)
-		}
-	}
 }
 
 // printParkedJSON prints the hooks as they now are.
