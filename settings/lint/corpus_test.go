@@ -12,7 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
-// TestCorpus holds lint against what the client made of other people's files.
+// TestCorpus holds lint against what Claude Code made of other people's files.
 func TestCorpus(t *testing.T) {
 	dir := testenv.Corpus(t)
 	index := csv.NewReader(strings.NewReader(readFile(t, dir, "INDEX.tsv")))
@@ -21,7 +21,7 @@ func TestCorpus(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// These say that the client drops something. An error of any other rule is about a hook that loads and never runs.
+	// These say that Claude Code drops something. An error of any other rule is about a hook that loads and never runs.
 	drops := slices.Concat(file.Syntax.Rules, file.Shape.Rules, []*Rule{LookupRule(string(schema.FaultSetting)), LookupRule(string(schema.FaultManifest)), LookupRule(string(schema.FaultMarketplace))})
 	losing := 0
 	for _, row := range rows[1:] {
@@ -39,7 +39,7 @@ func TestCorpus(t *testing.T) {
 		case loses && !dropped(Warning):
 			t.Errorf("%s loses handlers, and lint finds only:\n%s", field("file"), listFindings(report.Diagnostics))
 		case !loses && field("client_errors") == "-" && dropped(Error):
-			t.Errorf("the client accepts %s, and lint finds:\n%s", field("file"), listFindings(report.Diagnostics))
+			t.Errorf("Claude Code accepts %s, and lint finds:\n%s", field("file"), listFindings(report.Diagnostics))
 		case loses:
 			losing++
 		}

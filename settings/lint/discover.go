@@ -15,11 +15,12 @@ import (
 
 // Numbers of folders at one depth.
 const (
-	crowded = 64   // from here it pays to ask git which of them it ignores
-	vast    = 1000 // from here a look into each for links slows the search by a third
+	askGitFrom     = 64   // from this many, it is faster to ask git which of them it ignores
+	skipLeavesFrom = 1000 // from this many, looking for links in each slows the search by a third
 )
 
-// discover returns the marks below dir, sorted. Some may be ignored by git.
+// discover returns the marks below dir, sorted: the .claude and .claude-plugin
+// folders that make their parent a project or a plugin. Some may be ignored by git.
 //
 // Having git list untracked files takes five times as long as listing tracked
 // ones, since it looks at every file. So git lists the tracked marks while a walk
@@ -59,17 +60,17 @@ func (d *driver) walk(top string) (map[string]bool, error) {
 			if dir != top && slices.ContainsFunc(entries, isGit) && d.git.Root(filepath.Dir(dir)) != "" {
 				continue
 			}
-			deep, flat := d.sortEntries(dir, entries, marks)
+			deep, flat := d.splitEntries(dir, entries, marks)
 			next, leaves = append(next, deep...), append(leaves, flat...)
 		}
-		// A mark may be a link, which is no subfolder. In a vast repository, git's list has to do.
-		if len(leaves) < vast || d.git.Root(top) == "" {
+		// A mark may be a link, which does not count as a subfolder. In a very large repository, only git's list finds those.
+		if len(leaves) < skipLeavesFrom || d.git.Root(top) == "" {
 			for _, leaf := range leaves {
-				d.noteMark(marks, filepath.Join(leaf, schema.ClaudeDir))
-				d.noteMark(marks, filepath.Join(leaf, check.PluginDir))
+				d.addIfMark(marks, filepath.Join(leaf, schema.ClaudeDir))
+				d.addIfMark(marks, filepath.Join(leaf, check.PluginDir))
 			}
 		}
-		if len(next) >= crowded {
+		if len(next) >= askGitFrom {
 			excluded := d.git.Excluded(next)
 			next = slices.DeleteFunc(next, func(dir string) bool { return excluded[dir] })
 		}
@@ -78,16 +79,16 @@ func (d *driver) walk(top string) (map[string]bool, error) {
 	return marks, d.ctx.Err()
 }
 
-// sortEntries notes the marks in dir, and returns its folders: those that may
+// splitEntries records the marks in dir, and returns its folders: those that may
 // have subfolders, and those that are known to have none.
-func (d *driver) sortEntries(dir string, entries []fs.DirEntry, marks map[string]bool) (deep, leaves []string) {
+func (d *driver) splitEntries(dir string, entries []fs.DirEntry, marks map[string]bool) (deep, leaves []string) {
 	parent, _ := d.files.Stat(dir) // without it, no folder counts as a leaf
 	for _, entry := range entries {
 		if entry.Type().IsRegular() || isGit(entry) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
-		if d.noteMark(marks, path); !entry.IsDir() || isStore(path) {
+		if d.addIfMark(marks, path); !entry.IsDir() || isStore(path) {
 			continue
 		}
 		if entry.Name() == filepath.Dir(plugin.HooksFile) && d.isBarePlugin(dir) {
@@ -102,13 +103,13 @@ func (d *driver) sortEntries(dir string, entries []fs.DirEntry, marks map[string
 	return deep, leaves
 }
 
-func (d *driver) noteMark(marks map[string]bool, path string) {
+func (d *driver) addIfMark(marks map[string]bool, path string) {
 	if isMark(path) && d.files.IsDir(path) {
 		marks[path] = true
 	}
 }
 
-// isBarePlugin reports whether a folder shows itself a plugin without a manifest.
+// isBarePlugin reports whether a folder is clearly a plugin, although it lacks a manifest.
 // Other tools keep a hooks/hooks.json too, mostly in a folder that starts with a dot.
 func (d *driver) isBarePlugin(dir string) bool {
 	if strings.HasPrefix(filepath.Base(dir), ".") {

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// isLeaf reports whether a folder is known to have no subfolder, which spares the
-// walk listing most files. Where each subfolder adds a link, a leaf has two. Other
+// isLeaf reports whether a folder is known to have no subfolder, which saves the
+// walk from listing most files. Where each subfolder adds a link, a leaf has two. Other
 // file systems report one or two for every folder, so the parent must show a count.
 func isLeaf(dir, parent os.FileInfo) bool {
 	own, ok := dir.Sys().(*syscall.Stat_t)

@@ -38,14 +38,14 @@ func newDriver(ctx context.Context, req Request) *driver {
 func (d *driver) newPass(dir string) *check.Pass {
 	p := &check.Pass{
 		Ctx: d.ctx, Git: d.git, Dir: dir, SearchPath: d.req.SearchPath,
-		FS: d.files, Executable: func(path string) bool { info, err := d.files.Stat(path); return err == nil && info.Mode()&0o111 != 0 },
+		FS:     d.files,
 		Loaded: d.loaded, IsInstalled: d.isInstalled,
 	}
 	d.passes = append(d.passes, p)
 	return p
 }
 
-// addStart adds what the client would load in the start folder, and the plugin
+// addStart adds what Claude Code would load in the start folder, and the plugin
 // or marketplace that the folder is.
 func (d *driver) addStart() error {
 	d.git.Prefetch(filepath.Join(d.req.Paths.Start, schema.ClaudeDir)) // where most scripts lie
@@ -66,7 +66,7 @@ func (d *driver) addProject(dir string, hidden ...string) (*check.Pass, error) {
 		return slices.Contains(hidden, path) || !fspath.Within(dir, path) && isInOuterProject(dir, path)
 	})
 	paths := settings.Paths{Start: dir}
-	// The user's own folder, named outright, is no project's.
+	// The user's own folder, when named as a target, is not a project's.
 	if own := d.req.Paths; filepath.Join(dir, schema.ClaudeDir) == own.Config {
 		paths.Home, paths.Config = own.Home, own.Config
 	}
@@ -182,7 +182,7 @@ func (d *driver) exceptionsFor(p *check.Pass) []exception {
 	}
 	tops := slices.Concat(d.req.Targets, []string{d.req.Paths.Start})
 	if tops[0] == "" {
-		return nil // another's plugin
+		return nil // someone else's plugin
 	}
 	if root := d.git.Root(p.Dir); root != "" && root != d.req.Paths.Home {
 		tops = []string{root}

@@ -19,7 +19,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
 
-// exceptionsFile holds a project's standing exceptions, by its path in the project.
+// exceptionsFile holds a project's exceptions, by its path in the project.
 const exceptionsFile = schema.ClaudeDir + "/hookpkg.yaml"
 
 var exceptionFamily = check.Family{
@@ -33,12 +33,12 @@ var invalidException = &Rule{
 	Severity: Error,
 	Summary:  "a mistake in .claude/hookpkg.yaml",
 	Explanation: "`ignore` is a list. An item is a rule's name, or has a `rule`, a `path` or both, and may give a `reason`. " +
-		"An item with a mistake excuses nothing. A rule or a top-level key that is merely unknown is a warning, since a teammate may have a newer hookpkg.",
+		"An item with a mistake has no effect. An unknown rule or top-level key is only a warning, because a teammate may have a newer hookpkg.",
 	Wrong: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    file: examples/**\n"}},
 	Right: Example{{Path: exceptionsFile, Content: "ignore:\n  - rule: matcher-glob\n    path: examples/**\n"}},
 }
 
-// An exception excuses the findings of some rules in some files. An empty list means all.
+// An exception ignores the findings of some rules in some files. An empty list means all.
 type exception struct {
 	project string // the folder that its patterns start from
 	rules   []string
@@ -73,7 +73,7 @@ func readExceptions(p *check.Pass, project string) []exception {
 		p.Report(invalidException, syntax.Pos, "invalid YAML: %s", syntax.Message)
 	}
 	if root != nil && root.Kind != jsondoc.Object && root.Kind != jsondoc.Null {
-		p.ReportValue(invalidException, root, "this must be an object with ignore, not %s", root.Kind)
+		p.ReportValue(invalidException, root, `this must be an object with an "ignore" key, not %s`, root.Kind)
 	}
 	if !root.Is(jsondoc.Object) {
 		return nil
@@ -81,7 +81,7 @@ func readExceptions(p *check.Pass, project string) []exception {
 	var exceptions []exception
 	for _, member := range root.Children { // a merge may leave two lists, and both count
 		if member.Key != "ignore" {
-			d := p.ReportKey(invalidException, member, "%s is not a key here", phrase.Quote(member.Key)).WithHint("write ignore")
+			d := p.ReportKey(invalidException, member, "%s is not a valid key here", phrase.Quote(member.Key)).WithHint(`the only key is "ignore"`)
 			if suggest.Closest(member.Key, []string{"ignore"}) == "" {
 				d.As(Warning)
 			}
@@ -108,7 +108,7 @@ func parseException(p *check.Pass, item *jsondoc.Node) (e exception, ok bool) {
 	}
 	for _, n := range listed(rules) {
 		if e.rules = append(e.rules, n.Str()); LookupRule(n.Str()) == nil {
-			d := p.ReportValue(invalidException, n, "%s is not a rule, so this excuses nothing", phrase.Quote(n.Text)).As(Warning).WithHint("hookpkg rules lists them")
+			d := p.ReportValue(invalidException, n, "%s is not a rule, so this item has no effect", phrase.Quote(n.Text)).As(Warning).WithHint("run 'hookpkg rules' to list them")
 			if meant := suggest.Closest(n.Text, RuleNames()); meant != "" {
 				d.WithHint(phrase.DidYouMean(meant))
 			}
@@ -119,9 +119,9 @@ func parseException(p *check.Pass, item *jsondoc.Node) (e exception, ok bool) {
 			p.ReportValue(invalidException, n, "a path must be a file, a folder or a pattern such as examples/**")
 		}
 	}
-	// Left blank, either would excuse more than was meant.
+	// An empty rule or path would ignore more than was meant.
 	if len(e.rules) == 0 && (rules != nil || len(e.paths) == 0) || len(e.paths) == 0 && item.Get("path") != nil {
-		p.ReportValue(invalidException, item, "this item leaves its rule or its path blank")
+		p.ReportValue(invalidException, item, "this item has an empty rule or path, so it has no effect")
 	}
 	return e, len(p.Findings) == before
 }
@@ -134,14 +134,14 @@ func hasOnlyKeys(p *check.Pass, n *jsondoc.Node, keys ...string) bool {
 	}
 	for _, member := range n.Members() {
 		if !slices.Contains(keys, member.Key) {
-			p.ReportKey(invalidException, member, "%s is not a key here", phrase.Quote(member.Key)).WithHint("write " + phrase.Or(keys))
+			p.ReportKey(invalidException, member, "%s is not a valid key here", phrase.Quote(member.Key)).WithHint("write " + phrase.Or(keys))
 			return false
 		}
 	}
 	return true
 }
 
-// listed returns the items of a list, or a lone value as a list of one.
+// listed returns the items of a list, or a single value as a list of one.
 func listed(n *jsondoc.Node) []*jsondoc.Node {
 	if n == nil || n.Kind == jsondoc.Null || n.Kind == jsondoc.Array {
 		return n.Items()

@@ -36,7 +36,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 	}{
 		{
 			files{check.ProjectSettings: `{"permissions": {"deny": ["Read", "Edit"]}, "hooks": {"Stop": [@GA, @GB],}}`},
-			"error trailing-comma", "the client ignores this whole file: 2 hooks and 2 deny rules",
+			"error trailing-comma", "Claude Code ignores this whole file: 2 hooks and 2 deny rules",
 		},
 		{
 			files{check.ProjectSettings: "{// why\n" + `"hooks": {"PostToolUse": [{"matcher": "bash", "hooks": [@A]}]}}`},
@@ -116,13 +116,13 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		{files{check.ProjectSettings: `{"hooks": {"SubagentStop": [{"matcher": "plan", "hooks": [@A]}]}}`, ".claude/agents/plan.md": "Plan."}, "", ""},
 		{files{manifest: `{"name": "a", "userconfig": {}, "future": {}}`}, "warning misspelt-key", `"userConfig"`},
 		{
-			files{manifest: `{"name": "a"}`, plugin.MarketplaceFile: file.BeforeEntry + `"./", "hook": {"Stop": [@GA]}` + file.AfterEntry},
+			files{manifest: `{"name": "a"}`, plugin.MarketplaceFile: example.BeforeEntry + `"./", "hook": {"Stop": [@GA]}` + example.AfterEntry},
 			"warning misspelt-key", `"hooks"`,
 		},
 		{
 			files{
 				manifest: `{"name": "a"}`, plugin.HooksFile: example.StopHook,
-				plugin.MarketplaceFile: file.BeforeEntry + `"./", "strict": false, "hooks": {"Stop": [@GA]}` + file.AfterEntry,
+				plugin.MarketplaceFile: example.BeforeEntry + `"./", "strict": false, "hooks": {"Stop": [@GA]}` + example.AfterEntry,
 			},
 			"error invalid-marketplace", "",
 		},
@@ -172,7 +172,7 @@ func TestEveryLossIsReported(t *testing.T) {
 			for _, refused := range w.Observed.Errors {
 				// An entry is a file's path, and then perhaps a key's.
 				if !slices.ContainsFunc(found, func(d *Diagnostic) bool { return strings.HasPrefix(refused+" ", filepath.ToSlash(d.Pos.Path())+" ") }) {
-					t.Errorf("the client refuses %s, and lint finds:\n%s", refused, listFindings(found))
+					t.Errorf("Claude Code refuses %s, and lint finds:\n%s", refused, listFindings(found))
 				}
 			}
 			checkErrorsAreLosses(t, config, found)

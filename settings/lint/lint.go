@@ -25,8 +25,8 @@ type Request struct {
 	// hold unsaved changes or a git commit. Load.Read is not used.
 	Load settings.Options
 
-	// Targets are files, and folders to search. Without any, lint checks what the
-	// client would load in Paths.Start. With them it reads nothing of the user's
+	// Targets are files, and folders to search. Without any, lint checks what
+	// Claude Code would load in Paths.Start. With them it reads nothing of the user's
 	// own, so that every machine gets the same result.
 	Targets []string
 	// TrackedOnly leaves out what a search finds in a repository and git does not track.
@@ -91,7 +91,7 @@ func PluginFS(ctx context.Context, files schema.FS, dir string, entry *plugin.En
 func (d *driver) runRules() (*Report, error) {
 	report := &Report{}
 	files, hooks := map[string]bool{}, map[check.Location]bool{}
-	seen := map[repeat]bool{}
+	seen := map[findingKey]bool{}
 	for _, p := range d.passes {
 		for _, f := range p.Files {
 			files[f.Path] = true
@@ -109,9 +109,9 @@ func (d *driver) runRules() (*Report, error) {
 		}
 		exceptions := d.exceptionsFor(p)
 		p.Findings = dropRedundant(p.Findings)
-		d.protect(p)
+		d.dropUnsafeFixes(p)
 		for _, finding := range p.Findings {
-			key := repeat{finding.Rule, check.LocationOf(finding.Pos), finding.Message}
+			key := findingKey{finding.Rule, check.LocationOf(finding.Pos), finding.Message}
 			switch {
 			case seen[key]:
 			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }):
@@ -127,8 +127,8 @@ func (d *driver) runRules() (*Report, error) {
 	return report, nil
 }
 
-// A repeat identifies a finding that several handlers or passes arrive at.
-type repeat struct {
+// A findingKey identifies a finding that several handlers or passes arrive at.
+type findingKey struct {
 	rule *Rule
 	check.Location
 	message string

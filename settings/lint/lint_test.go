@@ -11,7 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// requestIn returns the request to lint what the client loads in start, in a
+// requestIn returns the request to lint what Claude Code loads in start, in a
 // world whose home and managed folders lie under root. Its PATH is unknown, so
 // that no result depends on what this machine has installed.
 func requestIn(root, start string) Request {

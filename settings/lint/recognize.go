@@ -12,7 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// recognize tells the format of a file by its name, or else by its content. It
+// recognize determines the format of a file by its name, or else by its content. It
 // is false for any other file, such as a script or a package.json.
 func recognize(files schema.FS, path string) (schema.Format, bool) {
 	name, folder := filepath.Base(path), filepath.Base(filepath.Dir(path))
@@ -65,7 +65,7 @@ func isSettingsKey(n *jsondoc.Node) bool {
 	return n.Key != "hooks" && n.Key != "$schema" && schema.LookupKey(n.Key) != nil
 }
 
-// settingsOrHooks decides about a file that holds hooks and nothing that gives it away.
+// settingsOrHooks decides about a file that holds hooks and nothing else that shows its format.
 func settingsOrHooks(text *textfile.File) schema.Format {
 	name, folder := filepath.Base(text.Path), filepath.Base(filepath.Dir(text.Path))
 	switch {

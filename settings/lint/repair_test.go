@@ -166,12 +166,12 @@ func TestOthersFilesAreNotFixed(t *testing.T) {
 		files  map[string]string
 		target string
 	}{
-		"managed":            {files: map[string]string{"../managed/managed-settings.json": broken}},
-		"managed, by name":   {map[string]string{"managed-settings.json": broken}, "managed-settings.json"},
-		"a bundle's handler": {files: map[string]string{check.ProjectSettings: launched}},
-		"a bundle's file":    {map[string]string{".claude/hookpkg/x/plugin/hooks/hooks.json": broken}, ".claude/hookpkg/x/plugin/hooks/hooks.json"},
-		"the client's cache": {map[string]string{cache + plugin.HooksFile: broken}, cache},
-		"frontmatter":        {files: map[string]string{example.Skill: "---\nhooks: " + broken[len(`{"hooks": `):len(broken)-1] + "\n---\n"}},
+		"managed":             {files: map[string]string{"../managed/managed-settings.json": broken}},
+		"managed, by name":    {map[string]string{"managed-settings.json": broken}, "managed-settings.json"},
+		"a bundle's handler":  {files: map[string]string{check.ProjectSettings: launched}},
+		"a bundle's file":     {map[string]string{".claude/hookpkg/x/plugin/hooks/hooks.json": broken}, ".claude/hookpkg/x/plugin/hooks/hooks.json"},
+		"Claude Code's cache": {map[string]string{cache + plugin.HooksFile: broken}, cache},
+		"frontmatter":         {files: map[string]string{example.Skill: "---\nhooks: " + broken[len(`{"hooks": `):len(broken)-1] + "\n---\n"}},
 	} {
 		req := layProject(t, tt.files)
 		if tt.target != "" {

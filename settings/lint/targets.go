@@ -30,11 +30,11 @@ func (d *driver) addTargets() error {
 		}
 		marks = append(marks, found...)
 	}
-	wholes, err := d.addNamed(files)
+	around, err := d.addNamed(files)
 	if err != nil {
 		return err
 	}
-	return d.addFound(append(marks, wholes...))
+	return d.addFound(append(marks, around...))
 }
 
 // projectFiles make a project of a folder that is named, even without a .claude.
@@ -72,7 +72,7 @@ func (d *driver) marksAround(dir string) []string {
 	}
 }
 
-// addFound adds the projects and plugins that a search has found, less the
+// addFound adds the projects and plugins that a search has found, without the
 // files that are not the repository's.
 func (d *driver) addFound(marks []string) error {
 	slices.Sort(marks) // a marketplace comes before its plugins, which are loaded through their entries
@@ -103,7 +103,7 @@ func (d *driver) addFound(marks []string) error {
 	return nil
 }
 
-// dropOutOfScope takes the files that a search passes over out of its passes.
+// dropOutOfScope takes the files that a search skips out of its passes.
 func (d *driver) dropOutOfScope(passes []*check.Pass) {
 	var paths []string
 	for _, p := range passes {
@@ -121,7 +121,7 @@ func (d *driver) dropOutOfScope(passes []*check.Pass) {
 	}
 }
 
-// outOfScope returns those of the files that a search passes over.
+// outOfScope returns those of the files that a search skips.
 func (d *driver) outOfScope(files []string) []string {
 	files = slices.Clone(files)
 	if !d.req.TrackedOnly {

@@ -11,10 +11,10 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
-// addNamed adds files that are named one by one. One that the client reads is
+// addNamed adds files that are named one by one. One that Claude Code reads is
 // checked in its project or plugin, and one that merely has such a format on its
-// own. Any other, such as a script, stands for all around it: addNamed returns those marks.
-func (d *driver) addNamed(files []string) (wholes []string, err error) {
+// own. Any other, such as a script, stands for its whole project or plugin: addNamed returns those marks.
+func (d *driver) addNamed(files []string) (marks []string, err error) {
 	named := map[string]bool{}
 	for _, path := range files {
 		named[path] = true
@@ -32,12 +32,12 @@ func (d *driver) addNamed(files []string) (wholes []string, err error) {
 		}
 		switch {
 		case slices.Contains(projectFiles, filepath.Base(path)) && !isMark(dir):
-			wholes = append(wholes, filepath.Join(dir, schema.ClaudeDir))
+			marks = append(marks, filepath.Join(dir, schema.ClaudeDir))
 		case !placed && !d.addLoose(path):
-			wholes = append(wholes, d.marksAround(dir)...)
+			marks = append(marks, d.marksAround(dir)...)
 		}
 	}
-	return wholes, nil
+	return marks, nil
 }
 
 // marksReading returns the marks of the project and the plugin that may read the file at path.

@@ -62,7 +62,7 @@ func TestTargets(t *testing.T) {
 		files[name] = brokenJSON
 	}
 	// So many folders make the search ask git which to skip.
-	for i := range crowded {
+	for i := range askGitFrom {
 		files[fmt.Sprintf("build/%d/sub/file", i)] = ""
 	}
 	req := layProject(t, files)

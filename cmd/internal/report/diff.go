@@ -26,7 +26,7 @@ func (t Text) Changes(changes []*lint.Change) {
 }
 
 // Diff prints the difference between two texts of a file. Tabs stay, so that
-// patch can apply it; any other control character is spelt out.
+// patch can apply it; any other control character is escaped.
 func Diff(out *ui.Printer, name, before, after string) {
 	name = ui.Safe(name)
 	for i, line := range strings.Split(strings.TrimSuffix(udiff.Unified("a/"+name, "b/"+name, before, after), "\n"), "\n") {

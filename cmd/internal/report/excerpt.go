@@ -17,7 +17,7 @@ const ellipsis = "..."
 // An excerpt is the part of a source line around a finding, ready for a terminal.
 type excerpt struct {
 	text         string
-	indent, span int // the columns before the text at fault, and its own
+	indent, span int // the columns before the offending text, and its own
 }
 
 // excerptAt cuts the line at pos to a width in columns. Its cost depends on the

@@ -8,41 +8,41 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
-// habitFrom is the number of like findings in one file from which only the first is shown in full.
-const habitFrom = 3
+// minGroup is the number of similar findings in one file from which only the first is shown in full.
+const minGroup = 3
 
-// A habit is a finding, and those after it that are like it.
-type habit []*lint.Diagnostic
+// A group is a finding and the similar ones after it.
+type group []*lint.Diagnostic
 
-// fold gathers like findings and puts the gravest first, so that a habit cannot
-// bury an error. Errors are alike only if they say the same: each of five
-// missing scripts needs its own repair.
-func fold(diagnostics []*lint.Diagnostic, showAll bool) []habit {
-	type likeness struct {
+// fold groups similar findings and puts the most severe first, so that a repeated warning cannot
+// bury an error. Errors are similar only if their messages are equal: each of five
+// missing scripts needs its own fix.
+func fold(diagnostics []*lint.Diagnostic, showAll bool) []group {
+	type groupKey struct {
 		rule          *lint.Rule
 		severity      lint.Severity
 		file, message string
 	}
-	likenessOf := func(d *lint.Diagnostic) likeness {
-		like := likeness{rule: d.Rule, severity: d.Severity, file: d.Pos.Path()}
+	keyOf := func(d *lint.Diagnostic) groupKey {
+		like := groupKey{rule: d.Rule, severity: d.Severity, file: d.Pos.Path()}
 		if d.Severity == lint.Error {
-			like.message, _, _ = strings.Cut(d.Message, "; ") // what it costs may differ
+			like.message, _, _ = strings.Cut(d.Message, "; ") // the consequence may differ
 		}
 		return like
 	}
-	alike := map[likeness]habit{}
+	alike := map[groupKey]group{}
 	for _, d := range diagnostics {
-		alike[likenessOf(d)] = append(alike[likenessOf(d)], d)
+		alike[keyOf(d)] = append(alike[keyOf(d)], d)
 	}
-	var habits []habit
+	var groups []group
 	for _, d := range diagnostics {
-		switch like := alike[likenessOf(d)]; {
-		case showAll || len(like) < habitFrom:
-			habits = append(habits, habit{d})
+		switch like := alike[keyOf(d)]; {
+		case showAll || len(like) < minGroup:
+			groups = append(groups, group{d})
 		case like[0] == d:
-			habits = append(habits, like)
+			groups = append(groups, like)
 		}
 	}
-	slices.SortStableFunc(habits, func(a, b habit) int { return cmp.Compare(b[0].Severity, a[0].Severity) })
-	return habits
+	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b[0].Severity, a[0].Severity) })
+	return groups
 }

@@ -10,9 +10,9 @@ import (
 
 // GitHub returns the findings as workflow commands, one on each line, which
 // GitHub Actions shows as annotations. Files below root are named from there.
-// It shows only ten of a kind, so habits are folded here too.
+// It shows only ten of a kind, so similar findings are folded here too.
 func GitHub(diagnostics []*lint.Diagnostic, root string, showAll bool) []byte {
-	// Safe has spelt out line ends. The runner also obeys "##[" in the middle of a line.
+	// Safe has escaped line ends. The runner also obeys "##[" in the middle of a line.
 	message := strings.NewReplacer("%", "%25", "##[", `##\[`)
 	property := strings.NewReplacer("%", "%25", "##[", `##\[`, ":", "%3A", ",", "%2C")
 	var out []byte

@@ -17,7 +17,7 @@ func Traits(rule *lint.Rule) string {
 // Sentence makes a sentence of a rule's summary.
 func Sentence(summary string) string { return strings.ToUpper(summary[:1]) + summary[1:] + "." }
 
-// Remark returns what an example's file does not show by its content, to follow its path.
+// Remark returns what the content of an example's file does not show, to follow its path.
 func Remark(f lint.ExampleFile) string {
 	switch {
 	case f.Content == "":
@@ -25,11 +25,11 @@ func Remark(f lint.ExampleFile) string {
 	case f.NotExecutable:
 		return " (not executable)"
 	case f.Start:
-		return " (the client starts in this folder)"
+		return " (Claude Code starts in this folder)"
 	case strings.HasPrefix(f.Content, "\ufeff"):
 		return " (saved with a byte order mark)"
 	case strings.Contains(f.Content, "\r\n"):
-		return " (saved with CRLF line ends)"
+		return " (saved with CRLF line endings)"
 	}
 	return ""
 }

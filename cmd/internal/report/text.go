@@ -10,11 +10,11 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
-// Text prints findings for people, the gravest first, each with its source line.
+// Text prints findings for people, the most severe first, each with its source line.
 type Text struct {
 	Out     *ui.Printer
 	Name    func(path string) string // how a file is named
-	ShowAll bool                     // like findings are not folded
+	ShowAll bool                     // similar findings are not folded
 }
 
 // Print prints the findings, with an empty line after each.
@@ -64,7 +64,7 @@ func (t Text) source(d *lint.Diagnostic) {
 }
 
 // others says where the findings are that are folded into the first.
-func others(rest habit) string {
+func others(rest group) string {
 	const most = 8
 	var lines []string
 	for _, d := range rest {

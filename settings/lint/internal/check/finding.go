@@ -13,10 +13,10 @@ type Finding struct {
 	Rule     *Rule
 	Severity Severity
 	Pos      textfile.Pos
-	End      int // the offset at which the text at fault ends; 0 for a mere point
+	End      int // the offset at which the offending text ends; 0 if there is only a position
 
-	Message string // what is wrong, and what the client does about it
-	Hint    string // how to repair it; may be empty
+	Message string // what is wrong, and what Claude Code does about it
+	Hint    string // how to fix it; may be empty
 	Secret  bool   // its line holds a credential, and must not be shown
 
 	Fix *Fix // nil unless there is exactly one right fix
@@ -24,7 +24,7 @@ type Finding struct {
 	subjects []any
 }
 
-// A Fix is the one right repair of a finding. It changes a single file.
+// A Fix is the only correct fix of a finding. It changes a single file.
 type Fix struct {
 	File       *textfile.File
 	Edits      []textfile.Edit
@@ -35,7 +35,7 @@ type Fix struct {
 // Edits are changes to one file.
 type Edits = []textfile.Edit
 
-// A Location is a position that does not depend on which reading of the file it is from.
+// A Location is a position that stays equal when the file is read again.
 type Location struct {
 	path   string
 	offset int

@@ -26,10 +26,10 @@ func (p *Pass) AddPluginFiles(loaded *plugin.Plugin) {
 			own[fault] = true
 		}
 	}
-	// The others show only when the files are put together, and may lie in the marketplace.
+	// The other faults appear only when the files are put together, and may lie in the marketplace.
 	refused := slices.ContainsFunc(loaded.Faults, func(f *schema.Fault) bool { return f.Kind == schema.FaultMarketplace })
 	for _, fault := range loaded.Faults {
-		// The hooks of an entry that the client refuses replace nothing.
+		// The hooks of an entry that Claude Code refuses replace nothing.
 		if !own[fault] && (!refused || fault.Kind != schema.FaultReplaced) {
 			holder := &schema.File{Path: fault.Pos.Path(), Format: schema.ManifestFormat, Text: fault.Pos.File, Faults: []*schema.Fault{fault}}
 			p.AddFile(holder, settings.Plugin, true).PluginHandlers = len(loaded.Handlers)

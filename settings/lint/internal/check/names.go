@@ -8,7 +8,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// The folders that mark their parent as a project, and as a plugin or a marketplace.
+// PluginDir marks its parent as a plugin or a marketplace.
 const (
 	ProjectDir = schema.ClaudeDir
 	PluginDir  = ".claude-plugin"
@@ -35,7 +35,7 @@ const MCPPrefix = "mcp__"
 // IsName reports whether text has only the characters of a name.
 func IsName(text string) bool { return !strings.ContainsFunc(text, IsPunctuation) }
 
-// ListsTools reports whether text is the names of tools, with nothing but signs around them.
+// ListsTools reports whether text is the names of tools, with only punctuation around them.
 func ListsTools(text string) bool {
 	words := strings.FieldsFunc(text, IsPunctuation)
 	return len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return schema.LookupTool(word) == nil })
@@ -49,12 +49,12 @@ func IsNameRune(r rune) bool {
 	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '_' || r == '-'
 }
 
-// HoldsClaudeHooks reports whether a file has hooks for this client, and not only for another tool.
+// HoldsClaudeHooks reports whether a file has hooks for Claude Code, and not only for another tool.
 func HoldsClaudeHooks(f *schema.File) bool {
 	return slices.ContainsFunc(f.Handlers, func(h *schema.Handler) bool { return schema.LookupEvent(h.Event) != nil })
 }
 
-// IsCommentKey reports whether a key is written so that no program takes it for its own.
+// IsCommentKey reports whether a key, such as "_note", is meant as a comment.
 func IsCommentKey(key string) bool {
 	return strings.IndexAny(key, "_/#") == 0 || strings.HasPrefix(key, "x-") || strings.Contains(strings.ToLower(key), "comment")
 }

@@ -29,23 +29,20 @@ type Pass struct {
 	SearchPath string            // the PATH that hooks get; "" if it is unknown
 	Env        map[string]string // the merged `env` setting
 
-	Config      *settings.Config    // nil but for a project
-	Paths       settings.Paths      // that config was loaded from
-	AtStart     bool                // the client is to start in the project, with the user's own files
+	Config      *settings.Config    // nil unless this is a project
+	Paths       settings.Paths      // what Config was loaded from
+	AtStart     bool                // the project is the start folder, and the user's own files are included
 	Narrowed    bool                // only some of the files were asked about, by name
-	Marketplace *plugin.Marketplace // nil but for a marketplace in its place
+	Marketplace *plugin.Marketplace // nil unless this is a marketplace at its usual path
 	Plugins     []*plugin.Plugin
 
 	Files []*File
 	// Hooks holds every handler that is written, dropped ones too: the rest of a
-	// file is checked although one mistake costs all of it.
+	// file is checked even if one mistake makes Claude Code ignore all of it.
 	Hooks []*Handler
 
-	// Executable reports whether a fix has given the file its execute bits.
-	Executable func(path string) bool
-
 	Loaded map[string]bool // the files that any pass has
-	// IsInstalled reports whether a path is an administrator's, or in a copy that an installer keeps.
+	// IsInstalled reports whether a path is managed, or inside an installed plugin or bundle.
 	IsInstalled func(path string) bool
 	// OutOfScope returns those of the files that were not asked about. It may be nil.
 	OutOfScope func(files []string) []string
@@ -71,7 +68,7 @@ type File struct {
 // A Handler is a hook with the facts about its place that rules need.
 type Handler struct {
 	*settings.Hook
-	EventInfo *schema.Event // nil if the client does not know it
+	EventInfo *schema.Event // nil if Claude Code does not know it
 
 	Shared     bool   // its file is meant for other people too: a project's, or a plugin's
 	PluginRoot string // CLAUDE_PLUGIN_ROOT, for a plugin's or a skill's handler; "" if unset or unknown
@@ -87,22 +84,22 @@ func (p *Pass) About(subject any, check func()) {
 	p.subjects = outer
 }
 
-// Report notes a finding at a place, and returns it for a hint or a fix to be added.
-// The driver drops repeats, and fixes to files that hookpkg must not edit.
+// Report records a finding at a place, and returns it for a hint or a fix to be added.
+// The driver drops duplicates, and removes fixes to files that hookpkg must not edit.
 func (p *Pass) Report(rule *Rule, pos textfile.Pos, format string, args ...any) *Finding {
 	d := &Finding{Rule: rule, Severity: rule.Severity, Pos: pos, Message: fmt.Sprintf(format, args...), subjects: p.subjects}
 	p.Findings = append(p.Findings, d)
 	return d
 }
 
-// ReportValue notes a finding about a value.
+// ReportValue records a finding about a value.
 func (p *Pass) ReportValue(rule *Rule, n *jsondoc.Node, format string, args ...any) *Finding {
 	d := p.Report(rule, n.Pos(), format, args...)
 	d.End = n.End
 	return d
 }
 
-// ReportKey notes a finding about a member's key.
+// ReportKey records a finding about a member's key.
 func (p *Pass) ReportKey(rule *Rule, n *jsondoc.Node, format string, args ...any) *Finding {
 	d := p.Report(rule, n.KeyPos(), format, args...)
 	d.End = n.KeyEnd

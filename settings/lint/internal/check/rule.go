@@ -1,13 +1,13 @@
 package check
 
-// Severity says how sure and how serious a finding is.
+// Severity says how certain and how serious a finding is.
 type Severity int
 
 // The severities, from the mildest.
 const (
 	Note    Severity = iota + 1 // worth knowing
 	Warning                     // very likely not what its author meant
-	Error                       // dropped by the client, never runs, or locks the user out
+	Error                       // Claude Code drops the hook, never runs it, or blocks every call
 )
 
 func (s Severity) String() string {
@@ -20,10 +20,10 @@ type Rule struct {
 	Name        string   // stable: people write it in --ignore and in hookpkg.yaml
 	Severity    Severity // the highest that its findings have
 	Summary     string   // what is wrong, in at most 50 characters
-	Explanation string   // what the client does about it, as paragraphs of Markdown
+	Explanation string   // what Claude Code does about it, as paragraphs of Markdown
 	Fixable     bool     // some of its findings come with a fix
 
-	// Wrong draws this rule and no other warning or error. Right draws no
+	// Wrong triggers this rule and no other warning or error. Right has no
 	// finding. It lists only the files that differ from Wrong.
 	Wrong, Right Example
 }
@@ -37,11 +37,11 @@ type ExampleFile struct {
 	Path          string // in the repository; or under "~/", or "managed/" for the managed folder
 	Content       string // empty in a right example: the file is gone
 	NotExecutable bool   // despite its "#!"
-	Start         bool   // the client starts in this file's folder
+	Start         bool   // Claude Code starts in this file's folder
 }
 
-// A Family is a group of rules that one check decides together, so that one
-// mistake gives one finding.
+// A Family is a group of related rules, with the function that reports
+// their findings.
 type Family struct {
 	Title string
 	Rules []*Rule

@@ -15,7 +15,7 @@ const (
   {"hooks": [{"type": "command", "command": "git diff --check"}]}
 ]}}
 `
-	// An example of a matcher stands between these two.
+	// An example of a matcher goes between these two.
 	BeforeMatcher = `{"hooks": {"PostToolUse": [{
   "matcher": `
 	AfterMatcher = `,
@@ -24,7 +24,7 @@ const (
 `
 	EditHook = BeforeMatcher + `"Edit|Write"` + AfterMatcher
 
-	// An example of a handler's field stands between these two.
+	// An example of a handler's field goes between these two.
 	BeforeField = `{"hooks": {"PostToolUse": [{"hooks": [{
   "type": "command", "command": "git diff --check",
   `
@@ -47,7 +47,7 @@ hooks:
 // Manifest makes a plugin of an example.
 var Manifest = check.ExampleFile{Path: plugin.ManifestFile, Content: `{"name": "checks"}` + "\n"}
 
-// An example of a guard's command stands between these two.
+// An example of a guard's command goes between these two.
 const (
 	BeforeCommand = `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{
   "type": "command",
@@ -73,7 +73,7 @@ const (
 	GuardPath = ".claude/hooks/no-rm.sh"
 	RunGuard  = `"\"$CLAUDE_PROJECT_DIR\"/` + GuardPath + `"`
 
-	// An example of a guard's refusal stands between these two.
+	// An example of a guard's refusal goes between these two.
 	BeforeRefusal = "#!/bin/sh\nif grep -q 'rm -rf'; then\n"
 	AfterRefusal  = "fi\n"
 	GuardScript   = BeforeRefusal + "  echo 'Refused: use the trash' >&2\n  exit 2\n" + AfterRefusal
@@ -82,4 +82,11 @@ const (
 var (
 	Guard     = check.ExampleFile{Path: GuardPath, Content: GuardScript}
 	GuardHook = check.ExampleFile{Path: check.ProjectSettings, Content: BeforeCommand + RunGuard + AfterCommand}
+)
+
+// An example of a marketplace entry's source goes between these two.
+const (
+	BeforeEntry = `{"name": "team", "owner": {"name": "Platform"}, "plugins": [
+  {"name": "checks", "source": `
+	AfterEntry = "}\n]}\n"
 )

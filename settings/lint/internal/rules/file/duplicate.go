@@ -36,7 +36,7 @@ func reportDuplicates(p *check.Pass, object *jsondoc.Node) {
 			continue
 		}
 		lost := copies[:len(copies)-1]
-		hooks, rules := tally(lost)
+		hooks, rules := countLost(lost)
 		cost, severity := "", check.Error
 		switch {
 		case hooks > 0:
@@ -48,15 +48,15 @@ func reportDuplicates(p *check.Pass, object *jsondoc.Node) {
 		default:
 			severity = check.Warning
 		}
-		d := p.ReportKey(DuplicateKey, last, "%s appears %s and only the last counts, so the client ignores the one on line %d%s",
+		d := p.ReportKey(DuplicateKey, last, "%s appears %s and only the last counts, so Claude Code ignores the one on line %d%s",
 			phrase.Quote(last.Key), phrase.Times(len(copies)), lost[0].KeyPos().Line(), cost).As(severity)
 		switch {
 		case twoGroups && last.Key == "hooks":
-			d.WithHint("give each matcher a group of its own")
+			d.WithHint("give each matcher its own group")
 		case joinable(copies):
-			d.WithHint("join the two").WithSplice(last, func() check.Edits { return join(copies) })
+			d.WithHint("merge the two values").WithSplice(last, func() check.Edits { return join(copies) })
 		default:
-			d.WithHint("keep one")
+			d.WithHint("remove the value that you do not want")
 		}
 	}
 }
@@ -65,8 +65,8 @@ func differ(copies []*jsondoc.Node) bool {
 	return len(copies) > 1 && slices.ContainsFunc(copies[1:], func(n *jsondoc.Node) bool { return !reflect.DeepEqual(n.Value(), copies[0].Value()) })
 }
 
-// tally counts the handlers and the permission rules in values that the loader never sees.
-func tally(values []*jsondoc.Node) (hooks, rules int) {
+// countLost counts the handlers and the permission rules in values that the loader never sees.
+func countLost(values []*jsondoc.Node) (hooks, rules int) {
 	for _, n := range values {
 		switch {
 		case n.Parent.Key == "hooks" && n.Parent.Kind == jsondoc.Array:
@@ -74,7 +74,7 @@ func tally(values []*jsondoc.Node) (hooks, rules int) {
 		case n.Parent.Key == "permissions" && slices.Contains(check.PermissionLists, n.Key):
 			rules += len(n.Items())
 		default:
-			moreHooks, moreRules := tally(n.Children)
+			moreHooks, moreRules := countLost(n.Children)
 			hooks, rules = hooks+moreHooks, rules+moreRules
 		}
 	}

@@ -22,7 +22,7 @@ func ReportFaults(p *check.Pass, rules ...*check.Rule) {
 			d := p.Report(rules[i], fault.Pos, "%s%s", fault.Message, consequence(f, fault)).WithHint(fault.Hint).As(severity(f, fault))
 			d.End = extent(fault)
 			if d.Severity == check.Note {
-				d.Hint = "" // a remark among the events was not meant as one
+				d.Hint = "" // a comment key was not meant as an event
 			}
 			if fault.Kind == schema.FaultEncoding {
 				d.Fix = &check.Fix{File: f.Text, AsUTF8: true}
@@ -59,8 +59,8 @@ func pointedKey(fault *schema.Fault) *jsondoc.Node {
 	return nil
 }
 
-// severity is Error, but for a fault that costs no hook and no file, or whose
-// hooks may be meant for another reader.
+// severity is Error, except for a fault that loses no hook and no file, or whose
+// hooks may be meant for another tool.
 func severity(f *check.File, fault *schema.Fault) check.Severity {
 	if fault.Reach >= schema.LosesFile {
 		return check.Error
@@ -78,7 +78,7 @@ func severity(f *check.File, fault *schema.Fault) check.Severity {
 		return check.Warning
 	case schema.FaultMisplaced:
 		if n.Parent != f.Root || check.IsCommentKey(n.Key) {
-			return check.Warning // a shelf for hooks that are switched off
+			return check.Warning // hooks may be kept there to turn them off
 		}
 	case schema.FaultShape:
 		if n.Is(jsondoc.Null) || n.Is(jsondoc.Array) && len(n.Children) == 0 {
@@ -98,9 +98,9 @@ func severity(f *check.File, fault *schema.Fault) check.Severity {
 	return check.Error
 }
 
-// consequence says what the client leaves out for a fault, to follow its message.
+// consequence says what Claude Code leaves out for a fault, to follow its message.
 func consequence(f *check.File, fault *schema.Fault) string {
-	const ignores = "; the client ignores "
+	const ignores = "; Claude Code ignores "
 	wholeFile := fault.Lost == nil || fault.Lost == f.Root
 	var lost []string
 	add := func(n int, noun string) {
@@ -108,15 +108,15 @@ func consequence(f *check.File, fault *schema.Fault) string {
 			lost = append(lost, phrase.Count(n, noun))
 		}
 	}
-	switch standIn := standIn(f, fault); {
+	switch used := substitute(f, fault); {
 	case fault.Kind == schema.FaultReplaced, fault.Kind == schema.FaultHandlerField && fault.Reach == schema.LosesValue:
-		return "" // the message has it
-	case standIn != nil:
-		return fmt.Sprintf("; the client takes it for %s", jsondoc.Compact(standIn.Value()))
+		return "" // the message already says it
+	case used != nil:
+		return fmt.Sprintf("; Claude Code treats it as %s", jsondoc.Compact(used.Value()))
 	case fault.Kind == schema.FaultHooksPath:
-		return "; the client loads no hooks from it"
+		return "; Claude Code loads no hooks from it"
 	case fault.Reach == schema.StopsClient:
-		return "; the client refuses to start"
+		return "; Claude Code refuses to start"
 	case fault.Reach == schema.LosesHandler, fault.Kind == schema.FaultFlatHandler && !wholeFile:
 		return ignores + "this handler"
 	case fault.Kind == schema.FaultPermissionRule:
@@ -144,8 +144,8 @@ func consequence(f *check.File, fault *schema.Fault) string {
 	return ignores + fault.Reach.String()
 }
 
-// standIn returns what the client holds in place of a setting of the wrong type, or nil.
-func standIn(f *check.File, fault *schema.Fault) *jsondoc.Node {
+// substitute returns the value that Claude Code uses instead of a setting of the wrong type, or nil.
+func substitute(f *check.File, fault *schema.Fault) *jsondoc.Node {
 	if n := fault.Node; fault.Kind == schema.FaultSetting && n != nil && n.Parent == f.Root {
 		if kept := f.Kept.Get(n.Key); kept != nil && kept.Kind != n.Kind {
 			return kept

@@ -12,7 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
-// fixFault returns the one right repair of a fault in a JSON file, or nil.
+// fixFault returns the only correct fix of a fault in a JSON file, or nil.
 func fixFault(f *check.File, fault *schema.Fault) check.Edits {
 	switch n := fault.Node; fault.Kind {
 	case schema.FaultTrailingComma:
@@ -69,7 +69,7 @@ func removeWrapper(inner *jsondoc.Node) check.Edits {
 	return m.Finish(outer.Replace(kept(&m, slices.Concat(outer.Children[:inner.Index], inner.Children, outer.Children[inner.Index+1:])...)))
 }
 
-// moveIntoHooks repairs an event at the top level, and a misspelt "hooks".
+// moveIntoHooks fixes an event at the top level, and a misspelt "hooks".
 // An event under some other key may have been put there to switch it off.
 func moveIntoHooks(root *jsondoc.Node, fault *schema.Fault) check.Edits {
 	var m jsondoc.Move
@@ -129,7 +129,7 @@ func joinMatcher(n *jsondoc.Node) check.Edits {
 	case slices.Contains(names, "") || slices.Contains(names, "*"):
 		return nil
 	}
-	// Beside a pattern, a name would fit parts of other names.
+	// Next to a pattern, a name would match parts of other names.
 	for i, name := range names {
 		if check.IsName(name) {
 			names[i] = "^" + name + "$"
@@ -153,7 +153,7 @@ func fixType(fault *schema.Fault) check.Edits {
 	return check.Edits{n.Insert(0, "type", fault.Meant)}
 }
 
-// fixValue repairs a value that is right but for its case or its quotes.
+// fixValue fixes a value that is right but for its case or its quotes.
 func fixValue(fault *schema.Fault) check.Edits {
 	switch n := fault.Node; {
 	case !n.Is(jsondoc.String):
@@ -165,7 +165,7 @@ func fixValue(fault *schema.Fault) check.Edits {
 	return nil
 }
 
-// respell renames a member to the missing key of which it is a near miss.
+// respell renames a member to the missing key that it is a misspelling of.
 func respell(member *jsondoc.Node, keys ...string) check.Edits {
 	if key := suggest.Closest(member.Key, keys); key != "" && member.Parent.Get(key) == nil && !check.IsCommentKey(member.Key) {
 		return check.Edits{member.Rename(key)}

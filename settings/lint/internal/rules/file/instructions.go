@@ -21,10 +21,10 @@ var Instructions = check.Family{
 
 var importNotLoaded = &check.Rule{
 	Name: "import-not-loaded", Severity: check.Warning,
-	Summary: "an @import in CLAUDE.md loads nothing",
-	Explanation: "The client skips an import without a word: one of a file that is missing, of a folder or of an unknown " +
-		"kind of file, a fifth import in a row, and one that leaves the start folder without approval. A path starts at " +
-		"the importing file's folder, and runs to the next white space, so a full stop after it is part of the name.\n\n" +
+	Summary: "an @import in CLAUDE.md that loads nothing",
+	Explanation: "Claude Code silently skips an import of a missing file, a folder or an unknown " +
+		"file type, an import nested five levels deep, and an unapproved import from outside the start folder. A path is relative to " +
+		"the importing file's folder, and ends at the next white space, so a period after it is part of the name.\n\n" +
 		"Words such as `@alice` or `@types/node` are not reported.",
 	Wrong: check.Example{
 		{Path: "CLAUDE.md", Content: "Follow @docs/style.md.\n"},
@@ -36,10 +36,10 @@ var importNotLoaded = &check.Rule{
 
 var pathsUnmatched = &check.Rule{
 	Name: "paths-unmatched", Severity: check.Warning,
-	Summary: "a rule's paths pattern matches no file",
-	Explanation: "A rule with `paths` loads only when the model reads a file that matches. Patterns work like lines of " +
-		"`.gitignore`, from the folder that holds the rule's `.claude`, so one that starts with `./` never matches.\n\n" +
-		"It is only a note where another pattern of the rule matches. Personal and managed rules serve many projects, and are not checked.",
+	Summary: "a paths pattern that matches no file",
+	Explanation: "A rule with `paths` loads only when Claude reads a file that matches. Patterns work like lines of " +
+		"`.gitignore`, relative to the folder that contains the rule's `.claude`, so one that starts with `./` never matches.\n\n" +
+		"It is only a note if another pattern of the rule matches. Personal and managed rules serve many projects, and are not checked.",
 	Wrong: check.Example{
 		{Path: ".claude/rules/api.md", Content: "---\npaths: \"./src/**\"\n---\nValidate every request.\n"},
 		{Path: "src/api.ts", Content: "export {};\n"},
@@ -49,8 +49,8 @@ var pathsUnmatched = &check.Rule{
 
 var instructionsIgnored = &check.Rule{
 	Name: "instructions-ignored", Severity: check.Warning,
-	Summary: "an instruction file is never loaded",
-	Explanation: "The client takes names exactly: it reads neither `claude.md`, nor `.claude/CLAUDE.local.md`, nor a rule that " +
+	Summary: "an instruction file that is never loaded",
+	Explanation: "File names must be exact: Claude Code does not read `claude.md`, `.claude/CLAUDE.local.md` or a rule that " +
 		"ends in `.mdc`. It also skips a file over 4 MiB, and a rule that is a link to a place outside the start folder.",
 	Wrong: check.Example{{Path: ".claude/rules/style.mdc", Content: "Indent with tabs.\n"}},
 	Right: check.Example{{Path: ".claude/rules/style.mdc"}, {Path: ".claude/rules/style.md", Content: "Indent with tabs.\n"}},
@@ -58,9 +58,9 @@ var instructionsIgnored = &check.Rule{
 
 var instructionsMisread = &check.Rule{
 	Name: "instructions-misread", Severity: check.Warning,
-	Summary: "an instruction file loads, but not as written",
-	Explanation: "Where `paths` is not valid YAML, the rule loads at start and is paid for on every turn. " +
-		"A file saved as UTF-16 is taken for UTF-8: it reaches the model garbled, and imports nothing.",
+	Summary: "an instruction file that is misread",
+	Explanation: "If `paths` is not valid YAML, the rule always loads, and uses tokens on every turn. " +
+		"A file saved as UTF-16 is read as UTF-8, so Claude sees garbled text and its imports do not load.",
 	Wrong: check.Example{
 		{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - **/*.ts\n---\nValidate every request.\n"},
 		{Path: "src/api.ts", Content: "export {};\n"},
@@ -109,7 +109,7 @@ func checkInstructionsIn(p *check.Pass, folders []string) {
 	}
 }
 
-// ignoredByMistake tells instructions that go astray from files that are for people or other tools.
+// ignoredByMistake tells instructions that were meant to load from files that are for people or other tools.
 func ignoredByMistake(p *check.Pass, f *instructions.File) bool {
 	if f.Cause != instructions.Misnamed {
 		return f.Cause == instructions.Unreadable || f.Cause == instructions.Outside && p.Home != ""
@@ -137,7 +137,7 @@ func reportPattern(p *check.Pass, pattern instructions.Pattern, all bool) {
 	d := p.Report(pathsUnmatched, pattern.Pos, "%q matches no file", pattern.Text.Text)
 	d.End = pattern.End
 	if rest, ok := strings.CutPrefix(pattern.Text.Text, "./"); ok {
-		d.WithHint(fmt.Sprintf("a pattern takes no ./ in front: write %q", rest))
+		d.WithHint(fmt.Sprintf("a pattern cannot start with ./, so write %q", rest))
 	} else if strings.Contains(pattern.Text.Text, `\`) {
 		d.WithHint("write / between folders, on Windows too")
 	} else if !all {

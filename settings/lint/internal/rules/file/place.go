@@ -19,7 +19,7 @@ import (
 
 // Places holds the rules about files that Claude Code does not read.
 var Places = check.Family{
-	Title: "Hooks in a place that is not read",
+	Title: "Hooks in a place that is never read",
 	Rules: []*check.Rule{fileNeverRead, wrongStartFolder, agentHooks},
 	Check: func(p *check.Pass) {
 		checkStrays(p)
@@ -32,23 +32,23 @@ var Places = check.Family{
 var fileNeverRead = &check.Rule{
 	Name:     "file-never-read",
 	Severity: check.Error,
-	Summary:  "hooks in a file that the client never reads",
+	Summary:  "hooks in a file that Claude Code never reads",
 	Explanation: "A project's hooks go in `.claude/settings.json` or `.claude/settings.local.json`, and yours in `~/.claude/settings.json`. " +
 		"A plugin's go in `hooks/hooks.json` at its root, not inside `.claude-plugin`. " +
-		"The client reads no other `hooks.json`, no `settings.jsonc`, and no hooks from `~/.claude.json`. A skill is `skills/NAME/SKILL.md`.\n\n" +
-		"It is a warning where the file may be a template or another tool's, and nothing is said if its hooks are also in a file that is read.",
+		"Claude Code does not read hooks from any other `hooks.json`, from `settings.jsonc` or from `~/.claude.json`. A skill must be in `skills/NAME/SKILL.md`.\n\n" +
+		"It is a warning if the file may be a template or belong to another tool. It is not reported if the same hooks are also in a file that is read.",
 	Wrong: check.Example{{Path: ".claude/hooks.json", Content: example.StopHook}},
 	Right: check.Example{{Path: ".claude/hooks.json"}, {Path: check.ProjectSettings, Content: example.StopHook}},
 }
 
-// A stray is a place where people put hooks in vain.
+// A stray is a file that people put hooks in, and that Claude Code never reads.
 type stray struct {
 	path     string
 	severity check.Severity
 	instead  string
 }
 
-// strayNames are the wrong names that people give a settings file, besides near misses.
+// strayNames are the wrong names that people give a settings file, besides misspellings.
 var strayNames = []string{
 	"hooks.json", "hooks.jsonc", "hooks.local.json", "local.settings.json", "config.json", "claude.json",
 	"settings.json5", "settings.json.txt", "settings.json.json", "settings.yaml", "settings.yml", "settings.toml",
@@ -93,7 +93,7 @@ func strayPlaces(p *check.Pass) []stray {
 	}
 	for _, loaded := range p.Plugins {
 		if p.IsInstalled(loaded.Root) {
-			continue // its stray files are for its author to mend
+			continue // its stray files are for its author to fix
 		}
 		severity := check.Error
 		if len(loaded.Handlers) > 0 {
@@ -119,7 +119,7 @@ func checkStrays(p *check.Pass) {
 		if p.Loaded[s.path] || p.Project != "" && readsLayer(p, s.path) {
 			continue
 		}
-		// Naming no event, it is another tool's. This also spares parsing a large ~/.claude.json.
+		// A file that names no event belongs to another tool. This also avoids parsing a large ~/.claude.json.
 		if text, err := p.FS.ReadText(s.path); err == nil && namesEvent(text.Text) && !p.IsOutOfScope(s.path) {
 			p.Loaded[s.path] = true // a folder that is both a project and a plugin looks twice
 			checkStray(p, s, schema.SettingsFormat.Parse(text))
@@ -130,7 +130,7 @@ func checkStrays(p *check.Pass) {
 func namesEvent(text []byte) bool {
 	// A key ends in one of these in JSON, YAML or TOML.
 	return slices.ContainsFunc(schema.Events, func(e *schema.Event) bool {
-		return bytes.Contains(text, []byte(e.Name)) && // spares a large file two of three scans
+		return bytes.Contains(text, []byte(e.Name)) && // avoids two of three scans of a large file
 			slices.ContainsFunc([]string{`"`, ":", "]"}, func(end string) bool { return bytes.Contains(text, []byte(e.Name+end)) })
 	})
 }
@@ -139,16 +139,16 @@ func checkStray(p *check.Pass, s stray, f *schema.File) {
 	hint, unread := "hooks go in "+s.instead, unreadHandlers(p, f)
 	switch {
 	case s.severity == check.Error && !check.HoldsClaudeHooks(f):
-		p.Report(fileNeverRead, f.Text.At(0), "the client never reads this file, and its hooks are not in the client's format").WithHint(hint).As(check.Warning)
+		p.Report(fileNeverRead, f.Text.At(0), "Claude Code never reads this file, and its hooks are not in Claude Code's format").WithHint(hint).As(check.Warning)
 		return
 	case len(unread) == 0:
 		return
 	case s.severity == check.Warning && !fspath.Within(p.Paths.Config, s.path) && filepath.Dir(s.path) == p.Dir && slices.ContainsFunc(unread, runsFromHome):
 		s.severity = check.Note // a template of personal settings
 	case len(unread) < len(f.Handlers):
-		s.severity = check.Warning // a stale copy, or another tool's twin
+		s.severity = check.Warning // a stale copy, or the same hooks for another tool
 	}
-	p.ReportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "the client never reads this file, so it ignores %s", phrase.Its(len(unread), "hook")).
+	p.ReportKey(fileNeverRead, cmp.Or(f.Root.Get("hooks"), unread[0].Node), "Claude Code never reads this file, so it ignores %s", phrase.Its(len(unread), "hook")).
 		WithHint(hint).As(s.severity)
 }
 
@@ -190,7 +190,7 @@ func readsLayer(p *check.Pass, path string) bool {
 	return path == filepath.Join(p.Project, check.ProjectSettings) || path == filepath.Join(p.Project, check.LocalSettings)
 }
 
-// unreadHandlers returns the hooks for this client in a file that the pass does not hold elsewhere.
+// unreadHandlers returns the hooks for Claude Code in a file that the pass does not hold elsewhere.
 func unreadHandlers(p *check.Pass, f *schema.File) []*schema.Handler {
 	held := map[[2]string]bool{}
 	for _, h := range p.Hooks {
@@ -204,9 +204,9 @@ func unreadHandlers(p *check.Pass, f *schema.File) []*schema.Handler {
 var wrongStartFolder = &check.Rule{
 	Name:     "wrong-start-folder",
 	Severity: check.Warning,
-	Summary:  "a start folder that misses the project's hooks",
-	Explanation: "The client reads `.claude/settings.json` only in the folder where it starts, and never a parent's, not even the repository root's. " +
-		"It is a note where the start folder has settings of its own. `lint PATH` does not use this rule.",
+	Summary:  "starting in a subfolder skips the project's hooks",
+	Explanation: "Claude Code reads `.claude/settings.json` only in the folder where it starts, and never in a parent folder, not even the repository root. " +
+		"It is a note if the start folder has its own settings. `lint PATH` does not use this rule.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}, {Path: "web/index.html", Content: "<!doctype html>\n", Start: true}},
 	Right: check.Example{{Path: "web/index.html", Content: "<!doctype html>\n"}},
 }
@@ -226,7 +226,7 @@ func checkStart(p *check.Pass) {
 		}
 		start, _ := filepath.Rel(dir, p.Project)
 		d := p.ReportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without %s",
-			filepath.ToSlash(start), phrase.Its(len(unreadHandlers(p, f)), "hook")).WithHint("start the client in the folder that holds this .claude")
+			filepath.ToSlash(start), phrase.Its(len(unreadHandlers(p, f)), "hook")).WithHint("start Claude Code in the folder that contains this .claude folder")
 		if p.FS.Occupied(p.Project, check.ProjectSettings) {
 			d.As(check.Note)
 		}
@@ -238,9 +238,9 @@ var agentHooks = &check.Rule{
 	Name:     "agent-hooks",
 	Severity: check.Error,
 	Summary:  "hooks of an agent that never fire",
-	Explanation: "The client ignores the `hooks` in the frontmatter of a plugin's agent. " +
+	Explanation: "Claude Code ignores the `hooks` in the frontmatter of a plugin's agent. " +
 		"The plugin's own hooks do see the agent's calls, with its name in `agent_type`. " +
-		"And no agent's own SubagentStart hook fires, since its hooks begin after that.",
+		"An agent's own SubagentStart hook does not fire either, because its hooks are loaded after it starts.",
 	Wrong: check.Example{example.Manifest, {Path: "agents/reviewer.md", Content: example.ReviewerWithHook}},
 	Right: check.Example{{Path: "agents/reviewer.md", Content: example.Reviewer}, {Path: plugin.HooksFile, Content: example.ReviewerStops + `"checks:reviewer"` + example.AfterMatcher}},
 }
@@ -248,7 +248,7 @@ var agentHooks = &check.Rule{
 func checkAgents(p *check.Pass) {
 	for _, f := range p.Files {
 		if hooks := f.PluginAgent; hooks != nil {
-			p.ReportKey(agentHooks, hooks, "the client ignores the hooks of a plugin's agent, so these never run").WithHint("move them into " + plugin.HooksFile)
+			p.ReportKey(agentHooks, hooks, "Claude Code ignores the hooks of a plugin's agent, so these never run").WithHint("move them into " + plugin.HooksFile)
 		}
 	}
 	for _, h := range p.Hooks {

@@ -34,8 +34,8 @@ var invalidManifest = &check.Rule{
 	Name:     string(schema.FaultManifest),
 	Severity: check.Error,
 	Summary:  "a field of plugin.json that is missing or invalid",
-	Explanation: "One wrong field in a manifest makes the client skip the whole plugin, hooks included, without a word. " +
-		"For the fields that only describe it, such as `author`, this is a warning.",
+	Explanation: "One wrong field in a manifest makes Claude Code silently skip the whole plugin, including its hooks. " +
+		"For the fields that only describe the plugin, such as `author`, this is a warning.",
 	Wrong: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "version": 1}` + "\n"}},
 	Right: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "version": "1.0.0"}` + "\n"}},
 }
@@ -43,42 +43,36 @@ var invalidManifest = &check.Rule{
 var hooksPath = &check.Rule{
 	Name:     string(schema.FaultHooksPath),
 	Severity: check.Error,
-	Summary:  "a hooks file that is named and not read",
-	Explanation: "A path in a manifest's `hooks` starts at the plugin's root, not at the manifest, and must stay inside the plugin. " +
-		"A path in a marketplace entry's `hooks` is never read. `hooks/hooks.json` is read without being named.",
+	Summary:  "a path to a hooks file that is never read",
+	Explanation: "A path in a manifest's `hooks` is relative to the plugin's root, not to the manifest, and must stay inside the plugin. " +
+		"A path in a marketplace entry's `hooks` is never read. `hooks/hooks.json` is always read, and need not be listed.",
 	Wrong: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "hooks": "./stop.json"}` + "\n"}, {Path: "hooks/stop.json", Content: example.StopHook}},
 	Right: check.Example{{Path: plugin.ManifestFile, Content: `{"name": "checks", "hooks": "./hooks/stop.json"}` + "\n"}},
 }
-
-const (
-	BeforeEntry = `{"name": "team", "owner": {"name": "Platform"}, "plugins": [
-  {"name": "checks", "source": `
-	AfterEntry = "}\n]}\n"
-)
 
 var invalidMarketplace = &check.Rule{
 	Name:     string(schema.FaultMarketplace),
 	Severity: check.Error,
 	Summary:  "a marketplace or an entry that does not load",
-	Explanation: "Without its `name`, `owner` or `plugins`, none of a marketplace's plugins load. A wrong field in an entry costs that plugin, " +
-		"and so does a `source` folder that does not exist. Of two entries with one name, the first counts.",
-	Wrong: check.Example{example.Manifest, {Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./checks"` + AfterEntry}},
-	Right: check.Example{{Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./"` + AfterEntry}},
+	Explanation: "If a marketplace lacks `name`, `owner` or `plugins`, none of its plugins load. A plugin does not load if its entry has an invalid field " +
+		"or its `source` folder does not exist. If two entries have the same name, only the first is used.",
+	Wrong: check.Example{example.Manifest, {Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./checks"` + example.AfterEntry}},
+	Right: check.Example{{Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./"` + example.AfterEntry}},
 }
 
 var hooksReplaced = &check.Rule{
 	Name:     string(schema.FaultReplaced),
 	Severity: check.Warning,
 	Summary:  "an entry whose hooks replace the plugin's",
-	Explanation: "The `hooks` of a marketplace entry do not add to the plugin's own. They replace those of the events that they name, " +
-		"and all of them if the plugin has no manifest.",
-	Wrong: check.Example{example.Manifest, {Path: plugin.HooksFile, Content: example.StopHook}, {Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./", "hooks": {
+	Explanation: "The `hooks` of a marketplace entry do not add to the plugin's own. They replace the plugin's hooks for the events that they name, " +
+		"or all of its hooks if the plugin has no manifest.",
+	Wrong: check.Example{example.Manifest, {Path: plugin.HooksFile, Content: example.StopHook}, {Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./", "hooks": {
     "Stop": [{"hooks": [{"type": "command", "command": "git status"}]}]
-  }` + AfterEntry}},
-	Right: check.Example{{Path: plugin.MarketplaceFile, Content: BeforeEntry + `"./"` + AfterEntry}},
+  }` + example.AfterEntry}},
+	Right: check.Example{{Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./"` + example.AfterEntry}},
 }
 
-// checkPluginKeys reports a near miss of the two keys that hooks depend on.
+// checkPluginKeys reports a misspelling of the two keys that hooks depend on.
 func checkPluginKeys(p *check.Pass, object *jsondoc.Node) {
 	for _, n := range object.Members() {
 		meant := suggest.Nearest(n.Key, []string{"hooks", "userConfig"})
@@ -97,11 +91,11 @@ func checkEntries(p *check.Pass, market *plugin.Marketplace) {
 		checkPluginKeys(p, entry.Node)
 		if entry.Dir != "" && !p.FS.IsDir(filepath.Join(market.Root, entry.Dir)) {
 			p.ReportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", phrase.Quote(entry.Dir)).
-				WithHint("paths start at the folder that holds .claude-plugin")
+				WithHint("paths are relative to the folder that contains .claude-plugin")
 		}
 		if earlier := first[entry.Name]; earlier != nil {
-			p.ReportValue(invalidMarketplace, entry.Node.Get("name"), "the entry on line %d has this name too, and only the first counts", earlier.Node.Pos().Line()).
-				WithHint("rename or remove one").As(check.Warning)
+			p.ReportValue(invalidMarketplace, entry.Node.Get("name"), "the entry on line %d has the same name, and only the first is used", earlier.Node.Pos().Line()).
+				WithHint("rename or remove one of them").As(check.Warning)
 		} else if entry.Name != "" {
 			first[entry.Name] = entry
 		}

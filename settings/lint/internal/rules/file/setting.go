@@ -30,9 +30,9 @@ var invalidSetting = &check.Rule{
 	Name:     string(schema.FaultSetting),
 	Severity: check.Error,
 	Summary:  "a setting of the wrong type or value",
-	Explanation: "For most keys, one wrong value makes the client ignore the whole file, hooks and deny rules included. " +
-		"For the few that cost only themselves this is a warning.\n\n" +
-		"The fix takes the quotes off a number or a boolean, and mends the case of a word.",
+	Explanation: "For most keys, one invalid value makes Claude Code ignore the whole file, including hooks and deny rules. " +
+		"For a few keys it ignores only that value, and this is a warning.\n\n" +
+		"The fix removes the quotes from a number or a boolean, and corrects a value in the wrong case.",
 	Fixable: true,
 	Wrong:   check.Example{{Path: check.ProjectSettings, Content: `{"cleanupPeriodDays": "30"}` + "\n"}},
 	Right:   check.Example{{Path: check.ProjectSettings, Content: `{"cleanupPeriodDays": 30}` + "\n"}},
@@ -41,9 +41,9 @@ var invalidSetting = &check.Rule{
 var wrongScope = &check.Rule{
 	Name:     "wrong-scope",
 	Severity: check.Warning,
-	Summary:  "a setting that this file cannot make",
-	Explanation: "Some keys count only in managed settings, and some not in a project's, so that a repository cannot set them for whoever clones it. " +
-		"A few are read from `~/.claude.json` alone. Anywhere else they do nothing.",
+	Summary:  "a setting that has no effect in this file",
+	Explanation: "Some keys work only in managed settings. Others are ignored in project settings, so that a repository cannot set them for everyone who clones it. " +
+		"A few are read only from `~/.claude.json`.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: managedOnly}},
 	Right: check.Example{{Path: check.ProjectSettings}, {Path: "managed/managed-settings.json", Content: managedOnly}},
 }

@@ -22,7 +22,7 @@ var credential = &check.Rule{
 	Summary:  "a credential in a file that is shared",
 	Explanation: "A project's settings, the scripts that its hooks run and a plugin's files go to everyone who clones the repository, and stay in its history. " +
 		"Keep tokens in the environment or in `.claude/settings.local.json`, and refer to them by name. " +
-		"Lint does not print the line, lest it reach a CI log.",
+		"Lint does not print the line, so that it stays out of CI logs.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"env": {"DATABASE_URL": "postgres://app:k9Lw2xQ7vTp4@db.internal/app"}}` + "\n"}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: `{"env": {"DATABASE_URL": "postgres://app@db.internal/app"}}` + "\n"}},
 }
@@ -31,8 +31,8 @@ var localSettingsTracked = &check.Rule{
 	Name:     "local-settings-tracked",
 	Severity: check.Warning,
 	Summary:  "a local settings file that git tracks",
-	Explanation: "`.claude/settings.local.json` is one person's, and outranks the project's settings. " +
-		"The client saves there what you allow, so once git tracks it, your choices become everyone's.",
+	Explanation: "`.claude/settings.local.json` is personal, and overrides the project's settings. " +
+		"Claude Code saves the permissions that you grant there, so once git tracks it, they apply to everyone.",
 	Wrong: check.Example{{Path: check.LocalSettings, Content: allowMake}},
 	Right: check.Example{{Path: ".gitignore", Content: check.LocalSettings + "\n"}},
 }
@@ -44,7 +44,7 @@ func checkSharing(p *check.Pass) {
 		shared := f.Shared
 		if f.Scope == settings.Local && p.Git.States([]string{f.Path})[f.Path].Tracked() {
 			shared = true
-			p.Report(localSettingsTracked, f.Text.At(0), "git tracks this file, so one person's settings outrank the project's for everyone").
+			p.Report(localSettingsTracked, f.Text.At(0), "git tracks this file, so one person's settings override the project's for everyone").
 				WithHint("run git rm --cached on it, and add it to .gitignore")
 		}
 		if shared && f.Root != nil {
@@ -80,7 +80,7 @@ func reportCredential(p *check.Pass, pos textfile.Pos, end int, kind string) {
 	if p.GitIgnores(pos.Path()) {
 		return // it is never committed
 	}
-	d := p.Report(credential, pos, "this holds %s, and the file is shared", kind).
-		WithHint("revoke it, and take the new one from the environment or from local settings")
+	d := p.Report(credential, pos, "this contains %s, and the file is shared", kind).
+		WithHint("revoke it, and read the new one from the environment or from local settings")
 	d.End, d.Secret = end, true
 }

@@ -17,55 +17,55 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/match"
 )
 
-// rivals is how many earlier copies a handler is compared with. It keeps
+// maxCompared is how many earlier copies a handler is compared with. It keeps
 // thousands of groups with one command from costing millions of comparisons.
-const rivals = 8
+const maxCompared = 8
 
-// checkCopies looks at handlers that do the same on one occurrence. The client
-// either runs them once, as the last has it, or does not see that they are equal.
+// checkCopies looks at handlers that do the same thing for the same event. Claude Code
+// either runs them once, with the options of the last, or does not see that they are equal.
 func checkCopies(p *check.Pass) {
 	hooks := slices.DeleteFunc(slices.Clone(p.Hooks), func(h *check.Handler) bool {
 		return h.EventInfo == nil || h.Dropped != nil || h.Part != nil || h.Status == settings.Dropped || h.Status == settings.Disabled
 	})
-	runs, final := map[*check.Handler]oneRun{}, map[matchedRun]*check.Handler{}
+	runs, final := map[*check.Handler]dedupeKey{}, map[matcherKey]*check.Handler{}
 	for _, h := range hooks {
-		runs[h] = oneRun{h.Event, hook.Identity(h.Handler), h.Plugin, h.Source == settings.Managed}
-		final[matchedRun{runs[h], h.Matcher}] = h
+		runs[h] = dedupeKey{h.Event, hook.Identity(h.Handler), h.Plugin, h.Source == settings.Managed}
+		final[matcherKey{runs[h], h.Matcher}] = h
 	}
 	earlier, effects := map[[2]string][]*check.Handler{}, commandEffects(p)
 	for _, h := range hooks {
 		key := [2]string{h.Event, cmp.Or(effects[h], runs[h].identity+h.PluginRoot)}
 		copies := earlier[key]
 		earlier[key] = append(copies, h)
-		var replaced, beside *check.Handler // the nearest of each
-		for _, other := range copies[max(len(copies)-rivals, 0):] {
+		var replaced, duplicate *check.Handler // the nearest of each
+		for _, other := range copies[max(len(copies)-maxCompared, 0):] {
 			switch {
 			case !match.Coincide(p, other, h):
 			case runs[other] != runs[h]:
-				beside = other
+				duplicate = other
 			case replaced == nil || !other.Async:
 				replaced = other
 			}
 		}
 		switch {
-		case replaced != nil && final[matchedRun{runs[h], h.Matcher}] == h:
+		case replaced != nil && final[matcherKey{runs[h], h.Matcher}] == h:
 			checkDisarmed(p, replaced, h)
-		case replaced == nil && beside != nil && !isPolicyCopy(beside, h):
-			reportTwice(p, beside, h)
+		case replaced == nil && duplicate != nil && !isPolicyCopy(duplicate, h):
+			reportTwice(p, duplicate, h)
 		}
 	}
 }
 
-// A oneRun is what the handlers have in common that the client runs only once.
-type oneRun struct {
+// A dedupeKey is what the handlers have in common that Claude Code runs only once.
+type dedupeKey struct {
 	event, identity string
 	plugin          *settings.Enabled
 	managed         bool
 }
 
-// A matchedRun is a oneRun under one matcher. Of its handlers, only the last ever runs.
-type matchedRun struct {
-	oneRun
+// A matcherKey is a dedupeKey under one matcher. Of its handlers, only the last ever runs.
+type matcherKey struct {
+	dedupeKey
 	matcher string
 }
 
@@ -82,7 +82,7 @@ func checkDisarmed(p *check.Pass, first, last *check.Handler) {
 	if !check.CanBlock(last.EventInfo) || first.Async {
 		return
 	}
-	const wins = "the client runs this copy in place of the one %s, and "
+	const wins = "Claude Code runs this copy instead of the one %s, and "
 	where := strings.TrimPrefix(describe(first, last), "the hook ")
 	switch {
 	case last.Async:
@@ -95,7 +95,7 @@ func checkDisarmed(p *check.Pass, first, last *check.Handler) {
 	}
 }
 
-// isPolicyCopy reports whether the client leaves out a group for being equal to a managed one (dedupe-managed-equal).
+// isPolicyCopy reports whether Claude Code leaves out a group for being equal to a managed one (dedupe-managed-equal).
 func isPolicyCopy(first, last *check.Handler) bool {
 	return first.Plugin == nil && last.Plugin == nil && first.Source != last.Source && last.Source == settings.Managed &&
 		reflect.DeepEqual(first.Group.Value(), last.Group.Value())
@@ -117,7 +117,7 @@ func describe(h, from *check.Handler) string {
 }
 
 // commandEffects returns what each command does, in a form that does not depend on how
-// it is spelt. A script counts by its content, since a plugin runs from a copy.
+// it is written. A script counts by its content, since a plugin runs from a copy.
 // Commands that are not understood well enough for that are left out.
 func commandEffects(p *check.Pass) map[*check.Handler]string {
 	effects, digests := map[*check.Handler]string{}, map[*command.File]string{}

@@ -15,7 +15,7 @@ import (
 
 // Family holds the rules about how layers and plugins affect each other.
 var Family = check.Family{
-	Title: "Only visible once merged",
+	Title: "Conflicts between files and plugins",
 	Rules: []*check.Rule{hooksDisabled, urlNotAllowed, pluginAbsent, hooksNotLoaded, guardDisarmed, runsTwice},
 	Check: func(p *check.Pass) {
 		checkCopies(p)
@@ -30,10 +30,10 @@ var Family = check.Family{
 var hooksDisabled = &check.Rule{
 	Name:     "hooks-disabled",
 	Severity: check.Warning,
-	Summary:  "a switch that silences another file's hooks",
-	Explanation: "`disableAllHooks` is merged like any setting, so one forgotten in local settings stops the project's guards, and one in a project stops your own. " +
-		"The managed policies `allowManagedHooksOnly` and `strictPluginOnlyCustomization` stop other layers' hooks too.\n\n" +
-		"It is a note where a file silences only its own hooks.",
+	Summary:  "a setting that turns off other files' hooks",
+	Explanation: "`disableAllHooks` is merged like any setting, so if you leave it in local settings it turns off the project's guards, and in project settings it turns off your own. " +
+		"The managed policies `allowManagedHooksOnly` and `strictPluginOnlyCustomization` also turn off the hooks of other files.\n\n" +
+		"It is a note if a file turns off only its own hooks.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}, {Path: example.UserSettings, Content: `{"disableAllHooks": true}` + "\n"}},
 	Right: check.Example{{Path: example.UserSettings, Content: "{}\n"}},
 }
@@ -42,9 +42,9 @@ var urlNotAllowed = &check.Rule{
 	Name:     "url-not-allowed",
 	Severity: check.Error,
 	Summary:  "an http hook outside allowedHttpHookUrls",
-	Explanation: "Once any layer sets `allowedHttpHookUrls`, an http hook that fits no pattern is listed as usual and never sent. " +
+	Explanation: "Once any settings file sets `allowedHttpHookUrls`, an http hook whose URL matches no pattern is still listed, but its request is never sent. " +
 		"A pattern needs a scheme, and a host without a port allows no other port.\n\n" +
-		"The lists of all layers add up, so `lint PATH`, which does not see yours, makes this a warning.",
+		"The lists in all settings files are combined. `lint PATH` does not read your personal settings, so it reports this as a warning.",
 	Wrong: check.Example{
 		{Path: example.UserSettings, Content: `{"allowedHttpHookUrls": ["http://localhost/*"]}` + "\n"},
 		{Path: check.ProjectSettings, Content: example.BeforeURL + example.CheckURL + example.AfterField},
@@ -58,16 +58,16 @@ func checkSwitches(p *check.Pass) {
 		return slices.ContainsFunc(allowList, func(o settings.Origin) bool { return o.Node.KeyPos() == cause })
 	}
 	var causes []textfile.Pos
-	silenced := map[textfile.Pos][]*settings.Hook{}
+	disabled := map[textfile.Pos][]*settings.Hook{}
 	for _, h := range p.Config.Hooks {
 		switch {
 		case h.Status != settings.Disabled:
 		case !isAllowList(h.Cause):
-			if silenced[h.Cause] = append(silenced[h.Cause], h); len(silenced[h.Cause]) == 1 {
+			if disabled[h.Cause] = append(disabled[h.Cause], h); len(disabled[h.Cause]) == 1 {
 				causes = append(causes, h.Cause)
 			}
 		case p.HasFile(h.Node.File.Path):
-			d := p.ReportValue(urlNotAllowed, h.Node.Get("url"), "no pattern of allowedHttpHookUrls fits this URL, so the hook is never sent").
+			d := p.ReportValue(urlNotAllowed, h.Node.Get("url"), "no pattern of allowedHttpHookUrls matches this URL, so the hook's request is never sent").
 				WithHint("add it to that list in " + string(allowList[len(allowList)-1].Layer.Source) + " settings")
 			if !p.AtStart {
 				d.As(check.Warning)
@@ -76,7 +76,7 @@ func checkSwitches(p *check.Pass) {
 	}
 	for _, cause := range causes {
 		if p.HasFile(cause.Path()) {
-			reportSwitch(p, cause, silenced[cause])
+			reportSwitch(p, cause, disabled[cause])
 		}
 	}
 }
@@ -95,15 +95,15 @@ func reportSwitch(p *check.Pass, cause textfile.Pos, hooks []*settings.Hook) {
 	if fspath.Within(p.Paths.Managed, cause.Path()) {
 		hint = "only an administrator can change that"
 	}
-	p.Report(hooksDisabled, cause, "%s, which stops %s", hooks[0].Reason, phrase.Count(len(hooks), phrase.And(sources)+" hook")).WithHint(hint).As(severity)
+	p.Report(hooksDisabled, cause, "%s, which turns off %s", hooks[0].Reason, phrase.Count(len(hooks), phrase.And(sources)+" hook")).WithHint(hint).As(severity)
 }
 
 var pluginAbsent = &check.Rule{
 	Name:     "plugin-absent",
 	Severity: check.Warning,
-	Summary:  "a plugin that is enabled and does not load",
-	Explanation: "`enabledPlugins` installs nothing. Where the marketplace is unknown on this machine, the plugin is not installed, " +
-		"or one that it depends on is missing, the client runs without its hooks. `lint PATH` does not use this rule.",
+	Summary:  "a plugin that is enabled but does not load",
+	Explanation: "`enabledPlugins` does not install anything. If the marketplace is unknown on this machine, the plugin is not installed, " +
+		"or a plugin that it depends on is missing, Claude Code runs without its hooks. `lint PATH` does not use this rule.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"enabledPlugins": {"checks@team": true}}` + "\n"}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}},
 }
@@ -112,14 +112,14 @@ func checkEnabled(p *check.Pass) {
 	for _, enabled := range p.Config.Plugins {
 		problem := enabled.Problem
 		if enabled.Plugin != nil && enabled.Entry != nil && enabled.Entry.Dropped != nil {
-			problem = "its marketplace is faulty: " + enabled.Entry.Dropped.Error()
+			problem = "its marketplace entry is invalid: " + enabled.Entry.Dropped.Error()
 		}
 		if problem == "" || enabled.Key == nil || !p.AtStart {
 			continue
 		}
-		d := p.ReportKey(pluginAbsent, enabled.Key, "this plugin is enabled, but the client runs without it: %s", problem)
+		d := p.ReportKey(pluginAbsent, enabled.Key, "this plugin is enabled, but Claude Code runs without it: %s", problem)
 		if enabled.Plugin == nil && !strings.HasSuffix(problem, "?") {
-			d.WithHint("install it with claude plugin install, or remove the key")
+			d.WithHint("install it with 'claude plugin install', or remove the key")
 		}
 	}
 }
@@ -127,14 +127,14 @@ func checkEnabled(p *check.Pass) {
 var hooksNotLoaded = &check.Rule{
 	Name:     "hooks-not-loaded",
 	Severity: check.Note,
-	Summary:  "sound hooks that do not load on this machine",
-	Explanation: "The hooks of a project's agents, and of plugins in its `.claude/skills`, wait until you trust the folder, which `claude -p` never asks for. " +
-		"Of two plugins with one name, only one loads. `lint PATH` does not use this rule.",
+	Summary:  "valid hooks that do not load on this machine",
+	Explanation: "The hooks of a project's agents, and of plugins in its `.claude/skills`, load only after you trust the folder, and `claude -p` never asks you to. " +
+		"If two plugins have the same name, only one loads. `lint PATH` does not use this rule.",
 	Wrong: check.Example{{Path: ".claude/agents/reviewer.md", Content: example.ReviewerWithHook}},
 	Right: check.Example{{Path: ".claude/agents/reviewer.md", Content: example.Reviewer}, {Path: check.ProjectSettings, Content: example.ReviewerStops + `"reviewer"` + example.AfterMatcher}},
 }
 
-// checkLoaded reports the files whose hooks are left out for no fault, and for no key that enables them.
+// checkLoaded reports the files whose hooks are left out for a reason other than a mistake or an enabledPlugins key.
 func checkLoaded(p *check.Pass) {
 	seen := map[*textfile.File]bool{}
 	for _, h := range p.Hooks {
@@ -166,8 +166,8 @@ const beforeGuard = `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{
 var runsTwice = &check.Rule{
 	Name:     "runs-twice",
 	Severity: check.Warning,
-	Summary:  "a hook that runs twice for one occurrence",
-	Explanation: "The client runs equal handlers once only if their text is the same byte for byte, and they are not in different plugins. " +
+	Summary:  "a hook that runs twice for the same event",
+	Explanation: "Claude Code merges duplicate handlers only if their text is identical and they are not in different plugins. " +
 		"A script runs twice if two commands spell its path differently, or if both a plugin and a settings file start it.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}, {Path: example.UserSettings, Content: `{"hooks": {"Stop": [
   {"hooks": [{"type": "command", "command": "git", "args": ["diff", "--check"]}]}

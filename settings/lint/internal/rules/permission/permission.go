@@ -30,8 +30,8 @@ var permissionRule = &check.Rule{
 	Name:     string(schema.FaultPermissionRule),
 	Severity: check.Warning,
 	Summary:  "a malformed permission rule",
-	Explanation: "The client skips a rule in `permissions.allow`, `ask` or `deny` that it cannot read, and keeps the rest of the file. " +
-		"It keeps a rule with a misspelt tool, or two rules in one string, and those fit no call. Either way a deny rule protects nothing.",
+	Explanation: "Claude Code skips a rule in `permissions.allow`, `ask` or `deny` that it cannot parse, and keeps the rest of the file. " +
+		"It keeps a rule with a misspelt tool, or two rules in one string, but those never match a call. In both cases a deny rule protects nothing.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(https://example.com)"]}}` + "\n"}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: `{"permissions": {"deny": ["WebFetch(domain:example.com)"]}}` + "\n"}},
 }
@@ -51,17 +51,17 @@ func checkKeptRules(p *check.Pass, f *check.File) {
 	}
 }
 
-// checkRuleName reports a permission rule that the client keeps, and that fits no call.
+// checkRuleName reports a permission rule that Claude Code keeps, and that never matches a call.
 func checkRuleName(p *check.Pass, rule *jsondoc.Node) {
 	name, content, _ := strings.Cut(rule.Text, "(")
 	meant := nearTool(name)
 	_, gone := schema.NotTools[name]
 	switch {
 	case check.ListsTools(name) && meant == "" && !check.IsName(name) && !strings.Contains(name, "*"), holdsNextRule(content):
-		p.ReportValue(permissionRule, rule, "the %s rule %s is read as one rule, and fits no call", rule.Parent.Key, phrase.Quote(rule.Text)).
-			WithHint("make each rule an item of the list")
+		p.ReportValue(permissionRule, rule, "the %s rule %s is read as one rule, and never matches a call", rule.Parent.Key, phrase.Quote(rule.Text)).
+			WithHint("write each rule as a separate item of the list")
 	case meant != "" && schema.LookupTool(name) == nil && !gone && !strings.Contains(name, "*"):
-		p.ReportValue(permissionRule, rule, "no tool is called %s, so this %s rule fits no call", phrase.Quote(name), rule.Parent.Key).
+		p.ReportValue(permissionRule, rule, "no tool is called %s, so this %s rule never matches a call", phrase.Quote(name), rule.Parent.Key).
 			WithHint(phrase.DidYouMean(meant + rule.Text[len(name):]))
 	}
 }
@@ -73,7 +73,7 @@ func holdsNextRule(content string) bool {
 	return opens && schema.LookupTool(name) != nil
 }
 
-// nearTool returns the tool of which a name is a near miss, or "". In a short name one slip is enough.
+// nearTool returns the tool that a name is a misspelling of, or "". A short name may differ by one letter.
 func nearTool(name string) string {
 	if len(name) <= len("Bash") {
 		return suggest.Closest(name, schema.ToolNames())

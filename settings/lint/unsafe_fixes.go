@@ -15,14 +15,14 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/file"
 )
 
-// protect takes away the fixes that would change what is not the user's to
-// change, or discard a comment.
-func (d *driver) protect(p *check.Pass) {
-	barred := map[string]bool{}                                             // by file
+// dropUnsafeFixes removes the fixes that would discard a comment, or change a
+// file that is managed or installed.
+func (d *driver) dropUnsafeFixes(p *check.Pass) {
+	readOnly := map[string]bool{}                                           // by file
 	comments, bundled := map[string]check.Edits{}, map[string]check.Edits{} // by file, the bytes that must stay
 	for _, f := range p.Files {
 		if f.Format == schema.ManagedFormat || f.Path == settings.InlinePath {
-			barred[f.Path] = true
+			readOnly[f.Path] = true
 		}
 		for _, fault := range f.Faults {
 			if fault.Kind == schema.FaultComment {
@@ -46,12 +46,12 @@ func (d *driver) protect(p *check.Pass) {
 			continue
 		}
 		path := finding.Fix.File.Path
-		if _, known := barred[path]; !known {
-			barred[path] = d.isInstalled(path)
+		if _, known := readOnly[path]; !known {
+			readOnly[path] = d.isInstalled(path)
 		}
-		// Joining two lists moves a bundle's group whole, which is no drift.
+		// Joining two lists moves a bundle's group whole, which is not drift.
 		drifts := finding.Rule != file.DuplicateKey && overlap(finding.Fix.Edits, bundled[path])
-		if barred[path] || drifts || overlap(finding.Fix.Edits, comments[path]) {
+		if readOnly[path] || drifts || overlap(finding.Fix.Edits, comments[path]) {
 			finding.Fix = nil
 		}
 	}
@@ -83,7 +83,7 @@ func inStore(path string) bool {
 	return false
 }
 
-// overlap reports whether an edit touches one of the ranges, which are in order and apart.
+// overlap reports whether an edit touches one of the ranges, which are sorted and disjoint.
 func overlap(changes, ranges check.Edits) bool {
 	return slices.ContainsFunc(changes, func(change textfile.Edit) bool {
 		i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > change.Start })
