@@ -8,16 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
-	"github.com/hookpkg/hookpkg/registry/internal/txn"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-var errMeanwhile = refuse("the bundles were changed by another program meanwhile; run the command again")
+var errMeanwhile = refuse("another program changed the bundles meanwhile; run the command again")
 
 // Apply makes the change. It waits for other writers and then plans afresh, so
 // whatever was saved since the preview is kept.
@@ -25,10 +23,10 @@ func (p *Plan) Apply(ctx context.Context) (err error) {
 	if p.Refusal != nil {
 		return p.Refusal
 	}
-	// The client and editors take no lock, so a save may fall between the plan and the write.
+	// Claude Code and editors take no lock, so a save may fall between the plan and the write.
 	const attempts = 3
 	for range attempts {
-		if err = p.attempt(ctx); !errors.Is(err, safefile.ErrChanged) {
+		if err = p.attempt(ctx); !errors.Is(err, txn.ErrChanged) {
 			break
 		}
 	}
@@ -36,11 +34,11 @@ func (p *Plan) Apply(ctx context.Context) (err error) {
 }
 
 func (p *Plan) attempt(ctx context.Context) error {
-	fresh, unlock, err := p.registry.planLocked(ctx, p.requests)
+	fresh, err := p.registry.planLocked(ctx, p.requests)
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer fresh.lock.Release()
 	for _, c := range fresh.plan.Changes {
 		if !slices.ContainsFunc(p.Changes, c.installsSameAs) {
 			return errMeanwhile
@@ -66,15 +64,22 @@ func (c *Change) installsSameAs(other *Change) bool {
 // that belong to none, before the settings that may name them.
 func (p *planner) execute() error {
 	sites := slices.DeleteFunc(slices.Clone(p.sites), func(s *site) bool { return len(s.steps) == 0 })
-	var own []*plannedFile
+	var own []txn.File
+	for _, path := range p.executables {
+		if i := slices.IndexFunc(p.files, func(f *txn.File) bool { return f.Path == path }); i >= 0 {
+			p.files[i].Executable = true
+		} else {
+			own = append(own, txn.File{Path: path, Executable: true})
+		}
+	}
 	for _, file := range p.files {
-		if !slices.ContainsFunc(sites, func(s *site) bool { return file.path == s.File || file.path == parkedPath(s.Target) }) {
-			own = append(own, file)
+		if !slices.ContainsFunc(sites, func(s *site) bool { return file.Path == s.File || file.Path == parkedPath(s.Target) }) {
+			own = append(own, *file)
 		}
 	}
 	if len(sites) == 0 {
-		t := new(txn.Txn)
-		writeFiles(t, own)
+		t := p.lock.Begin()
+		p.writeFiles(t, own...)
 		return t.Commit()
 	}
 	for _, s := range sites {
@@ -86,17 +91,18 @@ func (p *planner) execute() error {
 	return nil
 }
 
-func writeFiles(t *txn.Txn, files []*plannedFile) {
-	for _, file := range files {
-		if !sameContent(file.old, file.content) {
-			t.Write(file.path, file.old, file.content, file.perm)
-		}
+// writeFiles keeps a local settings file that it creates out of git, as Claude Code does.
+func (p *planner) writeFiles(t *txn.Txn, files ...txn.File) {
+	local, _ := p.config.Paths.Target(settings.Local) // only the other scopes can fail
+	if slices.ContainsFunc(files, func(f txn.File) bool { return f.Path == local.File && f.Old == nil && f.New != nil }) {
+		t.Exclude(p.ctx, local.File)
 	}
+	t.Write(files...)
 }
 
 // transact adds files, then replaces the settings, and only then deletes. So the
 // settings never name a script that is absent, which could block every call.
-func (p *planner) transact(s *site, others []*plannedFile) error {
+func (p *planner) transact(s *site, others []txn.File) error {
 	settingsFile, err := p.file(s.File)
 	if err != nil {
 		return err
@@ -105,18 +111,16 @@ func (p *planner) transact(s *site, others []*plannedFile) error {
 	if err != nil {
 		return err
 	}
-	t := p.area(s.Target).Begin(s.staged(), jsondoc.Format(s.intent(settingsFile.old, parked.old)))
-	t.Place(ignoreFile)
+	t := p.lock.Begin()
+	t.Stage(storeOf(s.Target), s.staged().Write, jsondoc.Format(s.intent(settingsFile.Old, parked.Old)))
+	t.Place(txn.IgnoreFile)
 	for _, st := range s.steps {
 		t.Place(st.name)
-		if st.to != nil && st.to.Created.Excluded && settingsFile.old == nil {
-			p.exclude(t, s.File)
-		}
 		if st.link {
 			p.link(t, s, st.name)
 		}
 	}
-	writeFiles(t, append(others, settingsFile, parked))
+	p.writeFiles(t, append(others, *settingsFile, *parked)...)
 	if err := t.Commit(); err != nil {
 		return err
 	}
@@ -124,18 +128,13 @@ func (p *planner) transact(s *site, others []*plannedFile) error {
 	for _, st := range s.steps {
 		s.clear(t, st)
 	}
-	p.tidy(t, s, settingsFile.content == nil)
+	p.tidy(t, s, settingsFile.New == nil)
+	p.editor(s).ForgetRemoved()
 	if err := t.End(); err != nil {
-		return fmt.Errorf("the settings are saved, but clearing up failed, and hookpkg install finishes it: %w", err)
+		return fmt.Errorf("the settings are saved, but cleaning up failed: %w; run 'hookpkg install' to finish", err)
 	}
 	return nil
 }
-
-// The local store keeps itself out of git.
-const (
-	ignoreFile       = ".gitignore"
-	ignoreEverything = "*\n"
-)
 
 // staged returns the files to put into the store, by their paths there.
 func (s *site) staged() tree.Files {
@@ -145,41 +144,32 @@ func (s *site) staged() tree.Files {
 			files[st.name+"/"+name] = file
 		}
 	}
-	if s.Scope == settings.Local && len(files) > 0 && absent(filepath.Join(s.Store.Dir, ignoreFile)) {
-		files[ignoreFile] = tree.File{Content: []byte(ignoreEverything), Mode: tree.Plain}
+	if s.Scope == settings.Local && len(files) > 0 && absent(filepath.Join(s.Store.Dir, txn.IgnoreFile)) {
+		files[txn.IgnoreFile] = tree.File{Content: []byte(txn.IgnoreAll), Mode: tree.Plain}
 	}
 	return files
 }
 
 func (p *planner) link(t *txn.Txn, s *site, name string) {
 	if s.Scope == settings.Local {
-		p.exclude(t, s.linkPath(name))
+		t.Exclude(p.ctx, s.linkPath(name))
 	}
-	target, err := s.linkTarget(name)
-	t.Fail(err)
-	t.Link(s.linkPath(name), target)
-}
-
-func (p *planner) exclude(t *txn.Txn, path string) {
-	added := false
-	t.Do(func() (err error) {
-		added, err = git.Exclude(p.ctx, path)
-		return err
-	}, func() error {
-		if !added {
-			return nil
+	t.Create(s.linkPath(name), func() error {
+		target, err := s.linkTarget(name)
+		if err != nil {
+			return err
 		}
-		return git.Unexclude(path)
+		return tree.File{Content: []byte(target), Mode: tree.Link}.Write(s.linkPath(name))
 	})
 }
 
 // clear deletes what a step no longer needs.
 func (s *site) clear(t *txn.Txn, st *step) {
 	if st.unlink {
-		t.Finish(func() error { return os.Remove(s.linkPath(st.name)) })
+		t.Do(func() error { return os.Remove(s.linkPath(st.name)) })
 	}
 	if s.Scope == settings.Local && st.from != nil && st.from.Linked && (st.to == nil || !st.to.Linked) {
-		t.Finish(func() error { return git.Unexclude(s.linkPath(st.name)) })
+		t.Unexclude(s.linkPath(st.name))
 	}
 	if st.to == nil {
 		t.Delete(st.name)
@@ -206,13 +196,13 @@ func (p *planner) tidy(t *txn.Txn, s *site, settingsGone bool) {
 		}
 	}
 	if created.Excluded && settingsGone {
-		t.Finish(func() error { return git.Unexclude(s.File) })
+		t.Unexclude(s.File)
 	}
 	if created.Skills {
 		t.Prune(s.skills())
 	}
-	if ignore, _ := readOrNil(filepath.Join(s.Store.Dir, ignoreFile)); string(ignore) == ignoreEverything && t.HoldsOnly(s.Store.Dir, ignoreFile) {
-		t.Delete(ignoreFile)
+	if ignore, _ := readOrNil(filepath.Join(s.Store.Dir, txn.IgnoreFile)); string(ignore) == txn.IgnoreAll && t.HoldsOnly(s.Store.Dir, txn.IgnoreFile) {
+		t.Delete(txn.IgnoreFile)
 	}
 	t.Prune(s.Store.Dir)
 	if created.Folder {

@@ -134,7 +134,7 @@ func TestFullDiskAtEveryStep(t *testing.T) {
 				return
 			}
 			j.wantError(err, syscall.ENOSPC, "")
-			if !strings.Contains(err.Error(), "clearing up failed") {
+			if !strings.Contains(err.Error(), "cleaning up failed") {
 				j.wantSnapshot(before)
 			}
 			j.wantScriptsPresent()

@@ -1,11 +1,13 @@
 package registry
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"io/fs"
 	"slices"
 
+	"github.com/hookpkg/hookpkg/internal/txn"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -17,11 +19,13 @@ type Request interface {
 	plan(*planner) error
 }
 
-// A Plan is all that some requests would change. Nothing is written before [Plan.Apply].
+// A Plan is all that some requests would change. None of it is written before [Plan.Apply].
 type Plan struct {
 	Changes  []*Change
 	Edits    []FileChange // of the Edit requests, by absolute path
 	Warnings []string
+	// Recovered lists the files of a killed change that was finished before planning.
+	Recovered []string
 	// Refusal is why the plan cannot be applied, where it is worth showing all the same.
 	Refusal error
 
@@ -70,10 +74,13 @@ type FileChange struct {
 }
 
 // An Edit changes any file, in the same transaction as the bundles of its plan.
+// Files are written in the order of their last edits.
 type Edit struct {
 	Path string
 	Perm fs.FileMode // if the file is new
-	// Change returns the new content for the old, which is nil if there is no file.
+	// Executable adds the execute bits, to an existing file too.
+	Executable bool
+	// Change, if set, returns the new content for the old, which is nil if there is no file.
 	// It sees what earlier requests did, and is called again when the plan is applied.
 	Change func(old []byte) ([]byte, error)
 }
@@ -81,90 +88,96 @@ type Edit struct {
 func (Edit) scope() settings.Source { return "" }
 
 func (e Edit) plan(p *planner) error {
-	file, err := p.file(e.Path)
-	if err != nil {
-		return err
+	change := FileChange{Path: e.Path, NewMode: cmp.Or(e.Perm, 0o666)}
+	if info, err := (vfs.FS{}).Stat(e.Path); err == nil {
+		change.OldMode, change.NewMode = info.Mode().Perm(), info.Mode().Perm()
 	}
-	content, err := e.Change(file.content)
-	if err != nil || sameContent(file.content, content) {
-		return err
+	if e.Executable {
+		change.NewMode = txn.WithExecuteBits(change.NewMode)
+		p.executables = append(p.executables, e.Path)
 	}
-	if e.Perm != 0 {
-		file.perm = e.Perm
+	if e.Change != nil {
+		file, err := p.file(e.Path)
+		if err != nil {
+			return err
+		}
+		change.Old = file.New
+		if change.New, err = e.Change(change.Old); err != nil {
+			return err
+		}
+		file.New, file.Perm = change.New, cmp.Or(e.Perm, file.Perm)
+		p.files = append(slices.DeleteFunc(p.files, func(other *txn.File) bool { return other == file }), file)
 	}
-	p.plan.Edits = append(p.plan.Edits, FileChange{Path: e.Path, Old: file.content, New: content, NewMode: file.perm})
-	file.content = content
+	if !txn.SameContent(change.Old, change.New) || e.Executable && change.OldMode != change.NewMode {
+		p.plan.Edits = append(p.plan.Edits, change)
+	}
 	return nil
 }
 
 // Plan works out what the requests would change, each on top of those before it.
 func (r *Registry) Plan(ctx context.Context, requests ...Request) (*Plan, error) {
-	p, unlock, err := r.planLocked(ctx, requests)
+	p, err := r.planLocked(ctx, requests)
 	if err != nil {
 		return nil, err
 	}
-	unlock()
+	p.lock.Release()
 	p.warnOfSurroundings()
 	return p.plan, nil
 }
 
-// planLocked plans under the lock of every file that is named, and keeps holding it.
-func (r *Registry) planLocked(ctx context.Context, requests []Request) (p *planner, unlock func(), err error) {
-	p = r.newPlanner(ctx)
+// planLocked plans under the lock of every file that is named, which the caller must release.
+func (r *Registry) planLocked(ctx context.Context, requests []Request) (*planner, error) {
+	p := r.newPlanner(ctx)
 	p.plan.requests = requests
 	var paths []string
 	for _, request := range requests {
 		if edit, ok := request.(Edit); ok {
 			paths = append(paths, edit.Path)
 		} else if _, err := p.site(request.scope()); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
 	var targets []settings.Target
 	for _, s := range p.sites {
 		targets = append(targets, s.Target)
 	}
-	if _, unlock, err = r.acquire(ctx, targets, paths...); err != nil {
-		return nil, nil, err
+	if _, err := p.acquire(targets, paths...); err != nil {
+		return nil, err
 	}
 	for _, request := range requests {
 		if err := request.plan(p); err != nil {
-			unlock()
-			return nil, nil, err
+			p.lock.Release()
+			return nil, err
 		}
 	}
-	return p, unlock, nil
+	return p, nil
 }
 
-// A planner is the disk as it will be.
+// A planner holds the files as they will be after the requests planned so far.
 type planner struct {
 	*Registry
 	ctx   context.Context
+	lock  *txn.Lock
 	plan  *Plan
 	sites []*site
-	files []*plannedFile // outside the bundles' folders
-}
+	files []*txn.File // outside the bundles' folders, in the order in which they are written
 
-// A plannedFile is a file that is replaced only if it is still as it was read.
-type plannedFile struct {
-	path         string
-	old, content []byte // nil stands for no file
-	perm         fs.FileMode
+	executables []string // kept apart from files, since a program may be too large to read
 }
 
 func (r *Registry) newPlanner(ctx context.Context) *planner {
 	return &planner{Registry: r, ctx: ctx, plan: &Plan{registry: r}}
 }
 
-func (p *planner) file(path string) (*plannedFile, error) {
-	if i := slices.IndexFunc(p.files, func(f *plannedFile) bool { return f.path == path }); i >= 0 {
+func (p *planner) file(path string) (*txn.File, error) {
+	if i := slices.IndexFunc(p.files, func(f *txn.File) bool { return f.Path == path }); i >= 0 {
 		return p.files[i], nil
 	}
 	old, err := readOrNil(path)
 	if err != nil {
 		return nil, err
 	}
-	file := &plannedFile{path: path, old: old, content: old, perm: 0o666}
+	file := &txn.File{Path: path, Old: old, New: old}
 	p.files = append(p.files, file)
 	return file, nil
 }
@@ -174,13 +187,13 @@ func (p *planner) read(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.content, nil
+	return file.New, nil
 }
 
 func (p *planner) write(path string, content []byte) error {
 	file, err := p.file(path)
 	if err == nil {
-		file.content = content
+		file.New = content
 	}
 	return err
 }
@@ -188,5 +201,3 @@ func (p *planner) write(path string, content []byte) error {
 func (p *planner) warn(format string, args ...any) {
 	p.plan.Warnings = appendOnce(p.plan.Warnings, format, args...)
 }
-
-func sameContent(a, b []byte) bool { return (a == nil) == (b == nil) && bytes.Equal(a, b) }

@@ -8,10 +8,9 @@ import (
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/plugin"
-	"github.com/hookpkg/hookpkg/registry/internal/txn"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -43,8 +42,8 @@ func (s *site) intent(settingsFile, parked []byte) intent {
 	return in
 }
 
-func (r *Registry) area(target settings.Target) txn.Area {
-	return txn.Area{Store: target.Store.Dir, Label: string(target.Scope), Probe: r.probe}
+func storeOf(target settings.Target) txn.Store {
+	return txn.Store{Dir: target.Store.Dir, Label: string(target.Scope)}
 }
 
 // Recover finishes the changes that were interrupted in any scope, and returns
@@ -54,48 +53,58 @@ func (r *Registry) Recover(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	targets = slices.DeleteFunc(targets, func(target settings.Target) bool { return !r.area(target).Used() })
-	names, unlock, err := r.acquire(ctx, targets)
+	targets = slices.DeleteFunc(targets, func(target settings.Target) bool {
+		return !storeOf(target).Used() && !txn.Interrupted(target.File)
+	})
+	p := r.newPlanner(ctx)
+	names, err := p.acquire(targets)
 	if err == nil {
-		unlock()
+		p.lock.Release()
 	}
 	return names, err
 }
 
-// acquire waits for the other writers of these targets and files, and finishes
-// what one of them was killed in.
-func (r *Registry) acquire(ctx context.Context, targets []settings.Target, paths ...string) (finished []string, unlock func(), err error) {
+// acquire waits for the other writers of these targets and files, and finishes what
+// a killed one left. It returns the names of the bundles that this concerned.
+func (p *planner) acquire(targets []settings.Target, paths ...string) (finished []string, err error) {
 	for _, target := range targets {
 		// The store counts too: the settings file may be a link to somewhere else.
-		paths = append(paths, target.File, target.Store.Dir)
+		paths = append(paths, parkedPath(target), target.Store.Dir, target.File)
 	}
-	if unlock, err = safefile.Lock(ctx, paths...); err != nil || r.config.ReadOnly {
-		return nil, unlock, err
+	if p.lock, err = txn.Acquire(p.ctx, paths...); err != nil || p.config.ReadOnly {
+		return nil, err
+	}
+	p.lock.Probe = p.probe
+	if p.plan.Recovered, err = p.lock.Recover(); err != nil {
+		p.lock.Release()
+		return nil, err
 	}
 	for _, target := range targets {
-		names, err := r.finish(context.WithoutCancel(ctx), target)
+		resumer := p.newPlanner(context.WithoutCancel(p.ctx))
+		resumer.lock = p.lock
+		names, err := resumer.resume(target)
 		if err != nil {
-			unlock()
-			return nil, nil, fmt.Errorf("cannot finish an interrupted change: %w", err)
+			p.lock.Release()
+			return nil, fmt.Errorf("cannot finish an interrupted change: %w", err)
 		}
 		finished = append(finished, names...)
 	}
-	return finished, unlock, nil
+	return finished, nil
 }
 
-func (r *Registry) finish(ctx context.Context, target settings.Target) (names []string, err error) {
-	note, err := r.area(target).Note()
+// resume finishes an interrupted change to a target's store, if there is one.
+func (p *planner) resume(target settings.Target) (names []string, err error) {
+	note, err := storeOf(target).Note()
 	if err != nil {
 		return nil, err
 	} else if note == nil {
-		return nil, r.area(target).Sweep()
+		return nil, storeOf(target).Sweep()
 	}
 	s := &site{Target: target}
 	before, err := s.readIntent(note)
 	if err != nil {
-		return nil, fmt.Errorf("%w; delete the folder %s, and run hookpkg install", err, filepath.Dir(note.Path))
+		return nil, fmt.Errorf("%w; delete the folder %s, and run 'hookpkg install'", err, filepath.Dir(note.Path))
 	}
-	p := r.newPlanner(ctx)
 	settingsFile, _ := p.read(s.File) // an error shows when the handlers are read
 	parked, _ := p.read(parkedPath(target))
 	saved := digest(slices.Concat(settingsFile, parked)) != before

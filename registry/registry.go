@@ -24,6 +24,9 @@ type Config struct {
 	Environ []string      // for git, and for the PATH in which programs are looked for
 	Timeout time.Duration // of one fetch; by default DefaultTimeout
 
+	// Notes is as in [settings.Editor], so that edits and bundles clean up after each other.
+	Notes []string
+
 	Terminal bool // git may ask for credentials
 	ReadOnly bool // not even an interrupted change is finished, as for a dry run
 
@@ -38,7 +41,7 @@ type Registry struct {
 	remotes map[string]*remote
 	open    []*git.Objects
 
-	probe func() error // see txn.Area
+	probe func() error // see txn.Lock
 }
 
 // New returns a Registry, which the caller must close.

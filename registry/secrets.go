@@ -107,11 +107,11 @@ func (p *planner) editVault(lock *plugin.Lock, edit func(*vault)) error {
 	if err != nil {
 		return err
 	}
-	v, err := parseVault(file.path, file.content)
+	v, err := parseVault(file.Path, file.New)
 	if err != nil {
 		return err
 	}
 	edit(v)
-	file.content, file.perm = v.format(), 0o600
+	file.New, file.Perm = v.format(), 0o600
 	return nil
 }

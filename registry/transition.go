@@ -105,7 +105,7 @@ func (p *planner) rewrite(h *holding, st *step, c *Change) error {
 		return err
 	}
 	if st.to != nil {
-		st.to.Created.Containers = inherit(h.site, st.to, append(made, left...))
+		st.to.Created.Containers = p.inherit(h.site, st.to, append(made, left...))
 	}
 	for _, change := range paired.changes {
 		c.Handlers = append(c.Handlers, HandlerChange{shown(store, change.Old), shown(store, change.New), change.Parked})
@@ -132,13 +132,10 @@ func containersOf(h *holding, st *step) (created []settings.Created) {
 	return created
 }
 
-// inherit returns the created containers that hold a lock's handlers, whichever
-// bundle made them. So the last bundle to leave one removes it, in any order.
-func inherit(s *site, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
-	for _, other := range s.readable() {
-		for _, c := range other.Created.Containers {
-			created = append(created, settings.Created(c))
-		}
+// inherit returns the created containers that hold a lock's handlers, whoever made them.
+func (p *planner) inherit(s *site, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
+	for _, c := range p.editor(s).Creations(s.readable()).Containers {
+		created = append(created, settings.Created(c))
 	}
 	for _, c := range created {
 		holds := slices.ContainsFunc(lock.Handlers, func(h plugin.LockedHandler) bool { return c.Holds(h.Event) })
@@ -151,27 +148,16 @@ func inherit(s *site, lock *plugin.Lock, created []settings.Created) (containers
 	return containers
 }
 
-// recordFolders is inherit for what is created outside the settings file. The
-// project's and the local bundles share their folders.
+// recordFolders is inherit for what is created outside the settings file.
 func (p *planner) recordFolders(s *site, lock *plugin.Lock) {
-	created := &lock.Created
-	created.Folder, created.Skills = absent(s.folder()), absent(s.skills())
-	created.Excluded = s.Scope == settings.Local && absent(s.File) && len(p.ignored(s.File)) == 0
-	neighbours := s.readable()
-	for _, other := range neighbours {
-		created.Excluded = created.Excluded || other.Created.Excluded
-	}
-	targets, _ := p.targets("") // fails only for a scope that is named
-	for _, target := range targets {
-		if other := (&site{Target: target}); other.folder() == s.folder() && other.Scope != s.Scope {
-			neighbours = append(neighbours, other.readable()...)
-		}
-	}
-	for _, other := range neighbours {
-		created.Folder = created.Folder || other.Created.Folder
-		created.Skills = created.Skills || other.Created.Skills
-	}
-	created.Skills = created.Skills && lock.Linked
+	known := p.editor(s).Creations(s.readable())
+	lock.Created.Folder = known.Folder || absent(s.folder())
+	lock.Created.Skills = lock.Linked && (known.Skills || absent(s.skills()))
+	lock.Created.Excluded = known.Excluded || s.Scope == settings.Local && absent(s.File) && len(p.ignored(s.File)) == 0
+}
+
+func (p *planner) editor(s *site) settings.Editor {
+	return settings.Editor{Target: s.Target, Notes: p.config.Notes}
 }
 
 // restock stages the files that the bundle's folder lacks.

@@ -18,7 +18,7 @@ import (
 // Verify compares a bundle's files, launcher, link and handlers with its lock. It fetches nothing.
 func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, error) {
 	target := installed.Target
-	if note, err := r.area(target).Note(); err != nil {
+	if note, err := storeOf(target).Note(); err != nil {
 		return nil, err
 	} else if note != nil {
 		return []Drift{installed.drift(note.Path, "a change was interrupted")}, nil

@@ -1,19 +1,15 @@
 package settings
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"os"
 	"path/filepath"
-	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/txn"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
-// An Editor changes one settings file on disk, under the lock that installs take.
+// An Editor changes one settings file on disk, in a transaction that waits for other writers.
 type Editor struct {
 	Target
 	// Notes lists private folders for a note on what an edit had to create, with
@@ -31,19 +27,17 @@ type Change struct {
 
 // Empty reports whether the files stay as they are.
 func (c Change) Empty() bool {
-	return same(c.Before.Settings, c.After.Settings) && same(c.Before.Parked, c.After.Parked)
+	return txn.SameContent(c.Before.Settings, c.After.Settings) && txn.SameContent(c.Before.Parked, c.After.Parked)
 }
-
-func same(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
 
 // EditValue makes an edit at key. It removes the containers above the key that
 // an earlier edit created and this one leaves empty, down to the file and its folder.
 func (e Editor) EditValue(ctx context.Context, key Key, edit func(*Draft) ([]Created, error)) (Change, error) {
-	unlock, err := safefile.Lock(ctx, e.File)
+	lock, err := e.acquire(ctx)
 	if err != nil {
 		return Change{}, err
 	}
-	defer unlock()
+	defer lock.Release()
 
 	d, err := e.open()
 	if err != nil {
@@ -53,36 +47,41 @@ func (e Editor) EditValue(ctx context.Context, key Key, edit func(*Draft) ([]Cre
 	if err != nil {
 		return Change{}, err
 	}
-	note := e.readNote()
-	if d.saved.Settings == nil {
-		_, err := os.Stat(filepath.Dir(e.File))
-		note = creationNote{Folder: textfile.Absent(err)}
-	}
-	if err := note.update(d, key, created); err != nil {
+	note, err := e.noteAfter(d, key, created)
+	if err != nil {
 		return Change{}, err
 	}
-	change, err := e.save(d)
+	change, err := changeOf(d)
 	if err != nil || e.DryRun || change.Empty() {
 		return change, err
 	}
-	switch {
-	case change.Before.Settings == nil && e.Scope == Local:
-		change.Excluded, err = git.Exclude(ctx, e.File)
-		note.Excluded = change.Excluded
-	case change.After.Settings == nil:
-		err = note.undo(e.File)
+
+	t := lock.Begin()
+	if change.Before.Settings == nil && e.Scope == Local {
+		change.Excluded = t.Exclude(ctx, e.File)
+		note.Excluded = note.Excluded || change.Excluded
+	}
+	t.Write(txn.File{Path: e.File, Old: change.Before.Settings, New: change.After.Settings})
+	if err := t.Commit(); err != nil {
+		return Change{}, err
 	}
 	e.writeNote(note)
-	return change, err
+	if change.After.Settings == nil && note.Folder {
+		t.Prune(filepath.Dir(e.File))
+	}
+	if change.After.Settings == nil && note.Excluded {
+		t.Unexclude(e.File)
+	}
+	return change, t.End()
 }
 
 // editParked makes an edit of the file together with its parked handlers.
 func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change, error) {
-	unlock, err := safefile.Lock(ctx, e.File)
+	lock, err := e.acquire(ctx)
 	if err != nil {
 		return Change{}, err
 	}
-	defer unlock()
+	defer lock.Release()
 
 	d, err := e.open()
 	if err != nil {
@@ -99,7 +98,57 @@ func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change
 		return Change{}, err
 	}
 	d.dirty = d.dirty || d.stale
-	return e.save(d)
+	change, err := changeOf(d)
+	if err != nil || e.DryRun {
+		return change, err
+	}
+
+	// The file that gains handlers comes first, so that a handler is always in one of the two.
+	settingsFile := txn.File{Path: e.File, Old: change.Before.Settings, New: change.After.Settings}
+	t := lock.Begin()
+	if d.grown {
+		t.Write(append([]txn.File{settingsFile}, e.storeFiles(change)...)...)
+	} else {
+		t.Write(append(e.storeFiles(change), settingsFile)...)
+	}
+	if err := t.Commit(); err != nil {
+		return Change{}, err
+	}
+	t.Prune(e.Store.Dir)
+	return change, t.End()
+}
+
+// storeFiles returns the changes to the store. The local one gets its .gitignore
+// with its first file, and loses it with its last.
+func (e Editor) storeFiles(change Change) []txn.File {
+	parked := txn.File{Path: e.parkedFile(), Old: change.Before.Parked, New: change.After.Parked}
+	ignore := txn.File{Path: filepath.Join(e.Store.Dir, txn.IgnoreFile)}
+	var disk vfs.FS
+	entries, _ := disk.ReadDir(e.Store.Dir) // the store may not exist yet
+	rules, _ := disk.ReadFile(ignore.Path)
+	switch {
+	case e.Scope != Local:
+	case parked.New != nil && !disk.Occupied(ignore.Path):
+		ignore.New = []byte(txn.IgnoreAll)
+		return []txn.File{ignore, parked}
+	case parked.Old != nil && parked.New == nil && len(entries) == 2 && string(rules) == txn.IgnoreAll:
+		ignore.Old = rules
+		return []txn.File{parked, ignore}
+	}
+	return []txn.File{parked}
+}
+
+// acquire waits for other writers, and cleans up after a killed one.
+func (e Editor) acquire(ctx context.Context) (*txn.Lock, error) {
+	lock, err := txn.Acquire(ctx, e.parkedFile(), e.File)
+	if err != nil || e.DryRun {
+		return lock, err
+	}
+	if _, err := lock.Recover(); err != nil {
+		lock.Release()
+		return nil, err
+	}
+	return lock, nil
 }
 
 func (e Editor) open() (*Draft, error) {
@@ -110,75 +159,16 @@ func (e Editor) open() (*Draft, error) {
 	return NewDraft(e.File, raw)
 }
 
-// save writes the file that gains handlers before the one that loses them, so
-// that a crash between the two loses nothing. A failure takes the first step back.
-func (e Editor) save(d *Draft) (Change, error) {
+func changeOf(d *Draft) (Change, error) {
 	after, err := d.Result()
-	change := Change{Before: d.saved, After: after}
-	if err != nil || e.DryRun {
-		return change, err
-	}
-	steps := []func(from, to Saved) error{
-		func(from, to Saved) error { return e.saveParked(from.Parked, to.Parked) },
-		func(from, to Saved) error { return saveFile(e.File, from.Settings, to.Settings) },
-	}
-	if d.grown {
-		slices.Reverse(steps)
-	}
-	if err := steps[0](change.Before, after); err != nil {
-		return Change{}, err
-	}
-	if err := steps[1](change.Before, after); err != nil {
-		return Change{}, errors.Join(err, steps[0](after, change.Before))
-	}
-	return change, nil
-}
-
-// saveParked makes the store with its first file, and removes it with its last.
-func (e Editor) saveParked(before, after []byte) error {
-	if same(before, after) {
-		return nil
-	}
-	ignore, everything := filepath.Join(e.Store.Dir, ".gitignore"), []byte("*\n")
-	if _, err := os.Lstat(ignore); e.Scope == Local && after != nil && textfile.Absent(err) {
-		if err := safefile.Create(ignore, everything, 0o666); err != nil {
-			return err
-		}
-	}
-	if err := saveFile(e.parkedFile(), before, after); err != nil || after != nil {
-		return err
-	}
-	if left, _ := os.ReadDir(e.Store.Dir); e.Scope == Local && len(left) == 1 {
-		_ = safefile.Remove(ignore, everything) // fails if it is not hookpkg's
-	}
-	removeIfEmpty(e.Store.Dir)
-	return nil
-}
-
-func saveFile(path string, before, after []byte) error {
-	switch {
-	case same(before, after):
-		return nil
-	case before == nil:
-		return safefile.Create(path, after, 0o666)
-	case after == nil:
-		return safefile.Remove(path, before)
-	}
-	return safefile.Replace(path, before, after)
+	return Change{Before: d.saved, After: after}, err
 }
 
 // readIfThere returns nil for a missing file, and never for an empty one.
 func readIfThere(path string) ([]byte, error) {
-	raw, err := textfile.ReadBytes(path)
+	raw, err := vfs.FS{}.ReadFile(path)
 	if textfile.Absent(err) {
 		return nil, nil
 	}
 	return append([]byte{}, raw...), err
-}
-
-// removeIfEmpty leaves alone a folder that holds anything, and a link to one.
-func removeIfEmpty(dir string) {
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-		_ = os.Remove(dir)
-	}
 }

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -68,7 +68,7 @@ func (e Editor) SetParked(ctx context.Context, c *Config, hooks []*Hook, parked 
 			case h.Dropped != nil:
 				return refuse("%s: the handler stands in no group of an event, and does not run; hookpkg lint says how to mend it", h.Pos())
 			default:
-				return fmt.Errorf("%s: %w", e.File, safefile.ErrChanged)
+				return fmt.Errorf("%s: %w", e.File, txn.ErrChanged)
 			}
 		}
 		for i, handler := range chosen {

@@ -1,6 +1,5 @@
-// Package safefile changes files that belong to the user: under a lock that
-// other hookpkg processes respect, in one atomic step, and only if the file is
-// still what the caller read.
+// Package safefile replaces one file in one atomic step, and only if it is still
+// what the caller read. Package txn builds transactions from it.
 package safefile
 
 import (
@@ -16,57 +15,49 @@ import (
 )
 
 // ErrChanged reports that a file is no longer what the caller read.
-var ErrChanged = errors.New("changed by another program meanwhile; run the command again")
+var ErrChanged = errors.New("another program changed the file meanwhile; run the command again")
 
 // maxLinks bounds a chain of symbolic links, as the kernel does.
 const maxLinks = 40
 
-// Create writes a file that must not exist yet, and the folders above it.
-// Where path is a dangling link, it writes the link's target.
-func Create(path string, data []byte, perm fs.FileMode) error {
+// Write changes a file from old to data, where nil stands for no file. A new file gets
+// perm and the folders above it; an existing one keeps its mode and owner. Where path
+// is a symbolic link, Write changes the target and leaves the link.
+func Write(path string, old, data []byte, perm fs.FileMode) error {
 	target, err := RealPath(path)
 	if err != nil {
 		return err
+	}
+	if data == nil {
+		if err := check(target, old); err != nil {
+			return err
+		}
+		return os.Remove(target)
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}
-	return swap(target, data, perm, nil, func() error {
-		if _, err := os.Lstat(target); err == nil {
-			return fmt.Errorf("%s: %w", path, ErrChanged)
-		}
-		return nil
-	})
+	if err := WriteTemp(target, data, perm); err != nil {
+		return err
+	}
+	// The check comes last, since editors and Claude Code take no lock.
+	if err = check(target, old); err == nil {
+		err = RenameTemp(target)
+	}
+	if err != nil {
+		_ = os.Remove(TempPath(target))
+	}
+	return err
 }
 
-// Replace gives a file new content if it still holds old. The file keeps its
-// mode and owner, and a symbolic link to it stays a link.
+// Create is Write for a file that must not exist yet.
+func Create(path string, data []byte, perm fs.FileMode) error {
+	return Write(path, nil, append([]byte{}, data...), perm)
+}
+
+// Replace is Write for a file that must exist.
 func Replace(path string, old, data []byte) error {
-	target, err := RealPath(path)
-	if err != nil {
-		return err
-	}
-	info, err := holds(target, old)
-	if err != nil {
-		return err
-	}
-	return swap(target, data, 0o600, info, func() error {
-		_, err := holds(target, old)
-		return err
-	})
-}
-
-// Remove deletes a file if it still holds old. Where path is a symbolic link,
-// it deletes the target and leaves the link: the inverse of [Create].
-func Remove(path string, old []byte) error {
-	target, err := RealPath(path)
-	if err != nil {
-		return err
-	}
-	if _, err := holds(target, old); err != nil {
-		return err
-	}
-	return os.Remove(target)
+	return Write(path, append([]byte{}, old...), append([]byte{}, data...), 0o600)
 }
 
 // RealPath resolves every symbolic link in path, whose end need not exist.
@@ -98,64 +89,62 @@ func RealPath(path string) (string, error) {
 	return "", unresolved(given, syscall.ELOOP)
 }
 
-// unresolved words a failure of RealPath. Of a loop, EvalSymlinks returns no
-// error that can be told from others, so the system is asked.
+// unresolved explains a failure of RealPath. EvalSymlinks has no distinct error
+// for a loop, so it asks the system.
 func unresolved(path string, err error) error {
 	if _, statErr := os.Stat(path); errors.Is(statErr, syscall.ELOOP) {
-		return fmt.Errorf("%s: a symbolic link on this path leads back to itself; mend or delete the link", path)
+		return fmt.Errorf("%s: a symbolic link on this path leads back to itself; fix or delete the link", path)
 	}
 	if errors.Is(err, syscall.ENOTDIR) {
-		return fmt.Errorf("%s: a file lies where one of its folders belongs: %w", path, syscall.ENOTDIR)
+		return fmt.Errorf("%s: part of this path is a file, not a folder: %w", path, syscall.ENOTDIR)
 	}
 	return fmt.Errorf("%s: %w", path, textfile.Cause(err))
 }
 
-// holds checks that path is a regular file with exactly this content.
-func holds(path string, want []byte) (fs.FileInfo, error) {
-	changed := fmt.Errorf("%s: %w", path, ErrChanged)
-	info, err := os.Stat(path)
+// check returns ErrChanged unless path is a regular file with this content or, for nil, is free.
+func check(path string, want []byte) error {
+	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, changed
+		if want == nil {
+			return nil
+		}
 	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular() || info.Size() != int64(len(want)):
-		return nil, changed
+		return err
+	case want != nil && info.Mode().IsRegular() && info.Size() == int64(len(want)):
+		if got, err := os.ReadFile(path); err != nil || bytes.Equal(got, want) {
+			return err
+		}
 	}
-	got, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	if !bytes.Equal(got, want) {
-		return nil, changed
-	}
-	return info, nil
+	return fmt.Errorf("%s: %w", path, ErrChanged)
 }
 
-// draftOf names the file in which target's next content is prepared. The name
+// TempPath names the file in which target's next content is prepared. The name
 // is fixed, so that the next writer finds what a killed one left.
-func draftOf(target string) string {
+func TempPath(target string) string {
 	return filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".hookpkg-draft")
 }
 
-// swap writes data beside target and renames it into place. It calls check at
-// the last moment, since an editor or the client takes no lock.
-func swap(target string, data []byte, perm fs.FileMode, like fs.FileInfo, check func() error) error {
-	draft := draftOf(target)
-	_ = os.Remove(draft) // nearly always absent; any other failure shows below
-	err := writeDraft(draft, data, perm, like)
-	if err != nil {
-		err = fmt.Errorf("write %s: %w", target, textfile.Cause(err)) // the draft's name means nothing to the user
-	} else if err = check(); err == nil {
-		err = rename(draft, target)
+// WriteTemp writes data to target's temporary path, with target's mode and owner
+// if it exists, and with perm otherwise.
+func WriteTemp(target string, data []byte, perm fs.FileMode) error {
+	temp := TempPath(target)
+	_ = os.Remove(temp) // nearly always absent; any other failure shows below
+	like, err := os.Stat(target)
+	if err == nil {
+		perm = 0o600
 	}
-	if err != nil {
-		_ = os.Remove(draft)
+	if err := writeNew(temp, data, perm, like); err != nil {
+		_ = os.Remove(temp)
+		return fmt.Errorf("write %s: %w", target, textfile.Cause(err)) // the temporary name means nothing to the user
 	}
-	return err
+	return nil
 }
 
-func writeDraft(path string, data []byte, perm fs.FileMode, like fs.FileInfo) (err error) {
+// RenameTemp moves what WriteTemp wrote into target's place.
+func RenameTemp(target string) error { return rename(TempPath(target), target) }
+
+func writeNew(path string, data []byte, perm fs.FileMode, like fs.FileInfo) (err error) {
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err

@@ -1,15 +1,11 @@
 package safefile
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
@@ -56,7 +52,7 @@ func TestCreateAndRemoveThroughDanglingLink(t *testing.T) {
 
 	must(t, Create(link, []byte("x"), 0o666))
 	wantOnly(t, filepath.Join(root, "dotfiles", "a.json"), "x")
-	must(t, Remove(link, []byte("x")))
+	must(t, Write(link, []byte("x"), nil, 0))
 
 	if _, err := os.Readlink(link); err != nil {
 		t.Errorf("the link is gone: %v", err)
@@ -70,7 +66,7 @@ func TestSomeoneElsesEditIsKept(t *testing.T) {
 	for name, change := range map[string]func(string) error{
 		"create":  func(p string) error { return Create(p, []byte("ours"), 0o666) },
 		"replace": func(p string) error { return Replace(p, []byte("before"), []byte("ours")) },
-		"remove":  func(p string) error { return Remove(p, []byte("before")) },
+		"remove":  func(p string) error { return Write(p, []byte("before"), nil, 0) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(testenv.TempDir(t), "a.json")
@@ -90,46 +86,10 @@ func TestPathThatLeadsNowhere(t *testing.T) {
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "file"), nil, 0o666))
 	const loop = "a symbolic link on this path leads back to itself"
-	for name, want := range map[string]string{"self": loop, "a": loop, "self/x": loop, "file/x": "a file lies where"} {
+	for name, want := range map[string]string{"self": loop, "a": loop, "self/x": loop, "file/x": "part of this path is a file"} {
 		path := filepath.Join(dir, name)
 		if err := Create(path, nil, 0o666); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
-	}
-}
-
-func TestLockSerialisesWriters(t *testing.T) {
-	path := filepath.Join(testenv.TempDir(t), ".claude", "count")
-	must(t, Create(path, []byte("0"), 0o666))
-	must(t, os.WriteFile(draftOf(path), []byte("left by a killed writer"), 0o666))
-	var writers sync.WaitGroup
-	for range 8 {
-		writers.Go(func() {
-			unlock, err := Lock(t.Context(), path, filepath.Join(filepath.Dir(path), "neighbour"))
-			if err != nil {
-				t.Error(err)
-				return
-			}
-			defer unlock()
-			old, _ := os.ReadFile(path)
-			n, _ := strconv.Atoi(string(old))
-			if err := Replace(path, old, []byte(strconv.Itoa(n+1))); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	writers.Wait()
-	wantOnly(t, path, "8")
-}
-
-func TestLockGivesUpWhenCancelled(t *testing.T) {
-	path := filepath.Join(testenv.TempDir(t), ".claude", "settings.json")
-	unlock, err := Lock(t.Context(), path)
-	must(t, err)
-	defer unlock()
-	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
-	defer cancel()
-	if _, err := Lock(ctx, path); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v, want the context's error", err)
 	}
 }

@@ -1,21 +1,13 @@
 package safefile
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sys/windows"
 )
-
-// lockFolder goes through a file, since Windows cannot lock a folder.
-func lockFolder(ctx context.Context, dir string) (*flock.Flock, error) {
-	return lockByProxy(ctx, strings.ToLower(dir))
-}
 
 // copyOwner has nothing to do: a new file inherits its folder's access list.
 func copyOwner(*os.File, fs.FileInfo) {}
@@ -29,6 +21,6 @@ func rename(from, to string) error {
 		if !busy || time.Now().After(deadline) {
 			return err
 		}
-		time.Sleep(retryEvery)
+		time.Sleep(5 * time.Millisecond)
 	}
 }

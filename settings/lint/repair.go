@@ -5,11 +5,8 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
-
-	"github.com/hookpkg/hookpkg/internal/safefile"
 )
 
 // maxRounds bounds the search for a fixed point. A round fixes one rule's
@@ -22,6 +19,8 @@ type Plan struct {
 	Changes []*Change     // sorted by path
 	Fixed   []*Diagnostic // with positions in the file as the earlier fixes left it
 	Left    *Report       // the findings once the plan is applied; none is fixable
+
+	request *Request // nil unless Repair made the plan
 }
 
 // A Change is all that a plan does to one file.
@@ -34,7 +33,7 @@ type Change struct {
 // Repair works out the fixes without writing. One fix may uncover the next,
 // so it checks the fixed files again until nothing is left to fix.
 func Repair(ctx context.Context, req Request) (*Plan, error) {
-	plan, pending := &Plan{}, pendingFixes{req.Load.FS, map[string]*Change{}}
+	plan, pending := &Plan{request: &req}, pendingFixes{req.Load.FS, map[string]*Change{}}
 	for round := 0; ; round++ {
 		req.Load.FS = pending.view()
 		var err error
@@ -55,37 +54,4 @@ func Repair(ctx context.Context, req Request) (*Plan, error) {
 		sortByPlace(fixed)
 		plan.Fixed = append(plan.Fixed, fixed...)
 	}
-}
-
-// Apply writes the changes. Each file is replaced in one step, and only if it
-// still is what the plan was made from.
-func (p *Plan) Apply(ctx context.Context) error {
-	for _, change := range p.Changes {
-		if err := change.apply(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (c *Change) apply(ctx context.Context) error {
-	unlock, err := safefile.Lock(ctx, c.Path)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	if c.New != nil {
-		if err := safefile.Replace(c.Path, c.Old, c.New); err != nil {
-			return err
-		}
-	}
-	if !c.Executable {
-		return nil
-	}
-	info, err := os.Stat(c.Path)
-	if err != nil {
-		return err
-	}
-	// Whoever may read the file may run it.
-	return os.Chmod(c.Path, info.Mode()|info.Mode()&0o444>>2)
 }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
@@ -140,8 +139,9 @@ func TestRepairWritesNothingUntilApplied(t *testing.T) {
 		t.Fatalf("%+v, %v", plan, err)
 	}
 	testenv.WriteFiles(t, req.Paths.Start, map[string]string{check.ProjectSettings: `{"b": 1,}`})
-	if err := plan.Apply(t.Context()); !errors.Is(err, safefile.ErrChanged) {
-		t.Errorf("applying it to a file that has changed: %v", err)
+	err = plan.Apply(t.Context())
+	if got := readFile(t, req.Paths.Start, check.ProjectSettings); err != nil || got != `{"b": 1}` {
+		t.Errorf("applying it to a file that has changed gives %s, %v; want the new content fixed", got, err)
 	}
 }
 

@@ -177,12 +177,17 @@ func showValues(key settings.Key, values []string, width int) string {
 }
 
 func newEditor(target settings.Target, flags writeFlags) settings.Editor {
-	// The temporary folder is the same whatever HOME is, and the cache outlasts a restart.
+	return settings.Editor{Target: target, Notes: noteFolders(), DryRun: flags.dryRun}
+}
+
+// noteFolders returns where hookpkg notes what it has created. The temporary folder
+// is the same whatever HOME is, and the cache outlasts a restart.
+func noteFolders() []string {
 	notes := []string{filepath.Join(os.TempDir(), fmt.Sprintf("hookpkg-notes-%d", os.Geteuid()))}
 	if dir, err := os.UserCacheDir(); err == nil {
 		notes = append(notes, filepath.Join(dir, "hookpkg"))
 	}
-	return settings.Editor{Target: target, Notes: notes, DryRun: flags.dryRun}
+	return notes
 }
 
 // printSettingsDiff shows what --dry-run leaves undone, with credentials masked.

@@ -20,7 +20,7 @@ import (
 func (a *app) newRegistry(readOnly bool) *registry.Registry { return a.newRegistryWithin(0, readOnly) }
 
 func (a *app) newRegistryWithin(timeout time.Duration, readOnly bool) *registry.Registry {
-	config := registry.Config{Paths: a.paths, Environ: a.environ, Timeout: timeout, Terminal: a.prompter != nil, ReadOnly: readOnly}
+	config := registry.Config{Paths: a.paths, Environ: a.environ, Notes: noteFolders(), Timeout: timeout, Terminal: a.prompter != nil, ReadOnly: readOnly}
 	if a.errOut.Terminal && a.getenv("TERM") != "dumb" {
 		config.Progress = a.spin
 	}
