@@ -48,21 +48,28 @@ func (r *Reason) String() string { return r.text }
 // status. m is the handler's matcher, for callers that have parsed it already, or nil.
 func NeverReasons(h *settings.Hook, m *Matcher) []*Reason {
 	event := schema.LookupEvent(h.Event)
-	if event == nil {
-		return nil
+	var reasons []*Reason
+	if event != nil {
+		if m == nil {
+			m = ParseMatcher(event, h.Matcher)
+		}
+		reasons = eventReasons(h, m)
 	}
-	if m == nil {
-		m = ParseMatcher(event, h.Matcher)
-	}
+	return slices.DeleteFunc(append(reasons, placeholderReason(h)), func(r *Reason) bool { return r == nil })
+}
+
+// eventReasons returns the reasons that depend on the handler's event, with nil for each that does not apply.
+func eventReasons(h *settings.Hook, m *Matcher) []*Reason {
+	event := m.event
 	matcher, condition := m.reason(), ifReason(event, h.If)
-	reasons := []*Reason{typeReason(event, h), matcher, condition, placeholderReason(h)}
+	reasons := []*Reason{typeReason(event, h), matcher, condition}
 	if tool := ParseIf(h.If).Tool; h.If != "" && matcher == nil && condition == nil && !m.Match(tool) {
 		reasons = append(reasons, reasonf(IfOutsideMatcher, "its if names %s, which matcher %q does not match", tool, h.Matcher))
 	}
 	if matcher == nil && h.Type == schema.MCPTool && m.matchesOnly(event.NoServersAt) {
 		reasons = append(reasons, noServerReason(event))
 	}
-	return slices.DeleteFunc(reasons, func(r *Reason) bool { return r == nil })
+	return reasons
 }
 
 // NeverFires returns the first of [NeverReasons] as a phrase, or "" if there is none.
@@ -139,7 +146,7 @@ func ifReason(event *schema.Event, text string) *Reason {
 // command (splice-placeholder-refused, variables-user-config), or returns nil.
 // A mistake in the handler comes before an option that only lacks a value.
 func placeholderReason(h *settings.Hook) *Reason {
-	if h.Type != schema.Command {
+	if h.Type != schema.Command && h.Type != "" { // one without a type is meant as a command
 		return nil
 	}
 	var found *Reason
@@ -149,10 +156,11 @@ func placeholderReason(h *settings.Hook) *Reason {
 			found.Placeholder = name
 		}
 	}
-	known, inPlugin := placeholders(h, ""), h.Plugin != nil || h.Source == settings.Plugin
+	known := placeholders(h, "")
 	replacePlaceholders(h.Text(), func(name string) (string, bool) {
 		_, set := known[name]
-		switch isOption := inPlugin && strings.HasPrefix(name, optionPrefix); {
+		// Even in a plugin's skill, an option is ordinary text (frontmatter-skill-options).
+		switch isOption := h.Source == settings.Plugin && strings.HasPrefix(name, optionPrefix); {
 		case (name == pluginRoot || name == pluginData) && !set:
 			refuse(PluginOnlyPath, name, "exists only for a plugin's own hooks")
 		case isOption && h.Args == nil:

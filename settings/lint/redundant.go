@@ -24,6 +24,10 @@ var makesRedundant = map[string][]string{
 	"invalid-marketplace": keyRules,
 
 	// Matchers and conditions.
+	"matcher-not-a-name": {"if-against-matcher"},
+	"matcher-case":       {"if-against-matcher"},
+	"matcher-unknown":    {"if-against-matcher"},
+	"if-never-matches":   {"if-against-matcher"},
 
 	// Commands and scripts.
 	"placeholder-refused": { // the command never starts

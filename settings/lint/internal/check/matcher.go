@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
@@ -21,7 +23,22 @@ func (p *Pass) Matcher(h *Handler) *hook.Matcher {
 	return p.matchers[key]
 }
 
-// KnownValues returns the values of an event's match field that the client itself has.
+// NeverReason returns the reason of one of these kinds why a handler can never
+// fire, or nil. Rules word these reasons, so that lint agrees with list and explain.
+func (p *Pass) NeverReason(h *Handler, kinds ...hook.ReasonKind) *hook.Reason {
+	var m *hook.Matcher
+	if h.EventInfo != nil {
+		m = p.Matcher(h)
+	}
+	for _, reason := range hook.NeverReasons(h.Hook, m) {
+		if slices.Contains(kinds, reason.Kind) {
+			return reason
+		}
+	}
+	return nil
+}
+
+// KnownValues returns the values of an event's match field that Claude Code itself has.
 func KnownValues(event *schema.Event) []string {
 	if event.Tool {
 		return schema.ToolNames()

@@ -5,53 +5,10 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command"
-	"github.com/hookpkg/hookpkg/internal/command/script"
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/plugin"
-	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 )
-
-// PlaceholderRefused is also reported for a variable without braces, by package answer.
-var PlaceholderRefused = &check.Rule{
-	Name:     "placeholder-refused",
-	Severity: check.Error,
-	Summary:  "a plugin's placeholder used where it is not available",
-	Explanation: "`${CLAUDE_PLUGIN_ROOT}` exists for the hooks of plugins and skills, and `${CLAUDE_PLUGIN_DATA}` for those of plugins. " +
-		"Anywhere else, Claude Code lists a handler that uses one but never starts it. Written without braces, the variable is empty.\n\n" +
-		"In a plugin, `${user_config.KEY}` works only in `args`. A shell command that contains it is not started either.",
-	Wrong: check.Example{
-		{Path: check.ProjectSettings, Content: example.BeforeCommand + `"\"${CLAUDE_PLUGIN_ROOT}\"/hooks/no-rm.sh"` + example.AfterCommand},
-		example.Guard,
-	},
-	Right: check.Example{example.GuardHook},
-}
-
-func checkRefusedPlaceholder(p *check.Pass, c check.CommandHook) {
-	text, hint, at := c.Line, "", script.Span{}
-	find := func(placeholder string) bool {
-		at.Start = strings.Index(text.Value, placeholder)
-		if at.Start >= 0 {
-			at.End = at.Start + strings.IndexByte(text.Value[at.Start:], '}') + 1
-		}
-		return at.End > max(at.Start, 0)
-	}
-	why := "exists only for a plugin's own hooks"
-	switch {
-	case !c.AcceptsVariable(command.PluginRoot) && find("${"+command.PluginRoot+"}"):
-		hint = `start the path with "$CLAUDE_PROJECT_DIR", or install the plugin with hookpkg install`
-	case !c.AcceptsVariable(command.PluginData) && find("${"+command.PluginData+"}"):
-		hint = "use a folder of your own"
-	case c.Source == settings.Plugin && c.Args == nil && find("${"+command.Option):
-		key := text.Slice(at.Start+len("${"+command.Option), at.End-1)
-		why, hint = "is not allowed in a shell command", `write "$`+plugin.OptionVariable(key)+`"`
-	default:
-		return
-	}
-	p.ReportText(PlaceholderRefused, text, at, "%s %s, so Claude Code never starts this hook and it fails open",
-		text.Slice(at.Start, at.End), why).WithHint(hint)
-}
 
 var placeholderNotExpanded = &check.Rule{
 	Name:     "placeholder-not-expanded",

@@ -20,7 +20,7 @@ func Coincide(p *check.Pass, a, b *check.Handler) bool {
 	case ma.Kind != hook.MatcherRegexp || mb.Kind != hook.MatcherRegexp:
 		return slices.ContainsFunc(slices.Concat(ma.Names, mb.Names), bothMatch)
 	}
-	// No list has the tools of MCP servers, so each alternative supplies a name that it fits.
+	// No list has the tools of MCP servers, so each alternative supplies a name that it matches.
 	return slices.ContainsFunc(check.KnownValues(a.EventInfo), bothMatch) || slices.ContainsFunc(Alternatives(a.Matcher+"|"+b.Matcher), func(t term) bool {
 		name := strings.ReplaceAll(t.Text, ".*", "x")
 		return check.IsName(name) && bothMatch(name)

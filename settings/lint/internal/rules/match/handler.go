@@ -10,6 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/weburl"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/hook"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
@@ -38,7 +39,7 @@ var typeNotRun = &check.Rule{
 	Severity: check.Error,
 	Summary:  "a type of handler that its event does not run",
 	Explanation: "Every event runs commands, but only some run `http`, `mcp_tool`, `prompt` or `agent` handlers. " +
-		"The others load and are listed, and never run. Nor does an `mcp_tool` handler at start-up, before its server is connected.\n\n" +
+		"On the other events such a handler loads and is listed, but never runs. An `mcp_tool` handler also does not run at start-up, before its server is connected.\n\n" +
 		"A prompt handler asks a model for a verdict. It does not add its text to the conversation: for that, print the text from a command.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"SessionStart": [
   {"hooks": [{"type": "prompt", "prompt": "Use pnpm, not npm."}]}
@@ -53,19 +54,19 @@ var typeNotRun = &check.Rule{
 func checkType(p *check.Pass, h *check.Handler) {
 	switch n := h.Node.Get("type"); {
 	case h.EventInfo == nil || h.Type.Fields() == nil:
-	case !h.EventInfo.Runs(h.Type):
+	case p.NeverReason(h, hook.TypeNotRun) != nil:
 		hint := "use the type " + phrase.Or(h.EventInfo.Types)
 		if h.Type == schema.Prompt && h.EventInfo.Text {
-			hint = "to tell the model something, use a command that prints it"
+			hint = "to tell Claude something, use a command that prints it"
 		}
 		p.ReportValue(typeNotRun, n, "%s does not run %s handlers, so this one never runs", h.Event, h.Type).WithHint(hint)
 	case (h.Type == schema.Prompt || h.Type == schema.Agent) && h.EventInfo.Block == "":
-		p.ReportValue(answer.EventCannotBlock, n, "on %s a model's verdict neither refuses nor approves anything", h.Event).
-			WithHint("to refuse a call, move the handler to PreToolUse")
+		p.ReportValue(answer.EventCannotBlock, n, "on %s, a model's verdict cannot block or approve anything", h.Event).
+			WithHint("to block a call, move the handler to PreToolUse")
 	case h.Type == schema.MCPTool && h.EventInfo.NoServersAt != "" && p.Matcher(h).Match(h.EventInfo.NoServersAt):
 		d := p.ReportValue(typeNotRun, n, "no MCP server is connected at %s, so this handler does not run then", h.EventInfo.NoServersAt).
 			WithHint("use a command, or match only the other values")
-		if len(matchedValues(h.EventInfo, p.Matcher(h))) > 1 {
+		if p.NeverReason(h, hook.NoServerYet) == nil {
 			d.As(check.Warning)
 		}
 	}
@@ -75,7 +76,7 @@ var emptyHandler = &check.Rule{
 	Name:        "empty-handler",
 	Severity:    check.Warning,
 	Summary:     "a handler whose command or prompt is empty",
-	Explanation: "An empty command or prompt is valid, and checks nothing. It is often what a template leaves when a variable was not set.",
+	Explanation: "An empty command or prompt is valid, but does nothing. It often comes from a template whose variable was not set.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"Stop": [
   {"hooks": [{"type": "command", "command": ""}]}
 ]}}
@@ -95,7 +96,7 @@ var urlScheme = &check.Rule{
 	Name:     "url-scheme",
 	Severity: check.Error,
 	Summary:  "an http handler whose URL is not http",
-	Explanation: "The client loads a URL of any scheme, and takes `localhost:8080/stop` for one whose scheme is `localhost`. " +
+	Explanation: "Claude Code loads a URL with any scheme, and reads `localhost:8080/stop` as having the scheme `localhost`. " +
 		"It can post only to `http` and `https`, so the hook fails each time, and a failure blocks nothing.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeURL + `"localhost:8080/stop"` + example.AfterField}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeURL + example.CheckURL + example.AfterField}},
@@ -103,7 +104,7 @@ var urlScheme = &check.Rule{
 
 func checkScheme(p *check.Pass, h *check.Handler) {
 	if u, ok := weburl.Parse(h.URL); ok && u.Scheme != "http" && u.Scheme != "https" {
-		p.ReportValue(urlScheme, h.Node.Get("url"), "the client takes %q for this URL's scheme, and cannot post to it", u.Scheme).
+		p.ReportValue(urlScheme, h.Node.Get("url"), "Claude Code reads %q as this URL's scheme, so it cannot post to it", u.Scheme).
 			WithHint("start it with http:// or https://")
 	}
 }
@@ -113,7 +114,7 @@ var headerVariable = &check.Rule{
 	Severity: check.Warning,
 	Summary:  "a variable that an http handler does not fill in",
 	Explanation: "`$NAME` in an http handler's header is filled in only if the handler's `allowedEnvVars` lists it, " +
-		"and so does the setting `httpHookAllowedEnvVars` where there is one. " +
+		"and the setting `httpHookAllowedEnvVars`, if it is set, lists it too. " +
 		"Otherwise it becomes the empty string, the server refuses the request, and the hook decides nothing. In a URL it is never filled in.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeURL + example.CheckURL + `,
   "headers": {"Authorization": "Bearer $HOOK_TOKEN"}` + example.AfterField}},
@@ -164,8 +165,8 @@ var timeoutInMilliseconds = &check.Rule{
 	Name:     "timeout-in-milliseconds",
 	Severity: check.Warning,
 	Summary:  "a timeout that looks like milliseconds",
-	Explanation: "`timeout` is in seconds, so `5000` lets a hook that hangs hold the session for 83 minutes. " +
-		"A value of 1000 or more is reported, unless it is round only as minutes, such as 1800 or 3600.",
+	Explanation: "`timeout` is in seconds, so `5000` lets a hook that hangs stall the session for 83 minutes. " +
+		"A value of 1000 or more is reported, unless it looks like a deliberate number of minutes, such as 1800 or 3600.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeField + `"timeout": 5000` + example.AfterField}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeField + `"timeout": 5` + example.AfterField}},
 }

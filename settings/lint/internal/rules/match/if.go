@@ -36,12 +36,13 @@ var ifWrongEvent = &check.Rule{
 var ifNeverMatches = &check.Rule{
 	Name:     "if-never-matches",
 	Severity: check.Error,
-	Summary:  `an "if" that fits no call`,
-	Explanation: "`if` is one rule, `Tool` or `Tool(content)`. It looks like a permission rule, and understands less. " +
-		"There are no lists, negations, braces or variables, no wildcard in the name and no bare MCP server. " +
-		"Content works only for commands, files and search patterns, so `WebFetch(domain:example.com)` and `Agent(Explore)` never match.\n\n" +
-		"The client checks none of this, and the handler never runs. For Bash it is a warning, " +
-		"since any rule fires on a command that the client cannot take apart. So it is for a pattern that only an oddly named file would fit. The fix mends the case of the tool's name.",
+	Summary:  `an "if" that matches no call`,
+	Explanation: "`if` is one rule, `Tool` or `Tool(content)`. It looks like a permission rule, but supports less: " +
+		"no lists, negations, braces or variables, no wildcard in the tool's name, and no MCP server without a tool. " +
+		"Content in parentheses works only for commands, files and search patterns, so `WebFetch(domain:example.com)` and `Agent(Explore)` never match.\n\n" +
+		"Claude Code reports none of this, and the handler never runs. The finding is only a warning for a Bash pattern, " +
+		"since any pattern matches a command that Claude Code cannot analyse, and for a file pattern that only an oddly named file would match. " +
+		"`--fix` corrects the case of the tool's name.",
 	Fixable: true,
 	Wrong:   check.Example{{Path: check.ProjectSettings, Content: example.BeforeIf + `"git add *"` + example.AfterField}},
 	Right:   check.Example{{Path: check.ProjectSettings, Content: example.BeforeIf + `"Bash(git add *)"` + example.AfterField}},
@@ -50,9 +51,9 @@ var ifNeverMatches = &check.Rule{
 var ifAgainstMatcher = &check.Rule{
 	Name:     "if-against-matcher",
 	Severity: check.Error,
-	Summary:  `an "if" at odds with its group's matcher`,
-	Explanation: "A handler runs when the matcher and its `if` both hold, so one whose `if` names a tool that the matcher leaves out never runs.\n\n" +
-		"Unlike a permission rule, `Edit(*.go)` does not cover Write. It is a warning when the matcher lists both and no handler of the group has the other's rule.",
+	Summary:  `an "if" that conflicts with its group's matcher`,
+	Explanation: "A handler runs when the matcher and its `if` both match, so one whose `if` names a tool that the matcher leaves out never runs.\n\n" +
+		"Unlike a permission rule, `Edit(*.go)` does not cover Write. The finding is a warning when the matcher lists both tools and no handler in the group has a rule for the second.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeIf + `"Edit(*.go)"` + example.AfterField}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: example.BeforeIf + `"Bash(gofmt *)"` + example.AfterField}},
 }
@@ -68,52 +69,57 @@ func checkIfs(p *check.Pass) {
 		if h.If == "" || h.EventInfo == nil {
 			continue
 		}
-		n, rule := h.Node.Get("if"), hook.ParseIf(h.If)
-		switch {
-		case !h.EventInfo.Tool:
-			p.ReportKey(ifWrongEvent, n, `"if" works only on events about a tool call, so this %s handler never runs`, h.Event).
-				WithHint("remove it, and let the handler look at its input")
-		case rule.Flaw() != "":
-			reportFlaw(p, n, rule)
-		case schema.LookupTool(rule.Tool) == nil && !strings.HasPrefix(rule.Tool, check.MCPPrefix):
-			d := p.ReportValue(ifNeverMatches, n, "no tool is called %s, so this handler never runs", phrase.Quote(rule.Tool))
-			if suggest.Nearest(rule.Tool, schema.ToolNames()) == "" {
-				d.As(check.Warning)
-			}
-			if meant := suggest.Closest(rule.Tool, schema.ToolNames()); meant != "" {
-				d.WithHint(phrase.DidYouMean(meant))
-			}
-		case commandRuleFlaw(rule) != "":
-			p.ReportValue(ifNeverMatches, n, `this "if" misses the commands that it is meant for: %s`, commandRuleFlaw(rule)).
-				WithHint(`write one handler for each command, with a rule such as "Bash(git push *)"`).As(check.Warning)
-		case fileRuleFlaw(rule) != "":
-			p.ReportValue(ifNeverMatches, n, `this "if" misses the files that it is meant for: %s`, fileRuleFlaw(rule)).
-				WithHint(`write one handler for each pattern, with a rule such as "Edit(src/*.ts)"`).As(check.Warning)
-		default:
-			checkAgainstMatcher(p, h, rule, covered[h.Group])
-		}
+		p.About(h, func() {
+			checkIf(p, h)
+			checkAgainstMatcher(p, h, covered[h.Group])
+		})
 	}
 }
 
-func reportFlaw(p *check.Pass, n *jsondoc.Node, rule hook.If) {
-	d := p.ReportValue(ifNeverMatches, n, `this "if" fits no call, so the handler never runs: %s`, rule.Flaw())
+func checkIf(p *check.Pass, h *check.Handler) {
+	n, rule := h.Node.Get("if"), hook.ParseIf(h.If)
+	switch {
+	case p.NeverReason(h, hook.IfWithoutCall) != nil:
+		p.ReportKey(ifWrongEvent, n, `"if" works only on events about a tool call, so this %s handler never runs`, h.Event).
+			WithHint("remove it, and let the handler check its input")
+	case p.NeverReason(h, hook.UnmatchedIf) != nil:
+		reportUnmatchedIf(p, n, rule)
+	case schema.LookupTool(rule.Tool) == nil && !strings.HasPrefix(rule.Tool, check.MCPPrefix):
+		d := p.ReportValue(ifNeverMatches, n, "no tool is called %s, so this handler never runs", phrase.Quote(rule.Tool))
+		if suggest.Nearest(rule.Tool, schema.ToolNames()) == "" {
+			d.As(check.Warning)
+		}
+		if meant := suggest.Closest(rule.Tool, schema.ToolNames()); meant != "" {
+			d.WithHint(phrase.DidYouMean(meant))
+		}
+	case commandRuleMistake(rule) != "":
+		p.ReportValue(ifNeverMatches, n, `this "if" misses the commands that it is meant for: %s`, commandRuleMistake(rule)).
+			WithHint(`write one handler for each command, with a rule such as "Bash(git push *)"`).As(check.Warning)
+	case fileRuleMistake(rule) != "":
+		p.ReportValue(ifNeverMatches, n, `this "if" misses the files that it is meant for: %s`, fileRuleMistake(rule)).
+			WithHint(`write one handler for each pattern, with a rule such as "Edit(src/*.ts)"`).As(check.Warning)
+	}
+}
+
+func reportUnmatchedIf(p *check.Pass, n *jsondoc.Node, rule hook.If) {
+	d := p.ReportValue(ifNeverMatches, n, `this "if" matches no call, so the handler never runs: %s`, rule.Flaw())
 	name, _, _ := strings.Cut(n.Text, "(")
 	switch meant := check.SameName(name, schema.ToolNames()); {
 	case meant != "" && meant != name:
-		mended := meant + n.Text[len(name):]
-		d.WithHint("write "+phrase.Quote(mended)).WithValue(n, mended)
+		fixed := meant + n.Text[len(name):]
+		d.WithHint("write "+phrase.Quote(fixed)).WithValue(n, fixed)
 	case strings.ContainsAny(n.Text, "|,"):
 		d.WithHint("write one handler for each rule")
 	case schema.LookupTool(rule.Tool) == nil:
 		d.WithHint(`write one tool's name, or a rule such as "Bash(git push *)"`)
 	default:
-		d.WithHint("let the handler look at its input")
+		d.WithHint("let the handler check its input")
 	}
 }
 
-// commandRuleFlaw names what a rule for commands holds that people take for
-// syntax. Such a rule still fires on a command that the client cannot take apart.
-func commandRuleFlaw(rule hook.If) string {
+// commandRuleMistake names unsupported syntax in a rule for commands. Such a
+// rule still fires on a command that Claude Code cannot analyse.
+func commandRuleMistake(rule hook.If) string {
 	tool := schema.LookupTool(rule.Tool)
 	if tool == nil || tool.Rule != schema.CommandRule {
 		return ""
@@ -122,19 +128,19 @@ func commandRuleFlaw(rule hook.If) string {
 	variable, _, isAssignment := strings.Cut(rule.Content, "=")
 	switch content := rule.Content; {
 	case strings.ContainsAny(content, "|;") || strings.Contains(content, "&&") || strings.Contains(content, tool.Name+"("):
-		return "it is one pattern, and is compared with each simple command alone"
+		return "it is a single pattern, and each command in a line is compared with it separately"
 	case strings.HasPrefix(content, tool.Subject+":") && !isPrefix:
-		return "the client does not understand " + tool.Subject + ":"
+		return "Claude Code does not understand " + tool.Subject + ":"
 	case strings.HasPrefix(content, "^") || joinsWords(content, ".*"):
 		return "it is a wildcard pattern, not a regular expression"
 	case strings.Contains(content, ` "`) || strings.Contains(content, " '"):
-		return "it is compared with a command less its quotes"
+		return "quotes are removed from a command before it is compared"
 	case isAssignment && isVariableName(variable) && check.IsName(variable):
-		return "it is compared with a command less its leading assignments"
+		return "leading assignments are removed from a command before it is compared"
 	case strings.Contains(content, " > ") || strings.Contains(content, " >> "):
-		return "it is compared with a command less its redirects"
+		return "redirects are removed from a command before it is compared"
 	case isPrefix && strings.Contains(prefix, "*"):
-		return `before ":*", a star is no wildcard`
+		return `before ":*", a star is not a wildcard`
 	}
 	return ""
 }
@@ -145,9 +151,9 @@ func joinsWords(text, sign string) bool {
 	return before != "" && after != "" && check.IsName(before[len(before)-1:]+after[:1])
 }
 
-// fileRuleFlaw names what a rule for files holds that people take for syntax,
-// and that the client takes for a part of a file's name.
-func fileRuleFlaw(rule hook.If) string {
+// fileRuleMistake names unsupported syntax in a rule for files, which
+// Claude Code reads as part of a file's name.
+func fileRuleMistake(rule hook.If) string {
 	if !hasPathRule(rule.Tool) {
 		return ""
 	}
@@ -158,24 +164,23 @@ func fileRuleFlaw(rule hook.If) string {
 	case strings.ContainsAny(content, "|,"):
 		return "it is one pattern, not a list"
 	case strings.HasPrefix(content, subject+":"):
-		return "the client does not understand " + subject + ":"
+		return "Claude Code does not understand " + subject + ":"
 	case joinsWords(content, `\`) || strings.Contains(content, `\*`):
 		return `folders are separated by "/" on every system`
 	}
 	return ""
 }
 
-func checkAgainstMatcher(p *check.Pass, h *check.Handler, rule hook.If, covered []string) {
-	n, m := h.Node.Get("if"), p.Matcher(h)
-	if !m.Match(rule.Tool) {
-		// A matcher that fits nothing has its own finding.
-		if len(matchedValues(h.EventInfo, m)) > 0 || strings.Contains(h.Matcher, check.MCPPrefix) && m.Err() == nil {
+// checkAgainstMatcher compares an "if" with its group's matcher. covered holds the tools that the group's rules name.
+func checkAgainstMatcher(p *check.Pass, h *check.Handler, covered []string) {
+	n, m, rule := h.Node.Get("if"), p.Matcher(h), hook.ParseIf(h.If)
+	if p.NeverReason(h, hook.IfOutsideMatcher) != nil {
+		p.About(h.Group, func() {
 			p.ReportValue(ifAgainstMatcher, n, "the matcher %s leaves out %s, so this handler never runs", phrase.Quote(h.Matcher), rule.Tool).
-				WithHint("make the two name the same tool")
-		}
-		return
+				WithHint(`name the same tool in the matcher and in "if"`)
+		})
 	}
-	if rule.Content == "" || !hasPathRule(rule.Tool) {
+	if !h.EventInfo.Tool || rule.Content == "" || !hasPathRule(rule.Tool) || !m.Match(rule.Tool) {
 		return
 	}
 	for _, name := range m.Names {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/toolrule"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
@@ -17,6 +18,7 @@ type groupMatcher struct {
 	*hook.Matcher
 	node  *jsondoc.Node
 	event *schema.Event
+	never *hook.Reason // why it matches nothing, or nil
 }
 
 func checkMatchers(p *check.Pass) {
@@ -27,65 +29,74 @@ func checkMatchers(p *check.Pass) {
 			continue
 		}
 		seen[n] = true
-		m := groupMatcher{p.Matcher(h), n, h.EventInfo}
-		switch m.Kind {
-		case hook.MatcherAll:
-		case hook.MatcherIgnored:
-			if strings.Trim(n.Text, ".*^$ ") != "" {
-				p.ReportValue(matcherIgnored, n, "%s ignores matchers, so this group runs every time", h.Event).
-					WithHint("remove it, and let the handler look at its input")
-			}
-		case hook.MatcherList:
-			checkNames(p, m)
-		case hook.MatcherRegexp:
-			checkRegexp(p, m)
-		}
+		never := p.NeverReason(h, hook.InvalidMatcher, hook.UnmatchedMatcher)
+		p.About(h.Group, func() { checkMatcher(p, groupMatcher{p.Matcher(h), n, h.EventInfo, never}) })
 	}
 }
 
-// matchedValues returns the known values that a matcher fits.
+func checkMatcher(p *check.Pass, m groupMatcher) {
+	before := len(p.Findings)
+	switch m.Kind {
+	case hook.MatcherAll:
+	case hook.MatcherIgnored:
+		if strings.Trim(m.node.Text, ".*^$ ") != "" {
+			p.ReportValue(matcherIgnored, m.node, "%s ignores matchers, so this group runs every time", m.event.Name).
+				WithHint("remove it, and let the handler check its input")
+		}
+	case hook.MatcherList:
+		checkNames(p, m)
+	case hook.MatcherRegexp:
+		checkRegexp(p, m)
+	}
+	// Those checks look for the mistake behind a matcher. One that matches nothing is reported even if they find none.
+	if m.never != nil && len(p.Findings) == before {
+		p.ReportValue(matcherUnknown, m.node, "this group never runs: %s", m.never).WithHint(valuesHint(m.event)).As(check.Warning)
+	}
+}
+
+// matchedValues returns the known values that a matcher matches.
 func matchedValues(event *schema.Event, m *hook.Matcher) []string {
 	return slices.DeleteFunc(slices.Clone(check.KnownValues(event)), func(value string) bool { return !m.Match(value) })
 }
 
-// checkRegexp reports the gravest fault of a regular expression, if it has one.
+// checkRegexp reports the most serious mistake in a regular expression, if it has one.
 func checkRegexp(p *check.Pass, m groupMatcher) {
-	fitted := matchedValues(m.event, m.Matcher) // this also shows whether it is too slow
+	matched := matchedValues(m.event, m.Matcher) // this also shows whether it is too slow
 	terms := Alternatives(m.node.Text)
 	switch {
 	case m.event.Watches && strings.ContainsAny(m.node.Text, "*?[\\"):
 		p.ReportValue(matcherGlob, m.node, "%s watches the names in its matcher as they are written, so a pattern watches no file", m.event.Name).
 			WithHint(`list the files, with "|" between them`)
 	case m.event.Watches && strings.ContainsAny(m.node.Text, "/,"):
-		p.ReportValue(matcherUnknown, m.node, "%s compares its matcher with a file's base name, so a path or a list with commas fits no file", m.event.Name).
+		p.ReportValue(matcherUnknown, m.node, "%s compares its matcher with a file's base name, so a path or a list with commas matches no file", m.event.Name).
 			WithHint(`list base names, with "|" between them`).As(check.Warning)
-	case m.event.Tool && slices.ContainsFunc(terms, m.isNoName):
-		reportNoName(p, m, terms, len(fitted))
+	case m.event.Tool && slices.ContainsFunc(terms, m.isNotAName):
+		reportNotAName(p, m, terms, len(matched))
 	case m.Err() != nil:
-		p.ReportValue(matcherInvalid, m.node, "this matcher fits nothing, so the group never runs: %v", m.Err()).WithHint(invalidHint(terms))
+		p.ReportValue(matcherInvalid, m.node, "this matcher matches nothing, so the group never runs: %v", m.Err()).WithHint(invalidHint(terms))
 	case m.event.Watches:
 	case len(terms) > 1 && slices.ContainsFunc(terms, func(t term) bool { return t.Text == "" && !t.start }):
-		p.ReportValue(matcherTooWide, m.node, "an empty alternative makes this matcher fit every %s", check.MatchSubject(m.event)).WithHint(`remove the stray "|"`)
+		p.ReportValue(matcherTooWide, m.node, "an empty alternative makes this matcher match every %s", check.MatchSubject(m.event)).WithHint(`remove the stray "|"`)
 	case m.event.Tool && strings.HasPrefix(m.node.Text, "[") && check.ListsTools(m.node.Text):
-		p.ReportValue(matcherTooWide, m.node, "square brackets make this matcher fit any tool with one of these letters").WithHint(writeList(m.node.Text))
+		p.ReportValue(matcherTooWide, m.node, "square brackets make this matcher match any tool with one of these letters").WithHint(writeList(m.node.Text))
 	case m.event.Tool && slices.ContainsFunc(terms, isRuleForAll):
-		p.ReportValue(matcherGlob, m.node, "a matcher is no permission rule, so this one works only by luck").WithHint("write the tool's name alone")
+		p.ReportValue(matcherGlob, m.node, "a matcher is not a permission rule, so this one works only by luck").WithHint("write the tool's name alone")
 	case len(globStars(m.node.Text)) > 0:
 		reportGlob(p, m)
 	case checkNames(p, m):
-	case len(fitted) == 0 && m.event.Tool && recased(terms) != "":
-		p.ReportValue(matcherCase, m.node, "matchers are case-sensitive, so this one fits no built-in tool").
-			WithHint(phrase.DidYouMean(recased(terms))).As(check.Warning) // it may be meant for an MCP server's tools
-	case len(fitted) == 0 && fitsNothingElse(m, terms):
-		p.ReportValue(matcherUnknown, m.node, "this regular expression fits no %s, so the group never runs", check.MatchSubject(m.event)).
+	case len(matched) == 0 && m.event.Tool && miscasedTool(terms) != "":
+		p.ReportValue(matcherCase, m.node, "matchers are case-sensitive, so this one matches no built-in tool").
+			WithHint(phrase.DidYouMean(miscasedTool(terms))).As(check.Warning) // it may be meant for an MCP server's tools
+	case len(matched) == 0 && cannotMatchCustom(m, terms):
+		p.ReportValue(matcherUnknown, m.node, "this regular expression matches no %s, so the group never runs", check.MatchSubject(m.event)).
 			WithHint(valuesHint(m.event)).As(check.Warning)
 	case m.event.Tool:
-		checkWidth(p, m, terms, fitted)
+		checkWidth(p, m, terms, matched)
 	}
 }
 
-// fitsNothingElse reports whether an expression that fits no known value cannot fit one that users add, either.
-func fitsNothingElse(m groupMatcher, terms []term) bool {
+// cannotMatchCustom reports whether an expression that matches no known value cannot match one that users add, either.
+func cannotMatchCustom(m groupMatcher, terms []term) bool {
 	if !m.event.Tool {
 		return !m.event.MatchOpen || strings.HasPrefix(m.node.Text, "/")
 	}
@@ -100,8 +111,8 @@ func fitsNothingElse(m groupMatcher, terms []term) bool {
 	})
 }
 
-// recased returns the tool whose name, in the wrong case, starts one of the terms, or "".
-func recased(terms []term) string {
+// miscasedTool returns the tool whose name, in the wrong case, starts one of the terms, or "".
+func miscasedTool(terms []term) string {
 	for _, t := range terms {
 		name := t.leadingName()
 		if meant := check.SameName(name, schema.ToolNames()); meant != name && strings.EqualFold(meant, name) {
@@ -119,7 +130,7 @@ func isRuleForAll(t term) bool {
 	})
 }
 
-// writeList is the hint for names of tools with the wrong signs around them.
+// writeList is the hint for names of tools with the wrong punctuation around them.
 func writeList(text string) string {
 	return "write " + phrase.Quote(strings.Join(strings.FieldsFunc(text, check.IsPunctuation), "|"))
 }
@@ -134,11 +145,10 @@ func invalidHint(terms []term) string {
 	return ""
 }
 
-// isNoName reports whether an alternative is about more than a tool's name: it
+// isNotAName reports whether an alternative is about more than a tool's name: it
 // is a permission rule, or it needs a character that no name has.
-func (m groupMatcher) isNoName(t term) bool {
-	name, content, isCall := strings.Cut(t.Text, "(")
-	if isCall && schema.LookupTool(name) != nil && strings.HasSuffix(content, ")") {
+func (m groupMatcher) isNotAName(t term) bool {
+	if rule := toolrule.Parse(t.Text); rule.Form == toolrule.WithContent && schema.LookupTool(rule.Name) != nil {
 		return len(matchedValues(m.event, hook.ParseMatcher(m.event, t.Text))) == 0
 	}
 	if strings.HasPrefix(t.Text, "*.") || strings.HasPrefix(t.Text, "**/") {
@@ -147,15 +157,15 @@ func (m groupMatcher) isNoName(t term) bool {
 	return !check.IsName(required(t.Text))
 }
 
-func reportNoName(p *check.Pass, m groupMatcher, terms []term, fitted int) {
-	text := terms[slices.IndexFunc(terms, m.isNoName)].Text
+func reportNotAName(p *check.Pass, m groupMatcher, terms []term, matched int) {
+	text := terms[slices.IndexFunc(terms, m.isNotAName)].Text
 	rule := hook.ParseIf(text)
 	outcome, severity := "the group never runs", check.Error
 	switch {
-	case fitted == len(schema.Tools):
+	case matched == len(schema.Tools):
 		outcome, severity = `its "||" makes the group run for every tool`, check.Warning
-	case m.Err() == nil && slices.ContainsFunc(terms, func(t term) bool { return !m.isNoName(t) }):
-		outcome, severity = fmt.Sprintf("%s fits nothing", phrase.Quote(text)), check.Warning
+	case m.never == nil && m.Err() == nil && slices.ContainsFunc(terms, func(t term) bool { return !m.isNotAName(t) }):
+		outcome, severity = fmt.Sprintf("%s matches nothing", phrase.Quote(text)), check.Warning
 	}
 	d := p.ReportValue(matcherNotAName, m.node, "a matcher sees only the tool's name, so %s", outcome).As(severity)
 	switch {
@@ -165,7 +175,7 @@ func reportNoName(p *check.Pass, m groupMatcher, terms []term, fitted int) {
 	case schema.LookupTool(rule.Tool) != nil:
 		d.WithHint(fmt.Sprintf(`match %q, and write one handler with an "if" for each rule`, rule.Tool))
 	case strings.HasPrefix(text, "!"):
-		d.WithHint(`to fit all tools but one, write "^(?!Bash$)"`)
+		d.WithHint(`to match all tools but one, write "^(?!Bash$)"`)
 	case check.ListsTools(m.node.Text):
 		d.WithHint(writeList(m.node.Text))
 	case strings.ContainsAny(text, `:="'`):
@@ -197,9 +207,12 @@ func moveRuleToIf(matcher *jsondoc.Node, rule hook.If) check.Edits {
 
 func reportGlob(p *check.Pass, m groupMatcher) {
 	text, outcome := m.node.Text, "works only by luck"
+	if m.never != nil {
+		outcome = "matches nothing"
+	}
 	for _, i := range slices.Backward(globStars(text)) {
-		if rest := text[i+1:]; rest != "" && rest[0] != '|' {
-			outcome = "misses what it is meant to fit"
+		if rest := text[i+1:]; m.never == nil && rest != "" && rest[0] != '|' {
+			outcome = "misses what it is meant to match"
 		}
 		text = text[:i] + "." + text[i:]
 	}
@@ -207,8 +220,8 @@ func reportGlob(p *check.Pass, m groupMatcher) {
 		WithHint("write "+phrase.Quote(text)).WithValue(m.node, text)
 }
 
-// checkWidth reports the tools that an expression fits only because their names hold another tool's.
-func checkWidth(p *check.Pass, m groupMatcher, terms []term, fitted []string) {
+// checkWidth reports the tools that an expression matches only because their names contain another tool's.
+func checkWidth(p *check.Pass, m groupMatcher, terms []term, matched []string) {
 	var names, meant []string
 	for _, t := range terms {
 		if name, open := strings.CutSuffix(t.Text, ".*"); schema.LookupTool(name) != nil {
@@ -221,8 +234,8 @@ func checkWidth(p *check.Pass, m groupMatcher, terms []term, fitted []string) {
 		return
 	}
 	whole := hook.ParseMatcher(m.event, strings.Join(meant, "|"))
-	if extra := slices.DeleteFunc(fitted, whole.Match); len(extra) > 0 && whole.Err() == nil {
-		p.ReportValue(matcherTooWide, m.node, "as a regular expression this fits any name that holds %s, so also %s", phrase.Or(names), phrase.And(extra)).
-			WithHint("to fit whole names, write " + phrase.Quote(wholeNames(terms)))
+	if extra := slices.DeleteFunc(matched, whole.Match); len(extra) > 0 && whole.Err() == nil {
+		p.ReportValue(matcherTooWide, m.node, "as a regular expression this matches any name that contains %s, so it also matches %s", phrase.Or(names), phrase.And(extra)).
+			WithHint("to match whole names, write " + phrase.Quote(wholeNames(terms)))
 	}
 }

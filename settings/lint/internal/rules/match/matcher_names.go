@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/hook"
@@ -15,28 +14,28 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
 )
 
-// A miss is a name in a matcher that fits nothing.
+// A miss is a name in a matcher that matches nothing.
 type miss struct {
 	term
 	rule  *check.Rule
 	meant string // may be empty
-	sure  bool   // no newer client and no plugin will give it a meaning
+	sure  bool   // no newer Claude Code and no plugin will give it a meaning
 }
 
-// checkNames checks the plain names of a matcher, and reports whether it found a fault.
+// checkNames checks the plain names of a matcher, and reports whether it found a mistake.
 func checkNames(p *check.Pass, m groupMatcher) bool {
 	terms := m.terms()
 	if len(terms) == 0 {
-		p.ReportValue(matcherUnknown, m.node, "this matcher holds no name, so the group never runs").WithHint("to match everything, remove it")
+		p.ReportValue(matcherUnknown, m.node, "this matcher has no name in it, so the group never runs").WithHint("to match everything, remove it")
 		return true
 	}
 	var misses []miss
 	for _, t := range terms {
-		if found, ok := judgeName(m.event, t); ok && (m.event.Tool || !definesAgent(p, t.Text)) {
+		if found, ok := findMiss(m.event, t); ok && (m.event.Tool || !definesAgent(p, t.Text)) {
 			misses = append(misses, found)
 		}
 	}
-	dead := len(misses) == len(terms)
+	dead := m.never != nil || len(misses) == len(terms)
 	if !dead {
 		// Naming a tool twice, or one that is gone, does no harm beside the right name.
 		misses = slices.DeleteFunc(misses, func(x miss) bool {
@@ -73,8 +72,8 @@ func (m groupMatcher) terms() []term {
 	return terms
 }
 
-// judgeName reports whether a term is a plain name that fits nothing, and why.
-func judgeName(event *schema.Event, t term) (miss, bool) {
+// findMiss reports whether a term is a plain name that matches nothing, and why.
+func findMiss(event *schema.Event, t term) (miss, bool) {
 	values, name := check.KnownValues(event), t.Text
 	whole := t.start && t.end
 	plain := name != "" && check.IsName(strings.ReplaceAll(name, " ", ""))
@@ -105,13 +104,13 @@ func judgeName(event *schema.Event, t term) (miss, bool) {
 	if near := suggest.Nearest(name, values); near != "" || len(name) > len("Write") && event.Tool {
 		return miss{t, matcherUnknown, near, near != ""}, true
 	}
-	return miss{t, matcherUnknown, suggest.Closest(name, values), !event.Tool && isOthersValue(name)}, true
+	return miss{t, matcherUnknown, suggest.Closest(name, values), !event.Tool && isValueOfAnyEvent(name)}, true
 }
 
 // definesAgent reports whether the project or the user has an agent of this name.
 func definesAgent(p *check.Pass, name string) bool {
 	file := filepath.Join("agents", name+".md")
-	return fspath.Taken(p.Dir, check.ProjectDir, file) || p.Paths.Config != "" && fspath.Taken(p.Paths.Config, file)
+	return p.FS.Occupied(filepath.Join(p.Dir, check.ProjectDir, file)) || p.Paths.Config != "" && p.FS.Occupied(filepath.Join(p.Paths.Config, file))
 }
 
 // isModelName tells "claude-haiku-4-5" from an alias, and from a name with its date.
@@ -120,8 +119,8 @@ func isModelName(name string) bool {
 	return strings.Contains(name, "-") && digits != len("20060102")
 }
 
-// isOthersValue reports whether some event's matcher does see this value.
-func isOthersValue(name string) bool {
+// isValueOfAnyEvent reports whether some event's matcher does see this value.
+func isValueOfAnyEvent(name string) bool {
 	return schema.LookupTool(name) != nil || slices.ContainsFunc(schema.Events, func(e *schema.Event) bool { return slices.Contains(e.MatchValues, name) })
 }
 
@@ -131,7 +130,7 @@ func reportMisses(p *check.Pass, m groupMatcher, misses []miss, dead bool) *chec
 	for i, x := range misses {
 		names[i] = phrase.Quote(x.Text)
 	}
-	rule, mended := misses[0].rule, m.mended(misses)
+	rule, fixed := misses[0].rule, m.fixed(misses)
 	problem := fmt.Sprintf("no %s is called %s", check.MatchSubject(m.event), phrase.Or(names))
 	switch rule {
 	case matcherCase:
@@ -145,16 +144,16 @@ func reportMisses(p *check.Pass, m groupMatcher, misses []miss, dead bool) *chec
 	d := p.ReportValue(rule, m.node, "%s", problem)
 	switch {
 	case rule.Fixable:
-		return d.WithHint("write "+phrase.Quote(mended)).WithValue(m.node, mended)
-	case mended != m.node.Text:
-		return d.WithHint(phrase.DidYouMean(mended))
+		return d.WithHint("write "+phrase.Quote(fixed)).WithValue(m.node, fixed)
+	case fixed != m.node.Text:
+		return d.WithHint(phrase.DidYouMean(fixed))
 	}
 	return d.WithHint(valuesHint(m.event))
 }
 
-// mended returns the matcher with what each miss meant in its place.
-func (m groupMatcher) mended(misses []miss) string {
-	// A pattern would turn a list into an expression whose other names fit parts of names.
+// fixed returns the matcher with what each miss meant in its place.
+func (m groupMatcher) fixed(misses []miss) string {
+	// A pattern would turn a list into an expression whose other names match parts of names.
 	if terms := m.terms(); m.Kind == hook.MatcherList && misses[0].rule == matcherMCPServer && len(terms) > 1 {
 		for _, x := range misses {
 			terms[slices.Index(terms, x.term)].Text = x.meant
@@ -176,9 +175,9 @@ func valuesHint(event *schema.Event) string {
 	case event.Tool:
 		return "the tools of MCP servers are called mcp__SERVER__TOOL"
 	case event.Undated:
-		return "it is a model's full name without the date, such as claude-haiku-4-5"
+		return "use a model's full name without the date, such as claude-haiku-4-5"
 	case event.MatchOpen:
-		return "the matcher sees the input's " + event.MatchField + ", whole"
+		return "the matcher is compared with the whole " + event.MatchField + " of the input"
 	}
-	return "it is " + phrase.Or(event.MatchValues)
+	return "use " + phrase.Or(event.MatchValues)
 }

@@ -107,7 +107,7 @@ func operators(expr string) []int {
 	return offsets
 }
 
-// required returns the literal characters that a name must hold to fit an
+// required returns the literal characters that a name must hold to match an
 // alternative: those outside groups, classes and counts that may not be left out.
 func required(expr string) string {
 	var chars []byte
@@ -155,7 +155,7 @@ func globStars(expr string) []int {
 	return stars
 }
 
-// wholeNames writes the terms as an expression that fits only whole names.
+// wholeNames writes the terms as an expression that matches only whole names.
 func wholeNames(terms []term) string {
 	texts := make([]string, len(terms))
 	for i, t := range terms {
