@@ -37,7 +37,7 @@ func TestCodeSyntax(t *testing.T) {
 
 func TestWrongInterpreter(t *testing.T) {
 	checkCommands(t, []commandTest{
-		{command: "python3 @/guard.sh", want: "error wrong-interpreter", says: "written in shell, and this reads it as Python"},
+		{command: "python3 @/guard.sh", want: "error wrong-interpreter", says: "written in shell, but this runs it as Python"},
 		{command: "bash @/guard.py", want: "error wrong-interpreter", says: "fails closed"},
 		{command: "node @/a.py", files: map[string]string{"a.py": "print(1)\n"}, want: "warning wrong-interpreter"},
 		{command: "python3 @/a.sh", files: map[string]string{"a.sh": "#!/usr/bin/env python3\nprint(1)\n"}},

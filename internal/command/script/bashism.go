@@ -18,9 +18,9 @@ type Effect int
 
 // The effects, from the mildest.
 const (
-	Misread Effect = iota // it runs on, with another meaning
+	Misread Effect = iota // it runs, but with another meaning
 	Fails                 // the command fails, and the script goes on
-	Aborts                // dash exits 2 if it comes to run it
+	Aborts                // dash exits 2 when it reaches it
 	Refused               // dash exits 2 as soon as it reads it
 )
 

@@ -21,7 +21,7 @@ func lowerCode(s *Script, d *dialect, src string) (program, error) {
 	m.budget = 10_000 + 20*len(src)
 	m.readInput(s)
 	m.readCommands(s)
-	p := program{planners: m.findStatuses(), functions: map[string][]step{}}
+	p := program{statusFuncs: m.findStatuses(), functions: map[string][]step{}}
 	p.main = m.block(statements, top)
 	for name, f := range m.functions {
 		if f != nil {
@@ -49,7 +49,7 @@ func (m *module) block(block []tokentree.Statement, in *scope) (steps []step) {
 			n = runOf(block, tokentree.Catch)
 			steps = append(steps, m.try(block[:n], in))
 		default:
-			steps = append(steps, branch{arms: []arm{{body: m.block(s.Body, in)}}})
+			steps = append(steps, branchStep{arms: []arm{{body: m.block(s.Body, in)}}})
 		}
 		block = block[n:]
 	}
@@ -70,7 +70,7 @@ func runOf(block []tokentree.Statement, clauses ...tokentree.Role) int {
 	return n
 }
 
-func (m *module) ifChain(clauses []tokentree.Statement, in *scope) (b branch) {
+func (m *module) ifChain(clauses []tokentree.Statement, in *scope) (b branchStep) {
 	for _, clause := range clauses {
 		b.arms = append(b.arms, arm{body: m.block(clause.Body, in), matched: m.matches(clause.Head, in)})
 		b.complete = clause.Role == tokentree.Else
@@ -78,8 +78,8 @@ func (m *module) ifChain(clauses []tokentree.Statement, in *scope) (b branch) {
 	return b
 }
 
-func (m *module) try(clauses []tokentree.Statement, in *scope) branch {
-	b := branch{complete: true}
+func (m *module) try(clauses []tokentree.Statement, in *scope) branchStep {
+	b := branchStep{complete: true}
 	routine := !slices.ContainsFunc(clauses[0].Body, func(s tokentree.Statement) bool { return m.handlesInput(s.Head, in) })
 	for i, clause := range clauses {
 		b.arms = append(b.arms, arm{body: m.block(clause.Body, in), recovery: i > 0, routine: routine})
@@ -101,47 +101,47 @@ func (m *module) effects(ts tokentree.Tokens, in *scope) []step {
 	name, next := ts.Dotted(0)
 	switch {
 	case ts[0].Is("return"):
-		return append(m.expression(ts[1:], in), m.quit(ts[1:], in, quit{Span: span, returns: true})...)
+		return append(m.expression(ts[1:], in), m.exitStep(ts[1:], in, exitStep{Span: span, returns: true})...)
 	case ts[0].Is("raise", "throw") && !ts.At(1).Is("SystemExit"):
 		return []step{m.throw(ts, span)}
 	case ts[0].Is("assert") && m.syntax == tokentree.Python:
 		return []step{m.assert(ts, span)}
 	case name == "process.exitCode" && ts.At(next).Is("="):
-		return m.quit(ts[next+1:], in, quit{Span: span, postponed: true})
+		return m.exitStep(ts[next+1:], in, exitStep{Span: span, postponed: true})
 	case len(ts) == 3 && ts[1].Is("=") && in.lookup(name) != nil && in.lookup(name).status:
-		return []step{plan{span, number(ts[2:], in)}}
+		return []step{statusStep{span, number(ts[2:], in)}}
 	}
 	steps := m.expression(ts, in)
-	if call, ok := lastOf(steps).(invoke); ok && m.resultOf(ts) != nil {
+	if call, ok := lastOf(steps).(callStep); ok && m.resultOf(ts) != nil {
 		call.dropped = true
 		steps[len(steps)-1] = call
 	}
-	if name != "" && len(steps) == 0 && next == len(ts)-1 && ts[next].Opens("(") && m.isForeign(name, in) {
-		return []step{foreign{}}
+	if name != "" && len(steps) == 0 && next == len(ts)-1 && ts[next].Opens("(") && m.isOpaque(name, in) {
+		return []step{opaqueStep{}}
 	}
 	return steps
 }
 
 // throw returns the step of an exception, which ends the script with status 1 where nothing catches it.
-func (m *module) throw(ts tokentree.Tokens, span Span) branch {
-	body := []step{say{Span: span, stream: shell.Stderr, text: ts.Strings()}, quit{Span: span, code: 1}}
+func (m *module) throw(ts tokentree.Tokens, span Span) branchStep {
+	body := []step{printStep{Span: span, stream: shell.Stderr, text: ts.Strings()}, exitStep{Span: span, code: 1}}
 	if m.catches {
-		body = []step{quit{Span: span, code: Unknown}}
+		body = []step{exitStep{Span: span, code: Unknown}}
 	}
-	return branch{complete: true, arms: []arm{{recovery: true, body: body}}}
+	return branchStep{complete: true, arms: []arm{{recovery: true, body: body}}}
 }
 
 // assert returns the step of an assertion, which may throw its message.
-func (m *module) assert(ts tokentree.Tokens, span Span) branch {
+func (m *module) assert(ts tokentree.Tokens, span Span) branchStep {
 	var message tokentree.Tokens
 	if comma := ts.Index(","); comma > 0 {
 		message = ts[comma:]
 	}
-	return branch{arms: m.throw(message, span).arms}
+	return branchStep{arms: m.throw(message, span).arms}
 }
 
-// isForeign reports whether a call as a statement of its own runs code that is not in sight.
-func (m *module) isForeign(name string, in *scope) bool {
+// isOpaque reports whether a call as a statement of its own runs code from outside this source.
+func (m *module) isOpaque(name string, in *scope) bool {
 	first, _, dotted := strings.Cut(name, ".")
 	if sym := in.lookup(first); dotted && sym != nil {
 		if len(sym.definitions) == 1 && sym.definitions[0].expr.Has("open") && !strings.Contains(sym.definitions[0].expr.Strings(), "/dev/") {
@@ -154,11 +154,11 @@ func (m *module) isForeign(name string, in *scope) bool {
 }
 
 func (m *module) expression(ts tokentree.Tokens, in *scope) (steps []step) {
-	if !m.afford(ts) {
+	if !m.charge(ts) {
 		return nil
 	}
 	if values, condition := alternatives(ts); condition != nil {
-		b := branch{complete: true}
+		b := branchStep{complete: true}
 		for i, value := range values {
 			b.arms = append(b.arms, arm{body: m.expression(value, in), matched: i == 0 && m.matches(condition, in)})
 		}
@@ -169,7 +169,7 @@ func (m *module) expression(ts tokentree.Tokens, in *scope) (steps []step) {
 		for _, operand := range operands[1:] {
 			rest.body = append(rest.body, m.expression(operand, in)...)
 		}
-		return append(m.expression(operands[0], in), branch{arms: []arm{rest}})
+		return append(m.expression(operands[0], in), branchStep{arms: []arm{rest}})
 	}
 	for i := 0; i < len(ts); i++ {
 		name, next := ts.Dotted(i)
@@ -188,20 +188,20 @@ func (m *module) expression(ts tokentree.Tokens, in *scope) (steps []step) {
 	return steps
 }
 
-func (m *module) inPlace(f *tokentree.Function) invoke {
-	return invoke{body: m.block(f.Body, m.scopes[f]), stdout: shell.Stdout, stderr: shell.Stderr}
+func (m *module) inPlace(f *tokentree.Function) callStep {
+	return callStep{body: m.block(f.Body, m.scopes[f]), stdout: shell.Stdout, stderr: shell.Stderr}
 }
 
 // passed returns the steps of the arguments of a call, which may run those that are functions.
 func (m *module) passed(method string, args tokentree.Tokens, in *scope) (steps []step) {
 	topic := args.At(0).Text
 	for _, arg := range args.Split(",") {
-		var callback invoke
+		var callback callStep
 		switch {
 		case arg[0].Kind == tokentree.Func:
 			callback = m.inPlace(arg[0].Func)
 		case len(arg) == 1 && arg[0].Kind == tokentree.Name && m.callee(arg[0].Text) != nil:
-			callback = invoke{name: arg[0].Text, stdout: shell.Stdout, stderr: shell.Stderr}
+			callback = callStep{name: arg[0].Text, stdout: shell.Stdout, stderr: shell.Stderr}
 		default:
 			steps = append(steps, m.expression(arg, in)...)
 			continue
@@ -211,7 +211,7 @@ func (m *module) passed(method string, args tokentree.Tokens, in *scope) (steps 
 			continue
 		}
 		failure := method == "catch" || method == "setTimeout" || topic == "error" || topic == "uncaughtException" || topic == "unhandledRejection"
-		steps = append(steps, branch{arms: []arm{{body: []step{callback}, recovery: failure}}})
+		steps = append(steps, branchStep{arms: []arm{{body: []step{callback}, recovery: failure}}})
 	}
 	return steps
 }
@@ -220,18 +220,18 @@ func (m *module) call(name string, args tokentree.Token, span Span, in *scope) [
 	method := name[strings.LastIndexByte(name, '.')+1:]
 	f := m.callee(name)
 	if f == nil && slices.Contains(m.exits, name) {
-		return m.quit(args.Items, in, quit{Span: span})
+		return m.exitStep(args.Items, in, exitStep{Span: span})
 	}
 	steps := m.passed(method, args.Items, in)
 	switch {
 	case f != nil:
-		return append(steps, invoke{name: f.Name, text: textOf(args.Items), codes: m.numbers(f, args.Items, in), stdout: shell.Stdout, stderr: shell.Stderr})
+		return append(steps, callStep{name: f.Name, text: textOf(args.Items), codes: m.numbers(f, args.Items, in), stdout: shell.Stdout, stderr: shell.Stderr})
 	case slices.Contains(m.stdout, name), slices.Contains(m.stderr, name), slices.Contains(m.dumps, name):
-		return append(steps, m.say(name, args.Items, span, in))
+		return append(steps, m.printStep(name, args.Items, span, in))
 	case under(name, []string{"logging", "logger"}) && method != "basicConfig" && method != "getLogger":
-		return append(steps, say{Span: span, stream: shell.Stderr})
+		return append(steps, printStep{Span: span, stream: shell.Stderr})
 	case name == "sys.stdin.read", name == "json.load" && len(args.Items) > 0 && m.readsStdin(args.Items, 0):
-		return append(steps, consume{span})
+		return append(steps, readStep{span})
 	}
 	return steps
 }

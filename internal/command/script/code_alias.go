@@ -7,7 +7,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/command/tokentree"
 )
 
-// noteAliases teaches the dialect the other names that a statement gives to the library's.
+// noteAliases adds to the dialect the aliases that a statement gives to library names.
 func (d *dialect) noteAliases(ts tokentree.Tokens) {
 	switch {
 	case d.syntax == tokentree.Python && ts.At(0).Is("import"):

@@ -10,7 +10,7 @@ import (
 // matches reports whether a condition judges the input: by a pattern, by a function
 // of the module, or by a result of one. A check of the input's shape does not count.
 func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
-	condition = lessCount(condition)
+	condition = withoutCount(condition)
 	if isFlag(condition, "blocked", "should_block", "shouldblock", "denied", "dangerous", "forbidden") {
 		return true
 	}
@@ -20,19 +20,19 @@ func (m *module) matches(condition tokentree.Tokens, in *scope) bool {
 	if condition[0].Is("not", "!") && isFlag(condition[1:], "ok", "valid", "safe", "allowed") {
 		return m.operandSource(condition, in).relation == derived
 	}
-	negated, judges := condition.Has("not", "!"), condition.Has(m.matchers...)
+	negated, predicates := condition.Has("not", "!"), condition.Has(m.matchers...)
 	for run, i := range condition.Places() {
 		if text, literal := run[i].Literal(); literal && (text == "" || negated && run.At(i+1).Is("not", "in")) {
 			return false
 		}
-		judges = judges || run[i].Kind == tokentree.Name && m.callee(run[i].Text) != nil
+		predicates = predicates || run[i].Kind == tokentree.Name && m.callee(run[i].Text) != nil
 	}
 	from := m.operandSource(condition, in)
-	return judges && from.fromInput() || !negated && from.relation == derived && condition[0].Kind == tokentree.Name && len(condition) == 1
+	return predicates && from.fromInput() || !negated && from.relation == derived && condition[0].Kind == tokentree.Name && len(condition) == 1
 }
 
-// lessCount returns x for a condition which asks whether x has any items, and any other as it is.
-func lessCount(condition tokentree.Tokens) tokentree.Tokens {
+// withoutCount returns x for a condition which asks whether x has any items, and any other as it is.
+func withoutCount(condition tokentree.Tokens) tokentree.Tokens {
 	if len(condition) == 1 && condition[0].Opens("(") {
 		condition = condition[0].Items
 	}

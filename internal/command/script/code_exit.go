@@ -7,15 +7,15 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// quit returns the steps of an exit or a return with a status.
-func (m *module) quit(status tokentree.Tokens, in *scope, q quit) []step {
-	if !m.afford(status) {
+// exitStep returns the steps of an exit or a return with a status.
+func (m *module) exitStep(status tokentree.Tokens, in *scope, q exitStep) []step {
+	if !m.charge(status) {
 		return nil
 	}
 	if values, condition := alternatives(status); condition != nil {
-		b := branch{complete: true}
+		b := branchStep{complete: true}
 		for i, value := range values {
-			b.arms = append(b.arms, arm{body: m.quit(value, in, q), matched: i == 0 && m.matches(condition, in)})
+			b.arms = append(b.arms, arm{body: m.exitStep(value, in, q), matched: i == 0 && m.matches(condition, in)})
 		}
 		return []step{b}
 	}
@@ -24,10 +24,10 @@ func (m *module) quit(status tokentree.Tokens, in *scope, q quit) []step {
 	case q.returns:
 		q.code = number(status, in)
 	case f != nil:
-		return []step{invoke{name: f.Name, stdout: shell.Stdout, stderr: shell.Stderr, status: true}, q}
+		return []step{callStep{name: f.Name, stdout: shell.Stdout, stderr: shell.Stderr, status: true}, q}
 	case status[0].Kind == tokentree.String && m.syntax == tokentree.Python:
 		q.code = 1
-		return []step{say{Span: q.Span, stream: shell.Stderr, text: status.Strings()}, q}
+		return []step{printStep{Span: q.Span, stream: shell.Stderr, text: status.Strings()}, q}
 	default:
 		q.code = number(status, in)
 		if i := slices.Index(in.params, in.names[status[0].Text]); i >= 0 && len(status) == 1 && !in.params[i].assigned {
@@ -60,7 +60,7 @@ func (m *module) resultOf(expr tokentree.Tokens) *tokentree.Function {
 
 // findStatuses marks the variables whose only use is as the exit status, and returns the functions that give it.
 func (m *module) findStatuses() map[string]bool {
-	planners, reads := map[string]bool{}, map[*symbol]int{}
+	statusFuncs, reads := map[string]bool{}, map[*symbol]int{}
 	var statuses []*symbol
 	for _, l := range m.lines {
 		for run, i := range l.tokens.Places() {
@@ -74,7 +74,7 @@ func (m *module) findStatuses() map[string]bool {
 				statuses = append(statuses, l.in.lookup(run[next+1].Text))
 			case run.At(next+2).Is("then") && m.callee(name) != nil:
 				if then, _ := run.At(next + 3).Items.Dotted(0); slices.Contains(m.exits, then) {
-					planners[name] = true
+					statusFuncs[name] = true
 				}
 			case !run.At(next).Is("="):
 				reads[l.in.lookup(run[i].Text)]++
@@ -88,11 +88,11 @@ func (m *module) findStatuses() map[string]bool {
 		sym.status = len(sym.definitions) > 1
 		if len(sym.definitions) == 1 && !sym.definitions[0].derived && sym.definitions[0].keys == nil {
 			if f := m.resultOf(sym.definitions[0].expr); f != nil {
-				planners[f.Name] = true
+				statusFuncs[f.Name] = true
 			}
 		}
 	}
-	return planners
+	return statusFuncs
 }
 
 // numbers returns a call's arguments as exit statuses, by the place of their parameters.

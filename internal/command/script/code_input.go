@@ -71,7 +71,7 @@ func (m *module) definitionSource(d definition) source {
 
 // sourceOf returns how an expression's value comes from the input.
 func (m *module) sourceOf(expr tokentree.Tokens, in *scope) source {
-	if !m.afford(expr) {
+	if !m.charge(expr) {
 		return source{}
 	}
 	values, _ := alternatives(expr)
@@ -98,7 +98,7 @@ func (m *module) operandSource(expr tokentree.Tokens, in *scope) source {
 	}
 	found := unrelated
 	for run, i := range expr.Places() {
-		if !m.afford(nil) {
+		if !m.charge(nil) {
 			break
 		}
 		switch {

@@ -8,9 +8,9 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// say returns the step of a call that prints.
-func (m *module) say(name string, arguments tokentree.Tokens, span Span, in *scope) say {
-	s := say{Span: span, stream: shell.Stdout}
+// printStep returns the step of a call that prints.
+func (m *module) printStep(name string, arguments tokentree.Tokens, span Span, in *scope) printStep {
+	s := printStep{Span: span, stream: shell.Stdout}
 	if slices.Contains(m.stderr, name) {
 		s.stream = shell.Stderr
 	}
@@ -43,7 +43,7 @@ func streamOf(file tokentree.Tokens) shell.Stream {
 }
 
 // setValue finds the objects that printing an expression shows.
-func (m *module) setValue(s *say, expr tokentree.Tokens, in *scope) {
+func (m *module) setValue(s *printStep, expr tokentree.Tokens, in *scope) {
 	if first := expr[0]; first.Kind == tokentree.String && strings.HasPrefix(first.Text, tokentree.Gap) && len(first.Items) > 0 {
 		expr = first.Items[0].Items
 	} else if sym := in.lookup(first.Text); len(expr) == 1 && first.Kind == tokentree.Name && sym != nil && len(sym.definitions) == 1 {
@@ -120,9 +120,9 @@ func (m *module) symbolObjects(sym *symbol) []Value {
 	}
 	if sym.mutated {
 		for i := range all {
-			all[i] = opened(all[i])
+			all[i] = withMembers(all[i])
 			for _, a := range sym.members[:min(len(sym.members), most)] {
-				all[i].Members = append(all[i].Members, Member{a.Span, a.key, opened(m.value(a.expr, a.in))})
+				all[i].Members = append(all[i].Members, Member{a.Span, a.key, withMembers(m.value(a.expr, a.in))})
 			}
 		}
 	}
@@ -130,14 +130,14 @@ func (m *module) symbolObjects(sym *symbol) []Value {
 	return all
 }
 
-// opened returns an object as it may be after assignments to its members.
-func opened(v Value) Value {
+// withMembers returns an object as it may be after assignments to its members.
+func withMembers(v Value) Value {
 	if v.Kind == Null {
 		return Value{Span: v.Span} // a placeholder
 	}
 	v.Open, v.Members = v.Kind == Object, slices.Clone(v.Members)
 	for i := range v.Members {
-		v.Members[i].Value = opened(v.Members[i].Value)
+		v.Members[i].Value = withMembers(v.Members[i].Value)
 	}
 	return v
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// A dialect holds the names under which a language's library talks to the client.
+// A dialect holds the names under which a language's library talks to Claude Code.
 type dialect struct {
 	syntax tokentree.Syntax
 
@@ -82,7 +82,7 @@ func (d *dialect) readsStdin(run tokentree.Tokens, i int) bool {
 		return run.At(i+1).Items.At(0).Text == "0"
 	}
 	if !run[i].Is(d.streams...) && (i+2 >= len(run) || run[i+2].Text != "stdin") {
-		return false // spares most tokens the rest
+		return false // most tokens need no further test
 	}
 	name, next := run.Dotted(i)
 	return under(name, d.stdin) && !run.At(next).Is("=", ":")

@@ -11,27 +11,27 @@ import (
 
 // A route is what is known at a point of a run.
 type route struct {
-	Exit           // as it would be here
-	noise    *Span // plain text has surely been printed
-	aside    *Span // plain text that an earlier decision has printed
-	consumed bool
-	unseen   bool // foreign code has run since the last decision
-	ended    bool
+	Exit               // as it would be here
+	noise        *Span // plain text has certainly been printed
+	earlierNoise *Span // plain text that an earlier decision has printed
+	consumed     bool
+	unseen       bool // code from elsewhere has run since the last decision
+	ended        bool
 }
 
 // A frame is a function that is being followed.
 type frame struct {
-	invoke
+	callStep
 	returned route
 }
 
 type tracer struct {
-	script  *Script
-	program program
-	stack   []string
-	answers map[Span]*Answer
-	planned []int // the exits, by index, that the script takes only later
-	budget  int
+	script    *Script
+	program   program
+	stack     []string
+	answers   map[Span]*Answer
+	postponed []int // the exits, by index, that the script takes only later
+	budget    int
 	// mayAnswer says that computed text may be an answer, since the source names an answer's fields.
 	mayAnswer bool
 }
@@ -41,7 +41,7 @@ func trace(s *Script, p program) bool {
 	const mostSteps = 200_000
 	t := tracer{script: s, program: p, answers: map[Span]*Answer{}, budget: mostSteps}
 	t.mayAnswer = s.Includes || s.Mentions("ecision") || s.Mentions("hookSpecificOutput")
-	top := frame{invoke: invoke{stdout: shell.Stdout, stderr: shell.Stderr}, returned: route{ended: true}}
+	top := frame{callStep: callStep{stdout: shell.Stdout, stderr: shell.Stderr}, returned: route{ended: true}}
 	if end := join(t.steps(p.main, route{}, &top), top.returned); !end.ended {
 		t.exit(end, Span{}, 0)
 	}
@@ -54,22 +54,22 @@ func (t *tracer) steps(steps []step, r route, f *frame) route {
 			break
 		}
 		switch s := s.(type) {
-		case say:
-			r = t.say(s, r, f)
-		case quit:
-			r = t.quit(s, r, f)
-		case plan:
-			t.plan(r, s.Span, s.code)
-		case branch:
-			r = t.branch(s, r, f)
-		case invoke:
-			r = t.invoke(s, r, f)
-		case consume:
+		case printStep:
+			r = t.printStep(s, r, f)
+		case exitStep:
+			r = t.exitStep(s, r, f)
+		case statusStep:
+			t.statusStep(r, s.Span, s.code)
+		case branchStep:
+			r = t.branchStep(s, r, f)
+		case callStep:
+			r = t.callStep(s, r, f)
+		case readStep:
 			if r.consumed && !slices.Contains(t.script.Rereads, s.Span) {
 				t.script.Rereads = append(t.script.Rereads, s.Span)
 			}
 			r.consumed = true
-		case foreign:
+		case opaqueStep:
 			r.unseen = true
 			t.exit(r, Span{}, Unknown)
 		}
@@ -81,28 +81,28 @@ func (t *tracer) exit(r route, at Span, code int) {
 	r.Span, r.Code = at, code
 	r.Stderr, r.Answered = r.Stderr || r.unseen, r.Answered || r.unseen
 	if code == Blocks {
-		r.Printed = cmp.Or(r.Printed, r.aside)
+		r.Printed = cmp.Or(r.Printed, r.earlierNoise)
 	}
 	t.script.Exits = append(t.script.Exits, r.Exit)
 	if code != Unknown || r.Recovery {
 		return
 	}
-	// This may be where a planned status takes effect, after more has been printed.
-	t.budget -= len(t.planned)
-	for _, i := range t.planned {
+	// This may be where a postponed status takes effect, after more has been printed.
+	t.budget -= len(t.postponed)
+	for _, i := range t.postponed {
 		e := &t.script.Exits[i]
 		e.Stderr, e.Answered = e.Stderr || r.Stderr, e.Answered || r.Answered
 	}
 }
 
-func (t *tracer) plan(r route, at Span, code int) {
+func (t *tracer) statusStep(r route, at Span, code int) {
 	if code > 0 {
 		t.exit(r, at, code)
-		t.planned = append(t.planned, len(t.script.Exits)-1)
+		t.postponed = append(t.postponed, len(t.script.Exits)-1)
 	}
 }
 
-func (t *tracer) quit(s quit, r route, f *frame) route {
+func (t *tracer) exitStep(s exitStep, r route, f *frame) route {
 	if 0 < s.param && s.param <= len(f.codes) {
 		s.code = f.codes[s.param-1]
 	}
@@ -110,8 +110,8 @@ func (t *tracer) quit(s quit, r route, f *frame) route {
 		t.exit(r, s.Span, s.code)
 		return route{ended: true}
 	}
-	if t.program.planners[f.name] {
-		t.plan(r, s.Span, s.code)
+	if t.program.statusFuncs[f.name] {
+		t.statusStep(r, s.Span, s.code)
 	} else if f.dropped && s.code == Blocks {
 		lost := r.Exit
 		lost.Span = s.Span
@@ -126,7 +126,7 @@ func (f *frame) through(stream shell.Stream) shell.Stream {
 	return stream.Through(f.stdout, f.stderr)
 }
 
-func (t *tracer) say(s say, r route, f *frame) route {
+func (t *tracer) printStep(s printStep, r route, f *frame) route {
 	stream := f.through(s.stream)
 	if stream != shell.Stdout && stream != shell.Stderr {
 		return r
@@ -178,7 +178,7 @@ func (t *tracer) answer(object Value, stream shell.Stream, notJSON bool) *Answer
 	return a
 }
 
-func (t *tracer) branch(s branch, r route, f *frame) route {
+func (t *tracer) branchStep(s branchStep, r route, f *frame) route {
 	after, decides, matched := r, false, false
 	after.ended = s.complete
 	start, tried := len(t.script.Exits), 0
@@ -190,12 +190,12 @@ func (t *tracer) branch(s branch, r route, f *frame) route {
 		if i == 0 {
 			tried = len(t.script.Exits)
 		}
-		if last, says := lastOf(a.body).(say); says && a.matched && !out.ended && out.Message != "" {
+		if last, says := lastOf(a.body).(printStep); says && a.matched && !out.ended && out.Message != "" {
 			remark := out.Exit
 			remark.Span = last.Span
 			t.script.Remarks = append(t.script.Remarks, remark)
 		}
-		out.aside = cmp.Or(out.aside, out.Printed)
+		out.earlierNoise = cmp.Or(out.earlierNoise, out.Printed)
 		decides, matched = decides || out.ended, matched || a.matched
 		if !a.recovery || after.ended {
 			after = join(after, out)
@@ -222,7 +222,7 @@ func (t *tracer) trap(start, end int) {
 		return
 	}
 	for i := range tried {
-		tried[i].Caught = !slices.Contains(t.planned, start+i)
+		tried[i].Caught = !slices.Contains(t.postponed, start+i)
 	}
 }
 
@@ -236,7 +236,7 @@ func join(a, b route) route {
 	}
 	a.Stderr, a.Answered = a.Stderr || b.Stderr, a.Answered || b.Answered
 	a.consumed, a.unseen = a.consumed && b.consumed, a.unseen || b.unseen
-	a.Printed, a.aside, a.Message = cmp.Or(a.Printed, b.Printed), cmp.Or(a.aside, b.aside), cmp.Or(a.Message, b.Message)
+	a.Printed, a.earlierNoise, a.Message = cmp.Or(a.Printed, b.Printed), cmp.Or(a.earlierNoise, b.earlierNoise), cmp.Or(a.Message, b.Message)
 	if a.Answer != b.Answer {
 		a.Answer = nil
 	}
@@ -246,7 +246,7 @@ func join(a, b route) route {
 	return a
 }
 
-func (t *tracer) invoke(s invoke, r route, f *frame) route {
+func (t *tracer) callStep(s callStep, r route, f *frame) route {
 	const deepest = 12
 	if s.name != "" {
 		if slices.Contains(t.stack, s.name) || len(t.stack) >= deepest {
@@ -256,7 +256,7 @@ func (t *tracer) invoke(s invoke, r route, f *frame) route {
 		t.stack = append(t.stack, s.name)
 		defer func() { t.stack = t.stack[:len(t.stack)-1] }()
 	}
-	inner := frame{invoke: s, returned: route{ended: true}}
+	inner := frame{callStep: s, returned: route{ended: true}}
 	inner.stdout, inner.stderr = f.through(s.stdout), f.through(s.stderr)
 	if s.text == "" || s.text == tokentree.Gap {
 		inner.text = f.text

@@ -65,9 +65,9 @@ type module struct {
 	budget    int
 }
 
-// afford charges the reading of an expression to the budget. Nested ones are
-// read again for each around them, which contrived source makes explode.
-func (m *module) afford(expr tokentree.Tokens) bool {
+// charge adds the reading of an expression to the budget. Nested ones are
+// read again for each around them, which takes exponential time on contrived source.
+func (m *module) charge(expr tokentree.Tokens) bool {
 	m.budget -= len(expr) + 1
 	return m.budget > 0
 }

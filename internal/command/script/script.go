@@ -1,5 +1,5 @@
 // Package script finds out, without running it, what a hook's shell, Python or
-// JavaScript source does with the client: how it exits, what it prints, and which
+// JavaScript source does for Claude Code: how it exits, what it prints, and which
 // input fields and variables it reads. It reports what it is sure of, and leaves
 // the judging to the rules.
 //
@@ -42,7 +42,7 @@ type Script struct {
 	// Of Python and JavaScript only: the command lines that it hands to a shell.
 	Commands []Command
 
-	Prints     bool   // something may reach its standard output, what it runs aside
+	Prints     bool   // something may reach its standard output, not counting the programs that it runs
 	ReadsInput bool   // it reads standard input
 	Rereads    []Span // where it reads it once more, and gets nothing
 	Argument   *Span  // where it relies on being given an argument
@@ -56,7 +56,7 @@ type Script struct {
 // Two values of an exit's Code.
 const (
 	Unknown = -1 // it is computed
-	Blocks  = 2  // the one status that the client takes for a refusal
+	Blocks  = 2  // the one status that Claude Code treats as a refusal
 )
 
 // An Exit is one way in which the script ends. Falling off the end is one, with an empty Span.
@@ -68,7 +68,7 @@ type Exit struct {
 	Printed  *Span   // where some of that goes to standard output
 	Stderr   bool    // something may have been written to standard error
 	Answered bool    // JSON may have been written to standard output
-	Answer   *Answer // the answer that surely has
+	Answer   *Answer // the answer that is certainly written
 
 	Recovery bool // it handles an exception, or a file or program that is absent
 	Routine  bool // what it recovers from may be an everyday state, and not bad input or a missing program
@@ -82,7 +82,7 @@ type Answer struct {
 	Stream shell.Stream
 	// NotJSON says that it is printed in a form which only looks like JSON.
 	NotJSON bool
-	// Noise is where plain text surely goes to the same stream, before or after it.
+	// Noise is where plain text certainly goes to the same stream, before or after it.
 	Noise *Span
 }
 
@@ -161,7 +161,7 @@ func Analyze(src string, language shell.Language, vars shell.Vars) (*Script, err
 	if !trace(s, p) {
 		return nil, ErrTooLarge
 	}
-	// These outlive the analysis, so they should not keep the room that they grew in.
+	// These outlive the analysis, so they should not keep their spare capacity.
 	s.Variables, s.Exits, s.words = slices.Clone(s.Variables), slices.Clone(s.Exits), bytes.Clone(s.words)
 	return s, nil
 }

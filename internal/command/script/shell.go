@@ -24,15 +24,15 @@ type shellLowering struct {
 	bodies []Span // of the functions
 	piped  []Span // of those that are called with another standard input
 
-	inputs   map[string]binding
-	tainted  map[string]bool // variables made from the input
-	tested   map[string]bool // variables tested for being empty
-	statuses map[string]bool // variables that hold the exit status
-	judges   map[string]bool // functions that end in a test of the input
-	prints   map[*shell.Call][]string
-	objects  map[string][]Value // by the variable that holds them
-	gets     map[*syntax.Stmt]bool
-	last     map[*syntax.Stmt]bool // those whose status is the script's
+	inputs     map[string]binding
+	tainted    map[string]bool // variables made from the input
+	tested     map[string]bool // variables tested for being empty
+	statuses   map[string]bool // variables that hold the exit status
+	predicates map[string]bool // functions that end in a test of the input
+	prints     map[*shell.Call][]string
+	objects    map[string][]Value // by the variable that holds them
+	gets       map[*syntax.Stmt]bool
+	last       map[*syntax.Stmt]bool // those whose status is the script's
 }
 
 func spanOf(node syntax.Node) Span { return Span{shell.Start(node), shell.End(node)} }
@@ -49,7 +49,7 @@ func lowerShell(s *Script, src string, vars shell.Vars) (program, error) {
 		script: s, program: program{functions: map[string][]step{}},
 		calls: map[*syntax.Stmt]*shell.Call{}, inputs: map[string]binding{}, tainted: map[string]bool{},
 		tested: map[string]bool{}, prints: map[*shell.Call][]string{}, gets: map[*syntax.Stmt]bool{},
-		objects: map[string][]Value{}, last: map[*syntax.Stmt]bool{}, judges: map[string]bool{},
+		objects: map[string][]Value{}, last: map[*syntax.Stmt]bool{}, predicates: map[string]bool{},
 	}
 	const mostCalls = 5000
 	calls := shell.Scan(file, vars)
@@ -124,7 +124,7 @@ func (l *shellLowering) stmt(stmt *syntax.Stmt) []step {
 func (l *shellLowering) command(stmt *syntax.Stmt) []step {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
-		return slices.Concat(l.substitutions(cmd), l.plans(cmd), l.call(stmt))
+		return slices.Concat(l.substitutions(cmd), l.statusSteps(cmd), l.call(stmt))
 	case *syntax.Block:
 		return l.list(cmd.Stmts)
 	case *syntax.Subshell:
@@ -136,13 +136,13 @@ func (l *shellLowering) command(stmt *syntax.Stmt) []step {
 	case *syntax.CaseClause:
 		return append(l.substitutions(cmd.Word), l.caseClause(cmd))
 	case *syntax.WhileClause:
-		return append(l.list(cmd.Cond), branch{arms: []arm{{body: l.list(cmd.Do)}}})
+		return append(l.list(cmd.Cond), branchStep{arms: []arm{{body: l.list(cmd.Do)}}})
 	case *syntax.ForClause:
-		return []step{branch{arms: []arm{{body: l.list(cmd.Do)}}}}
+		return []step{branchStep{arms: []arm{{body: l.list(cmd.Do)}}}}
 	case *syntax.FuncDecl:
 		if cmd.Name != nil {
 			l.program.functions[cmd.Name.Value] = l.stmt(cmd.Body)
-			l.judges[cmd.Name.Value] = l.isJudge(cmd)
+			l.predicates[cmd.Name.Value] = l.isPredicate(cmd)
 		}
 		return nil
 	}
@@ -166,9 +166,9 @@ func (l *shellLowering) substitutions(node syntax.Node) (steps []step) {
 
 func seenOutside(s step) (steps []step) {
 	switch s := s.(type) {
-	case consume, say:
+	case readStep, printStep:
 		return []step{s}
-	case invoke:
+	case callStep:
 		for _, inner := range s.body {
 			steps = append(steps, seenOutside(inner)...)
 		}
@@ -179,7 +179,7 @@ func seenOutside(s step) (steps []step) {
 func (l *shellLowering) subshell(stmts ...*syntax.Stmt) []step {
 	l.subshells++
 	defer func() { l.subshells-- }()
-	return []step{invoke{body: l.list(stmts), stdout: shell.Stdout, stderr: shell.Stderr}}
+	return []step{callStep{body: l.list(stmts), stdout: shell.Stdout, stderr: shell.Stderr}}
 }
 
 func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
@@ -195,7 +195,7 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 	}
 	// In a && echo x && exit 2, the exit belongs in the arm of the echo.
 	if inner, ok := cmd.X.Cmd.(*syntax.BinaryCmd); ok && cmd.Op == syntax.AndStmt && inner.Op == syntax.AndStmt && l.onlyPrints(inner.Y) {
-		if last, ok := left[len(left)-1].(branch); ok {
+		if last, ok := left[len(left)-1].(branchStep); ok {
 			last.arms[0].body = append(last.arms[0].body, right...)
 			return left
 		}
@@ -209,7 +209,7 @@ func (l *shellLowering) binary(cmd *syntax.BinaryCmd) []step {
 	if cmd.Op == syntax.OrStmt && testsForText(condition) {
 		a.matched, a.recovery = false, true
 	}
-	return append(left, branch{arms: []arm{a}})
+	return append(left, branchStep{arms: []arm{a}})
 }
 
 // onlyPrints reports whether a statement is an echo or a printf, which do not fail.
@@ -219,7 +219,7 @@ func (l *shellLowering) onlyPrints(stmt *syntax.Stmt) bool {
 }
 
 func (l *shellLowering) ifClause(clause *syntax.IfClause) []step {
-	var b branch
+	var b branchStep
 	var last arm
 	for c := clause; c != nil; c = c.Else {
 		if len(c.Cond) > 0 {
@@ -233,8 +233,8 @@ func (l *shellLowering) ifClause(clause *syntax.IfClause) []step {
 	return append(l.list(clause.Cond), b)
 }
 
-func (l *shellLowering) caseClause(clause *syntax.CaseClause) branch {
-	var b branch
+func (l *shellLowering) caseClause(clause *syntax.CaseClause) branchStep {
+	var b branchStep
 	matched := l.usesInput(clause.Word)
 	for _, item := range clause.Items {
 		anything := slices.ContainsFunc(item.Patterns, func(w *syntax.Word) bool { return w.Lit() == "*" })
@@ -252,11 +252,11 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	}
 	span := spanOf(stmt.Cmd)
 	if l.inherits(call) && drains(call) {
-		steps = append(steps, consume{span})
+		steps = append(steps, readStep{span})
 	}
 	switch name := call.Name(); {
 	case call.Origin == shell.Function:
-		return []step{invoke{
+		return []step{callStep{
 			name: name, text: joined(call.Args), codes: statusesIn(call.Args),
 			stdout: call.Stdout, stderr: call.Stderr, dropped: call.Status == shell.Dropped,
 		}}
@@ -267,11 +267,11 @@ func (l *shellLowering) call(stmt *syntax.Stmt) (steps []step) {
 	case name == "echo" || name == "printf" || name == "cat" || name == "jq" || name == "tee":
 		return append(steps, l.printed(call, span))
 	case call.Script != nil || call.Code != nil || call.Origin == shell.Unknown || name == "trap":
-		return []step{foreign{}}
+		return []step{opaqueStep{}}
 	case l.script.Includes && call.Origin == shell.OnPath && strings.Contains(name, "_"):
-		return []step{foreign{}} // probably a function of the included file
+		return []step{opaqueStep{}} // probably a function of the included file
 	case call.Stdout == shell.Stderr:
-		return []step{say{Span: span, stream: shell.Stderr, text: tokentree.Gap}}
+		return []step{printStep{Span: span, stream: shell.Stderr, text: tokentree.Gap}}
 	}
 	return steps
 }

@@ -29,7 +29,7 @@ func (l *shellLowering) arm(body []step, condition *syntax.Stmt) arm {
 		case *syntax.Stmt:
 			call := l.calls[node]
 			matches = matches || call != nil && call.Origin == shell.Function
-			judged = judged || call != nil && l.judges[call.Name()]
+			judged = judged || call != nil && l.predicates[call.Name()]
 		case *syntax.Word:
 			probes = probes || isAbsence(node)
 		case *syntax.Lit:
@@ -69,8 +69,8 @@ func (l *shellLowering) onlyTests(stmt *syntax.Stmt) bool {
 	return call.Name() == "[" || call.Name() == "test"
 }
 
-// isJudge reports whether a function's status says if the input matches.
-func (l *shellLowering) isJudge(f *syntax.FuncDecl) bool {
+// isPredicate reports whether a function's status says if the input matches.
+func (l *shellLowering) isPredicate(f *syntax.FuncDecl) bool {
 	body, ok := f.Body.Cmd.(*syntax.Block)
 	if !ok || len(body.Stmts) == 0 {
 		return false

@@ -10,8 +10,8 @@ import (
 )
 
 // exit returns the step of an exit. In a subshell it ends the script only where the status is passed on.
-func (l *shellLowering) exit(call *shell.Call, span Span) quit {
-	q := quit{Span: span, code: Unknown, returns: call.Name() == "return"}
+func (l *shellLowering) exit(call *shell.Call, span Span) exitStep {
+	q := exitStep{Span: span, code: Unknown, returns: call.Name() == "return"}
 	if len(call.Args) == 1 {
 		q.code = statusIn(call.Args[0].Value)
 	}
@@ -62,11 +62,11 @@ func (l *shellLowering) statusVariables(file *syntax.File) map[string]bool {
 	return exits
 }
 
-// plans returns the steps of assignments that choose the exit status.
-func (l *shellLowering) plans(cmd *syntax.CallExpr) (steps []step) {
+// statusSteps returns the steps of assignments that choose the exit status.
+func (l *shellLowering) statusSteps(cmd *syntax.CallExpr) (steps []step) {
 	for _, a := range cmd.Assigns {
 		if len(cmd.Args) == 0 && a.Name != nil && a.Value != nil && l.statuses[a.Name.Value] && l.subshells == 0 {
-			steps = append(steps, plan{spanOf(a), statusIn(a.Value.Lit())})
+			steps = append(steps, statusStep{spanOf(a), statusIn(a.Value.Lit())})
 		}
 	}
 	return steps
@@ -97,7 +97,7 @@ func (l *shellLowering) main(stmts []*syntax.Stmt) []step {
 	}
 	l.noteLast(stmts)
 	steps := l.list(stmts)
-	if last, ok := lastOf(steps).(invoke); ok {
+	if last, ok := lastOf(steps).(callStep); ok {
 		last.status = true
 		steps[len(steps)-1] = last
 	}
@@ -146,7 +146,7 @@ func (l *shellLowering) ending(stmt *syntax.Stmt) []step {
 	if !l.last[stmt] && !l.aborts(stmt) {
 		return nil
 	}
-	fails := quit{Span: spanOf(stmt.Cmd), code: 1}
+	fails := exitStep{Span: spanOf(stmt.Cmd), code: 1}
 	if call := l.calls[stmt]; call != nil && call.Name() == "false" && !stmt.Negated {
 		return []step{fails}
 	}
@@ -154,7 +154,7 @@ func (l *shellLowering) ending(stmt *syntax.Stmt) []step {
 		return nil
 	}
 	if a := l.arm([]step{fails}, stmt); a.matched {
-		return []step{branch{arms: []arm{a}}}
+		return []step{branchStep{arms: []arm{a}}}
 	}
 	return nil
 }

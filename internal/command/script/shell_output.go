@@ -20,8 +20,8 @@ func joined(words []shell.Word) string {
 }
 
 // printed returns what one of the commands that scripts print with says.
-func (l *shellLowering) printed(call *shell.Call, span Span) say {
-	s := say{Span: span, stream: call.Stdout, text: tokentree.Gap}
+func (l *shellLowering) printed(call *shell.Call, span Span) printStep {
+	s := printStep{Span: span, stream: call.Stdout, text: tokentree.Gap}
 	args := call.Args
 	s.relayed = call.Origin != shell.Builtin
 	switch call.Name() {
@@ -69,7 +69,7 @@ func (l *shellLowering) noteObjects(name string, value *syntax.Word) {
 	}
 }
 
-func (s *say) setFormat(args []shell.Word) {
+func (s *printStep) setFormat(args []shell.Word) {
 	if len(args) == 0 || args[0].Value == "-v" {
 		s.text = ""
 		return
@@ -85,12 +85,12 @@ func (s *say) setFormat(args []shell.Word) {
 	s.text = strings.Replace(s.text, gap, joined(args[1:]), 1)
 }
 
-func (s *say) setText(text string, word shell.Word) {
+func (s *printStep) setText(text string, word shell.Word) {
 	s.text, s.objects = text, objectIn(text, word)
 	s.notJSON = s.objects != nil && !looksLikeJSON(text)
 }
 
-// looksLikeJSON is json.Valid for text with gaps, which get the benefit of the doubt.
+// looksLikeJSON is json.Valid for text with gaps, which are assumed to be valid.
 func looksLikeJSON(text string) bool {
 	if !strings.ContainsAny(text, tokentree.Gap+`\`) {
 		return json.Valid([]byte(text))

@@ -6,20 +6,20 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// A program is source with all left out that the client cannot observe.
+// A program is source reduced to what Claude Code can observe.
 type program struct {
 	main      []step
 	functions map[string][]step
-	// planners are the functions whose result the script exits with later.
-	planners map[string]bool
+	// statusFuncs are the functions whose result the script exits with later.
+	statusFuncs map[string]bool
 }
 
 // A step is one of the types below.
 type step any
 
 type (
-	// A say prints text, or one of some objects.
-	say struct {
+	// A printStep prints text, or one of some objects.
+	printStep struct {
 		Span
 		stream  shell.Stream
 		text    string // a tokentree.Gap stands for what is computed
@@ -27,29 +27,29 @@ type (
 		notJSON bool
 		relayed bool // it passes on a file or another program's output
 	}
-	// A quit ends the script or, if it only returns, the function.
-	quit struct {
+	// An exitStep ends the script or, if it only returns, the function.
+	exitStep struct {
 		Span
 		code    int
 		returns bool
 		// param is the parameter, counted from 1, that holds the status. Code is then its default.
 		param int
-		// postponed says that the script runs on for a while, as after process.exitCode = 2.
+		// postponed says that the script continues for a while, as after process.exitCode = 2.
 		postponed bool
 	}
-	// A plan chooses a status that the script may exit with later, by way of a variable.
-	plan struct {
+	// A statusStep chooses a status that the script may exit with later, by way of a variable.
+	statusStep struct {
 		Span
 		code int
 	}
-	// A branch runs one of its arms or, unless it is complete, none.
-	branch struct {
+	// A branchStep runs one of its arms or, unless it is complete, none.
+	branchStep struct {
 		arms     []arm
 		complete bool
 		traps    bool // the later arms catch an exit in the first
 	}
-	// An invoke calls a function, or runs a body in place as one.
-	invoke struct {
+	// A callStep calls a function, or runs a body in place as one.
+	callStep struct {
 		name           string
 		body           []step
 		text           string // its arguments, which it may print
@@ -58,10 +58,10 @@ type (
 		status         bool // the script exits with what it returns
 		dropped        bool // nothing looks at what it returns
 	}
-	// A consume reads standard input to its end.
-	consume struct{ Span }
-	// A foreign runs code that is not in sight, which may print anything and exit.
-	foreign struct{}
+	// A readStep reads standard input to its end.
+	readStep struct{ Span }
+	// An opaqueStep runs code from outside this source, which may print anything and exit.
+	opaqueStep struct{}
 )
 
 // An arm is a body and what its condition says about it.
@@ -76,7 +76,7 @@ type arm struct {
 func sequence(steps, next []step) []step {
 	for _, s := range next {
 		steps = append(steps, s)
-		if _, says := s.(say); says && len(steps) > 1 && waits(steps[len(steps)-2]) {
+		if _, says := s.(printStep); says && len(steps) > 1 && postponesExit(steps[len(steps)-2]) {
 			slices.Reverse(steps[len(steps)-2:])
 		}
 	}
@@ -90,8 +90,8 @@ func lastOf(steps []step) step {
 	return steps[len(steps)-1]
 }
 
-func waits(s step) bool {
-	q, _ := s.(quit)
-	_, plans := s.(plan)
-	return plans || q.postponed
+func postponesExit(s step) bool {
+	q, _ := s.(exitStep)
+	_, sets := s.(statusStep)
+	return sets || q.postponed
 }

@@ -42,7 +42,7 @@ func (ts Tokens) Index(texts ...string) int {
 	return -1
 }
 
-// Split returns the runs between the separators, less empty ones.
+// Split returns the runs between the separators, without empty ones.
 func (ts Tokens) Split(separators ...string) (parts []Tokens) {
 	for len(ts) > 0 {
 		i := ts.Index(separators...)

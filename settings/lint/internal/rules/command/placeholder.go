@@ -16,7 +16,7 @@ import (
 var PlaceholderRefused = &check.Rule{
 	Name:     "placeholder-refused",
 	Severity: check.Error,
-	Summary:  "a plugin's placeholder used where it is not available",
+	Summary:  "a plugin's placeholder where it does not exist",
 	Explanation: "`${CLAUDE_PLUGIN_ROOT}` exists for the hooks of plugins and skills, and `${CLAUDE_PLUGIN_DATA}` for those of plugins. " +
 		"Anywhere else, Claude Code lists a handler that uses one but never starts it. Written without braces, the variable is empty.\n\n" +
 		"In a plugin, `${user_config.KEY}` works only in a handler that has `args`, and only once the option is set: a default in the manifest does not count. " +

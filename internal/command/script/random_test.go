@@ -8,14 +8,14 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// soup returns words in any order, within brackets that pair up. It gets past
+// randomSource returns words in any order, within brackets that pair up. It gets past
 // the lexer, which the fuzzer's changes of single bytes seldom do.
-func soup(r *rand.Rand, words, brackets []string, depth int) string {
+func randomSource(r *rand.Rand, words, brackets []string, depth int) string {
 	var out strings.Builder
 	for range r.IntN(7) {
 		if depth > 0 && r.IntN(3) == 0 {
 			open, closer, _ := strings.Cut(brackets[r.IntN(len(brackets))], "…")
-			out.WriteString(open + soup(r, words, brackets, depth-1) + closer)
+			out.WriteString(open + randomSource(r, words, brackets, depth-1) + closer)
 		} else {
 			out.WriteString(words[r.IntN(len(words))])
 		}
@@ -34,7 +34,7 @@ func TestSpansLieInTheSource(t *testing.T) {
 
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		for language, src := range []string{soup(r, words, brackets, 3), soup(r, code, codeBrackets, 3), soup(r, code, codeBrackets, 3)} {
+		for language, src := range []string{randomSource(r, words, brackets, 3), randomSource(r, code, codeBrackets, 3), randomSource(r, code, codeBrackets, 3)} {
 			checkSpans(t, src, []shell.Language{sh, py, js}[language])
 		}
 	}
