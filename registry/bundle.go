@@ -1,15 +1,14 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/discover"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/source"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
@@ -29,6 +28,21 @@ type Bundle struct {
 	manifest string     // its path in files, past any links to folders
 	handlers []*schema.Handler
 	inspection
+}
+
+// An Offer is a bundle that a source holds or points to.
+type Offer struct {
+	Name, Version, Description string
+	// Elsewhere is the other repository that a marketplace's entry points to.
+	// Whether such a bundle has hooks is known only once it is fetched.
+	Elsewhere string
+}
+
+func publicOffers(found []*discover.Offer) (offers []*Offer) {
+	for _, o := range found {
+		offers = append(offers, &Offer{Name: o.Name, Version: o.Version, Description: o.Description, Elsewhere: o.Elsewhere})
+	}
+	return offers
 }
 
 // A ChoiceError reports that a source holds several bundles, and none was named.
@@ -51,8 +65,8 @@ func (r *Registry) Offers(ctx context.Context, address string) (offers []*Offer,
 	if err != nil {
 		return nil, "", err
 	}
-	offers, err = s.offers("")
-	return offers, s.commit, err
+	found, err := discover.Offers(s, "")
+	return publicOffers(found), s.Commit, err
 }
 
 // Fetch reads the bundle of this name from a source. The name may be empty
@@ -77,143 +91,53 @@ func (r *Registry) locked(ctx context.Context, installed *Installed) (*Bundle, e
 
 func (r *Registry) refetch(ctx context.Context, installed *Installed, commit, remoteCommit string) (*Bundle, error) {
 	if installed.Err != nil {
-		return nil, refuse("%w", installed.Err)
+		return nil, message.Refusef("%w", installed.Err)
 	}
 	lock := installed.Lock
 	src, err := source.Recorded(lock.Source, lock.Ref, installed.Target.Project)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", installed.path(plugin.LockFile), err)
 	}
-	s, err := r.fetch(ctx, src, commit)
+	s, err := r.fetcher.Fetch(ctx, src, commit)
 	if err != nil {
 		return nil, err
 	}
 	return r.pick(ctx, s, lock.Bundle, remoteCommit)
 }
 
-func (r *Registry) fetchAddress(ctx context.Context, address string) (*snapshot, error) {
+func (r *Registry) fetchAddress(ctx context.Context, address string) (*fetch.Snapshot, error) {
 	src, err := source.Parse(address, r.config.Paths.Start)
 	if slices.Contains(templates.Bundles(), address) {
 		src, err = source.Locate(address, "", "") // whatever folder has that name: it is ./NAME
 	}
 	if err != nil {
-		return nil, misuse("%w", err)
+		return nil, message.Usagef("%w", err)
 	}
-	return r.fetch(ctx, src, "")
+	return r.fetcher.Fetch(ctx, src, "")
 }
 
-func (r *Registry) pick(ctx context.Context, s *snapshot, name, remoteCommit string) (*Bundle, error) {
-	offers, err := s.offers(name)
+func (r *Registry) pick(ctx context.Context, s *fetch.Snapshot, name, remoteCommit string) (*Bundle, error) {
+	offers, err := discover.Offers(s, name)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(offers) > 1:
-		return nil, &ChoiceError{Source: s.source.Location(), Offers: offers}
+		return nil, &ChoiceError{Source: s.Source.Location(), Offers: publicOffers(offers)}
 	}
 	offer := offers[0]
-	b := &Bundle{Name: offer.Name, source: s.source, commit: s.commit}
+	b := &Bundle{Name: offer.Name, source: s.Source, commit: s.Commit}
 	if offer.Elsewhere != "" {
-		if s, err = r.fetchEntry(ctx, s.source, offer, remoteCommit); err != nil {
+		if offer, b.remote, err = offer.Follow(ctx, r.fetcher, remoteCommit); err != nil {
 			return nil, err
-		}
-		if offer, b.remote = s.plugin(s.at, offer.entry), s.pin(); !s.hasHooks(offer) {
-			return nil, errNoHooks(offer.Name)
 		}
 	}
 	b.Version, b.Description = offer.Version, offer.Description
-	if offer.fragment != "" {
-		b.files, b.warnings, err = s.readFragment(offer.fragment)
-	} else {
-		b.files, b.warnings, err = s.readPlugin(offer.dir)
-	}
+	b.files, b.warnings, err = offer.Read()
 	if err == nil {
 		err = r.inspect(ctx, b, offer)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", oneLine(b.Name), err)
+		return nil, fmt.Errorf("%s: %w", message.OneLine(b.Name), err)
 	}
 	return b, nil
-}
-
-// fetchEntry fetches the repository that a marketplace's entry names.
-func (r *Registry) fetchEntry(ctx context.Context, market source.Source, offer *Offer, commit string) (*snapshot, error) {
-	from := offer.entry.Node.Get("source")
-	location, err := entryLocation(from)
-	if err != nil {
-		return nil, refuse("%s: %s: %w", from.Pos(), offer.Name, err)
-	}
-	src, err := source.Locate(location, cmp.Or(from.Get("sha").Str(), from.Get("ref").Str()), market.Folder)
-	switch {
-	case err != nil:
-		return nil, refuse("%s: %s: %w", from.Pos(), offer.Name, err)
-	case src.URL == "" || src.Local() && !market.Local():
-		return nil, refuse("%s: %s: the marketplace names a path on this machine, which is not followed", from.Pos(), offer.Name)
-	}
-	return r.fetch(ctx, src, commit)
-}
-
-func entryLocation(from *jsondoc.Node) (string, error) {
-	var location string
-	switch kind := from.Get("source").Str(); kind {
-	case "github":
-		location = from.Get("repo").Str()
-	case "url", "git-subdir":
-		location = from.Get("url").Str()
-	default:
-		return "", fmt.Errorf("its source is of the kind %q, and only github, url and git-subdir can be fetched", kind)
-	}
-	if path.IsAbs(location) {
-		location = "git::" + location // its commit is meant, not its working files
-	}
-	if sub := from.Get("path").Str(); sub != "" {
-		location += "//" + sub
-	}
-	return location, nil
-}
-
-// readPlugin returns the files of the plugin in dir, and which were left out.
-func (s *snapshot) readPlugin(dir string) (tree.Files, []string, error) {
-	selection := s.Select(func(name string) bool {
-		// A folder may be the very project, whose settings the install is about to change.
-		return leftBehind(name) || s.source.Folder != "" && name == ".claude/settings.json"
-	})
-	if err := selection.Add(dir, "."); err != nil {
-		return nil, nil, err
-	}
-	if err := s.addLicence(selection, dir); err != nil {
-		return nil, nil, err
-	}
-	files, err := selection.Read()
-	return files, firstFew(selection.LeftOut), err
-}
-
-// leftBehind reports whether a file of a source is never stored. Git's own
-// would hide the bundle's files from the project, or change their line ends.
-func leftBehind(name string) bool {
-	base := path.Base(name)
-	return base == ".gitignore" || base == ".gitattributes" || inStore(name) || strings.HasSuffix("/"+name, "/.claude/settings.local.json")
-}
-
-// addLicence adds the licence of the nearest folder, from dir upwards, that has one.
-func (s *snapshot) addLicence(selection *tree.Selection, dir string) error {
-	for found := false; ; dir = path.Dir(dir) {
-		for _, name := range s.List(dir) {
-			upper := strings.ToUpper(name)
-			isLicence := strings.HasPrefix(upper, "LICENSE") || strings.HasPrefix(upper, "LICENCE") ||
-				strings.HasPrefix(upper, "COPYING") || strings.HasPrefix(upper, "UNLICENSE")
-			isNotice := strings.TrimSuffix(upper, path.Ext(upper)) == "NOTICE"
-			if !isLicence && !isNotice || strings.Contains(name, "/") || !s.IsFile(path.Join(dir, name)) {
-				continue
-			}
-			if found = found || isLicence; selection.Has(name) {
-				continue
-			}
-			if err := selection.Add(path.Join(dir, name), name); err != nil {
-				return err
-			}
-		}
-		if found || dir == "." {
-			return nil
-		}
-	}
 }

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -21,7 +22,7 @@ func (c Configure) plan(p *planner) error {
 		return err
 	}
 	if h.Err != nil {
-		return refuse("%w", h.Err)
+		return message.Refusef("%w", h.Err)
 	}
 	if !c.Force {
 		if err := h.checkUnedited(func(string) bool { return true }); err != nil {
@@ -30,7 +31,7 @@ func (c Configure) plan(p *planner) error {
 	}
 	stock, whole := stockOnDisk(h.Lock, h.disk)
 	if !whole {
-		return refuse("the files of %s differ from its lock; hookpkg install restores them", c.Name)
+		return message.Refusef("the files of %s differ from its lock; hookpkg install restores them", c.Name)
 	}
 	to, options := *h.Lock, h.options()
 	secrets, err := setOptions(&to, options, h.Lock.Options, c.Options)

@@ -9,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // An Extra is a part of a bundle that the client loads through the skills link.
@@ -27,11 +28,11 @@ type Extra struct {
 const frontmatterHook = "frontmatter hook"
 
 // extrasOf returns a plugin's parts other than its hooks files.
-func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files tree.Files) []Extra {
+func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files vfs.FS, listing tree.Files) []Extra {
 	extras := slices.Concat(
-		servers(p, "MCP server", ".mcp.json", "mcpServers"),
-		servers(p, "language server", ".lsp.json", "lspServers"),
-		monitors(p),
+		servers(p, files, "MCP server", ".mcp.json", "mcpServers"),
+		servers(p, files, "language server", ".lsp.json", "lspServers"),
+		monitors(p, files),
 	)
 	for _, part := range parts {
 		for _, h := range part.File.Handlers {
@@ -41,8 +42,8 @@ func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files tree.Files) []Extra 
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if extra := partAt(name, files[name]); extra.Kind != "" {
+	for _, name := range slices.Sorted(maps.Keys(listing)) {
+		if extra := partAt(name, listing[name]); extra.Kind != "" {
 			extras = append(extras, extra)
 		}
 	}
@@ -66,10 +67,10 @@ func partAt(name string, file tree.File) Extra {
 	folder, rest, _ := strings.Cut(name, "/")
 	isPart := file.Mode == tree.Link && strings.Count(name, "/") <= 1
 	switch folder {
-	case "SKILL.md":
+	case schema.SkillFile:
 		return Extra{Kind: "skill", Name: folder}
 	case "skills":
-		isPart = isPart || path.Base(rest) == "SKILL.md" && strings.Count(rest, "/") == 1
+		isPart = isPart || path.Base(rest) == schema.SkillFile && strings.Count(rest, "/") == 1
 		rest, _, _ = strings.Cut(rest, "/")
 	case "bin":
 		isPart = isPart || file.Mode == tree.Executable
@@ -92,8 +93,8 @@ func declared(field *jsondoc.Node) []*jsondoc.Node {
 	return []*jsondoc.Node{field}
 }
 
-// sources returns the JSON of a default file, and of each path or inline value in a field.
-func sources(p *plugin.Plugin, file string, field *jsondoc.Node) []*jsondoc.Node {
+// jsonSources returns the JSON of a default file, and of each path or inline value in a field.
+func jsonSources(p *plugin.Plugin, files vfs.FS, file string, field *jsondoc.Node) []*jsondoc.Node {
 	var found []*jsondoc.Node
 	seen := map[string]bool{}
 	read := func(name string) {
@@ -101,7 +102,7 @@ func sources(p *plugin.Plugin, file string, field *jsondoc.Node) []*jsondoc.Node
 			return
 		}
 		seen[name] = true
-		if text, err := textfile.Read(filepath.Join(p.Root, name)); err == nil {
+		if text, err := files.ReadText(filepath.Join(p.Root, name)); err == nil {
 			if doc, err := jsondoc.Parse(text); err == nil {
 				found = append(found, doc.Root)
 			}
@@ -118,9 +119,9 @@ func sources(p *plugin.Plugin, file string, field *jsondoc.Node) []*jsondoc.Node
 	return found
 }
 
-func servers(p *plugin.Plugin, kind, file, key string) []Extra {
+func servers(p *plugin.Plugin, files vfs.FS, kind, file, key string) []Extra {
 	var extras []Extra
-	for _, root := range sources(p, file, p.Field(key)) {
+	for _, root := range jsonSources(p, files, file, p.Field(key)) {
 		for _, server := range cmp.Or(root.Get(key), root).Members() {
 			if !server.Is(jsondoc.Object) {
 				continue
@@ -145,9 +146,9 @@ func servers(p *plugin.Plugin, kind, file, key string) []Extra {
 	return extras
 }
 
-func monitors(p *plugin.Plugin) []Extra {
+func monitors(p *plugin.Plugin, files vfs.FS) []Extra {
 	var extras []Extra
-	for _, root := range sources(p, "monitors/monitors.json", cmp.Or(p.Field("experimental").Get("monitors"), p.Field("monitors"))) {
+	for _, root := range jsonSources(p, files, "monitors/monitors.json", cmp.Or(p.Field("experimental").Get("monitors"), p.Field("monitors"))) {
 		for _, monitor := range declared(cmp.Or(root.Get("monitors"), root)) {
 			if command := monitor.Get("command").Str(); command != "" {
 				extras = append(extras, Extra{Kind: "monitor", Name: monitor.Get("name").Str(), Runs: command})

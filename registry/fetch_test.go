@@ -1,8 +1,6 @@
 package registry
 
 import (
-	"errors"
-	"io/fs"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -105,19 +103,20 @@ func TestFetchThatHangsOrFails(t *testing.T) {
 			git.ServeHTTP(out, request)
 		})
 	})
-	before := w.snapshot()
+	before, temporary := w.snapshot(), t.TempDir()
+	t.Setenv("TMPDIR", temporary)
 	r := w.open()
 	_, err := r.Fetch(t.Context(), failing+"/g", "")
 	w.wantError(err, nil, "cannot fetch "+failing)
 
-	r.config.Timeout = 2 * time.Second
+	r.fetcher.Timeout = 2 * time.Second
 	_, err = r.Fetch(t.Context(), hanging+"/g", "")
 	w.wantError(err, nil, "longer than the limit of 2s")
 	<-hungUp // so git's helper process has ended too
 
 	r.Close()
-	if _, err := os.Stat(r.scratch); !errors.Is(err, fs.ErrNotExist) {
-		t.Errorf("%s is left behind", r.scratch)
+	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {
+		t.Errorf("the temporary folder holds %v, %v", left, err)
 	}
 	w.wantSnapshot(before)
 }

@@ -16,27 +16,6 @@ type HandlerChange struct {
 	Parked   bool // it is disabled, and stays so
 }
 
-// wanted returns a lock's handlers as they should stand in the settings file.
-// A command always goes through the bundle's own launcher, whatever the lock says.
-func wanted(store plugin.Store, lock *plugin.Lock) []*schema.Handler {
-	if lock == nil {
-		return nil
-	}
-	var handlers []*schema.Handler
-	for _, record := range lock.Handlers {
-		h := record.Parse()
-		if launch, _ := store.Launch(h.Command); h.Type == schema.Command {
-			inner := launch.Inner
-			if !launch.Plain || launch.Bundle != lock.Name {
-				inner = innerCommand(h)
-			}
-			h = locked(h, withCommand(h, store.Command(lock.Name, inner))).Parse()
-		}
-		handlers = append(handlers, h)
-	}
-	return handlers
-}
-
 // A pairing sets a bundle's handlers in the settings file against those it should have.
 type pairing struct {
 	changes []HandlerChange // Old is of the draft

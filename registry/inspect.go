@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,10 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/discover"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
@@ -38,29 +41,18 @@ type inspection struct {
 	frontmatterErrors int // one more obstacle, where the skills are installed
 }
 
-// inspect loads and lints a bundle's files in a scratch folder, with the code
-// that does so for every other command, and brings them into their stored form.
-func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
-	if err := r.makeScratch(); err != nil {
-		return err
-	}
-	dir, err := os.MkdirTemp(r.scratch, "bundle")
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err == nil {
-		err = b.files.Write(dir)
-	}
-	if err != nil {
-		return err
-	}
-	p := plugin.Load(nil, dir, offer.entry)
+// inspect loads and lints a bundle's files in memory, with the same code as every
+// other command, and converts them to the form in which they are stored.
+func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer) error {
+	dir := tree.MountPoint()
+	files := b.files.Mount(dir)
+	p := plugin.Loader{FS: files}.Load(dir, offer.Entry)
 	for _, fault := range p.Faults {
 		if fault.Kind == schema.FaultLimit {
-			return errors.New(oneLine(within(dir, fault.Error())))
+			return errors.New(message.OneLine(within(dir, fault.Error())))
 		}
 	}
-	diagnostics, err := lint.Plugin(ctx, dir, offer.entry)
+	diagnostics, err := lint.PluginFS(ctx, files, dir, offer.Entry)
 	if err != nil {
 		return err
 	}
@@ -68,15 +60,15 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *Offer) error {
 	b.addFindings(diagnostics, p, parts, offer)
 	b.chooseHandlers(p, parts)
 	b.Options = optionsOf(p.Field("userConfig"))
-	if offer.fragment == "" {
-		b.extras = extrasOf(p, parts, b.files)
+	if offer.Fragment == "" {
+		b.extras = extrasOf(p, parts, files, b.files)
 	}
-	b.missing = r.missingPrograms(b, vfs.FS{}, dir)
+	b.missing = r.missingPrograms(b, files, dir)
 	b.warnOfNeeds(p)
 
 	// The client reads neither, so it does not run the hooks a second time through the skills link.
-	delete(b.files, realName(dir, plugin.HooksFile))
-	b.manifest = realName(dir, plugin.ManifestFile)
+	delete(b.files, realName(files, dir, plugin.HooksFile))
+	b.manifest = realName(files, dir, plugin.ManifestFile)
 	b.files[b.manifest], err = storedManifest(p, b.Name)
 	return err
 }
@@ -87,21 +79,21 @@ func within(dir, text string) string {
 }
 
 // realName returns a file's path from dir, past the links to folders on the way.
-func realName(dir, name string) string {
-	parent, err := filepath.EvalSymlinks(filepath.Join(dir, path.Dir(name)))
+func realName(files vfs.FS, dir, name string) string {
+	parent, err := files.Resolve(filepath.Join(dir, path.Dir(name)))
 	if err != nil {
 		return name
 	}
 	return filepath.ToSlash(within(dir, filepath.Join(parent, path.Base(name))))
 }
 
-func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, parts []*plugin.Part, offer *Offer) {
+func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, parts []*plugin.Part, offer *discover.Offer) {
 	errs := 0
 	for _, d := range diagnostics {
 		file := filepath.ToSlash(within(p.Root, d.Pos.Path()))
 		place := fmt.Sprintf("%s:%d:%d", file, d.Pos.Line(), d.Pos.Column())
-		if offer.fragment != "" && file == plugin.HooksFile {
-			place = fmt.Sprintf("%s:%d", offer.fragment, d.Pos.Line()) // its commands were rewritten
+		if offer.Fragment != "" && file == plugin.HooksFile {
+			place = fmt.Sprintf("%s:%d", offer.Fragment, d.Pos.Line()) // its commands were rewritten
 		}
 		text := within(p.Root, d.Text())
 		if d.Rule.Name == "unquoted-placeholder" && path.Ext(file) == ".json" {
@@ -118,7 +110,7 @@ func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, p
 		}
 	}
 	if errs > 0 {
-		b.obstacles = append(b.obstacles, fmt.Sprintf("lint finds %s in its hooks", count(errs, "error")))
+		b.obstacles = append(b.obstacles, fmt.Sprintf("lint finds %s in its hooks", message.Count(errs, "error")))
 	}
 }
 
@@ -140,12 +132,12 @@ func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !standsAlone(h)) {
 			continue
 		}
-		if launch, ok := plugin.ProjectStore(projectMark).Launch(h.Command); ok {
-			b.warnings = appendOnce(b.warnings, "the source has the bundle %s installed, which is left out: install it from its own source", launch.Bundle)
+		if launch, ok := plugin.ProjectStore("/project").Launch(h.Command); ok {
+			b.warnings = message.AppendOnce(b.warnings, "the source has the bundle %s installed, which is left out: install it from its own source", launch.Bundle)
 			continue
 		}
-		if err := immovable(h); err != nil {
-			b.obstacles = appendOnce(b.obstacles, "a handler of %s cannot be installed: %v", h.Event, err)
+		if err := rewrite.CheckLaunchable(h); err != nil {
+			b.obstacles = message.AppendOnce(b.obstacles, "a handler of %s cannot be installed: %v", h.Event, err)
 			continue
 		}
 		b.handlers = append(b.handlers, h)
@@ -175,11 +167,11 @@ func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
 		plugins = append(plugins, needed.Str()+needed.Get("name").Str())
 	}
 	if len(plugins) > 0 {
-		b.warnings = appendOnce(b.warnings, "it depends on other plugins, which are not installed with it: %s", strings.Join(plugins, ", "))
+		b.warnings = message.AppendOnce(b.warnings, "it depends on other plugins, which are not installed with it: %s", strings.Join(plugins, ", "))
 	}
 	for _, extra := range b.extras {
 		if extra.configured {
-			b.warnings = appendOnce(b.warnings, "its %s %s reads options from the client's pluginConfigs; --set reaches only hooks", extra.Kind, extra.Name)
+			b.warnings = message.AppendOnce(b.warnings, "its %s %s reads options from the client's pluginConfigs; --set reaches only hooks", extra.Kind, extra.Name)
 		}
 	}
 	for name, file := range b.files {
@@ -188,32 +180,7 @@ func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
 		}
 		root, err := jsondoc.ParseStrict(textfile.Decode(name, file.Content))
 		if err == nil && len(root.Get("dependencies").Members()) > 0 {
-			b.warnings = appendOnce(b.warnings, "it has a package.json with dependencies, which are not installed with it")
+			b.warnings = message.AppendOnce(b.warnings, "it has a package.json with dependencies, which are not installed with it")
 		}
 	}
-}
-
-// appendOnce adds a message to a list that lacks it.
-func appendOnce(list []string, format string, args ...any) []string {
-	if message := fmt.Sprintf(format, args...); !slices.Contains(list, message) {
-		return append(list, message)
-	}
-	return list
-}
-
-// firstFew shortens a list of messages of one kind.
-func firstFew(messages []string) []string {
-	const most = 5
-	if len(messages) <= most+1 {
-		return messages
-	}
-	return append(messages[:most:most], fmt.Sprintf("and %d more like these", len(messages)-most))
-}
-
-// count returns a number with its noun: "1 error", "2 errors".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

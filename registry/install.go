@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/source"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
@@ -28,7 +29,7 @@ func (i Install) scope() settings.Source { return cmp.Or(i.Scope, settings.Proje
 func (i Install) plan(p *planner) error {
 	b, name := i.Bundle, cmp.Or(i.As, i.Bundle.Name)
 	if err := plugin.CheckName(name); err != nil && i.As == "" {
-		return refuse("%w; give it another with --as NAME", err)
+		return message.Refusef("%w; give it another with --as NAME", err)
 	}
 	h, err := p.examine(i.scope(), name)
 	if err != nil || h.site.planned(name) {
@@ -74,7 +75,7 @@ func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.F
 		Bundle: b.Name, Remote: b.remote, Handlers: []plugin.LockedHandler{},
 	}
 	for _, h := range b.handlers {
-		lock.Handlers = append(lock.Handlers, relocate(h, target.Store, name))
+		lock.Handlers = append(lock.Handlers, lockedHandler(h, target.Store, name))
 	}
 	declareOptions(lock, b.Options)
 	files := maps.Clone(b.files)
@@ -89,13 +90,13 @@ func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.F
 func (i Install) admit(h *holding, stock tree.Files) (earlier map[string]string, err error) {
 	for _, other := range h.site.readable() {
 		if other.Name != h.Name && strings.EqualFold(other.Name, h.Name) {
-			return nil, refuse("%s is installed, and on macOS and Windows %s would be the same folder; use --as NAME", other.Name, h.Name)
+			return nil, message.Refusef("%s is installed, and on macOS and Windows %s would be the same folder; use --as NAME", other.Name, h.Name)
 		}
 	}
 	if h.Lock != nil && i.Bundle.succeeds(h.Installed) {
 		earlier = h.Lock.Options
 	} else if h.Lock != nil && !i.Force {
-		return nil, refuse("%s is already installed, from %s; install this one beside it with --as NAME, or over it with --force",
+		return nil, message.Refusef("%s is already installed, from %s; install this one beside it with --as NAME, or over it with --force",
 			h.Name, h.Lock.Source)
 	}
 	if i.Force {
@@ -128,16 +129,16 @@ func (i Install) chooseLink(p *planner, s *site, lock *plugin.Lock) {
 func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
 	list := slices.Clip(i.Bundle.obstacles)
 	if n := i.Bundle.frontmatterErrors; n > 0 && lock.Linked {
-		list = append(list, "lint finds "+count(n, "error")+" in the hooks of its skills and commands, which --hooks-only leaves out")
+		list = append(list, "lint finds "+message.Count(n, "error")+" in the hooks of its skills and commands, which --hooks-only leaves out")
 	}
 	obstacles := strings.Join(list, "; ")
 	hasFrontmatter := slices.ContainsFunc(i.Bundle.extras, func(e Extra) bool { return e.Kind == frontmatterHook })
 	switch {
 	case p.plan.Refusal != nil:
 	case obstacles != "" && !i.Force:
-		p.plan.Refusal = refuse("%s is refused: %s; --force installs what can be installed", lock.Name, obstacles)
+		p.plan.Refusal = message.Refusef("%s is refused: %s; --force installs what can be installed", lock.Name, obstacles)
 	case len(lock.Handlers) == 0 && (!hasFrontmatter || !lock.Linked):
-		p.plan.Refusal = refuse("%s is refused: it has no hook that can be installed this way", lock.Name)
+		p.plan.Refusal = message.Refusef("%s is refused: it has no hook that can be installed this way", lock.Name)
 	case obstacles != "":
 		p.warn("%s: %s", lock.Name, obstacles)
 	}

@@ -10,7 +10,9 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -63,7 +65,7 @@ func (r *Registry) Installed(scope settings.Source) ([]*Installed, error) {
 func open(target settings.Target, name string) *Installed {
 	i := &Installed{Name: name, Target: target}
 	if i.Lock, i.Err = target.Store.Open(name); errors.Is(i.Err, fs.ErrNotExist) {
-		i.Err = classed{fmt.Errorf("%s is missing", i.path(plugin.LockFile)), fs.ErrNotExist}
+		i.Err = message.WithCause(fmt.Errorf("%s is missing", i.path(plugin.LockFile)), fs.ErrNotExist)
 	}
 	return i
 }
@@ -103,7 +105,7 @@ func parkedPath(target settings.Target) string {
 }
 
 func readOrNil(path string) ([]byte, error) {
-	raw, err := textfile.ReadBytes(path)
+	raw, err := vfs.FS{}.ReadFile(path)
 	if textfile.Absent(err) {
 		return nil, nil
 	}
@@ -131,10 +133,10 @@ func (r *Registry) Find(scope settings.Source, name string) (*Installed, error) 
 			where = fmt.Sprintf(" at %s scope", scope)
 		}
 		hint := cmp.Or(suggest.DidYouMean(name, names), "; hookpkg bundles lists those that are")
-		return nil, classed{fmt.Errorf("no bundle %q is installed%s%s", name, where, hint), ErrNotInstalled}
+		return nil, message.WithCause(fmt.Errorf("no bundle %q is installed%s%s", name, where, hint), ErrNotInstalled)
 	case 1:
 		return found[0], nil
 	default:
-		return nil, misuse("%s is installed at %s and at %s scope; say which with --scope", name, found[0].Target.Scope, found[1].Target.Scope)
+		return nil, message.Usagef("%s is installed at %s and at %s scope; say which with --scope", name, found[0].Target.Scope, found[1].Target.Scope)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 )
 
 // An Option is one key of a manifest's userConfig. Its values are text, as a
@@ -117,16 +118,16 @@ func checkKeys(name string, options []Option, given map[string]string) error {
 	}
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if len(keys) == 0 {
-			return misuse("%s has no options", name)
+			return message.Usagef("%s has no options", name)
 		}
 		if !slices.Contains(keys, key) {
 			hint := cmp.Or(suggest.DidYouMean(key, keys), "; it has "+strings.Join(keys, ", "))
-			return misuse("%s has no option %q%s", name, key, hint)
+			return message.Usagef("%s has no option %q%s", name, key, hint)
 		}
 	}
 	return nil
 }
 
 func errOption(name string, o Option, cause error) error {
-	return misuse("the option %s of %s: %w; pass --set %[1]s=VALUE", o.Key, name, cause)
+	return message.Usagef("the option %s of %s: %w; pass --set %[1]s=VALUE", o.Key, name, cause)
 }

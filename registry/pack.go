@@ -13,6 +13,8 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/pack"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -57,45 +59,22 @@ type PackNote struct {
 // Pack plans a bundle of a layer's hooks, with their scripts and tests. It writes
 // nothing. With ErrNothingToPack comes a Packing whose notes say why.
 func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*Packing, error) {
-	c := newCargo(origin{project: options.From.Project, home: config.Paths.Home, config: config.Paths.Config})
-	c.decided[options.Dir] = true
-	hooks, all := c.choose(config, options)
-	p := &Packing{Notes: c.notes, dir: options.Dir, files: c.files, was: map[string][]byte{}}
-	if len(hooks) == 0 {
+	b, err := pack.Build(ctx, config, pack.Options{
+		Dir: options.Dir, From: options.From, Only: options.Only, Marketplace: options.Marketplace,
+		Name: options.Name, Version: options.Version, Description: options.Description,
+		Author: options.Author, DefaultAuthor: options.DefaultAuthor,
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &Packing{Name: b.Name, Version: b.Version, Hooks: b.Hooks, HasTests: b.HasTests, dir: options.Dir, files: b.Files, was: map[string][]byte{}}
+	for _, note := range b.Notes {
+		p.Notes = append(p.Notes, PackNote(note))
+	}
+	if len(p.Hooks) == 0 {
 		return p, fmt.Errorf("%s: %w", options.From.File, ErrNothingToPack)
 	}
-	for _, h := range hooks {
-		p.Hooks = append(p.Hooks, h.Hook)
-		for _, file := range h.files {
-			c.take(file)
-		}
-	}
-	c.takeNeighbours(ctx)
-	p.HasTests = c.takeTests(filepath.Dir(options.From.File), all)
-	if c.err != nil {
-		return nil, c.err
-	}
-	if err := c.checkDestination(options); err != nil {
-		return nil, err
-	}
-	c.noteEnv(hooks)
-	p.Notes = c.notes
-	if err := p.describe(hooks, options); err != nil {
-		return nil, err
-	}
 	return p, p.compare(options.Replace)
-}
-
-// checkDestination refuses a folder in which the bundle would take the place of the hooks themselves.
-func (c *cargo) checkDestination(options PackOptions) error {
-	overlaps := realWithin(options.From.File, options.Dir) && realWithin(options.Dir, filepath.Dir(options.From.File))
-	for name, source := range c.sources {
-		overlaps = overlaps || realWithin(filepath.Join(options.Dir, name), source)
-	}
-	if overlaps {
-		return misuse("%s holds the hooks themselves; name another folder for the bundle", options.Dir)
-	}
-	return nil
 }
 
 // compare finds the files that the folder lacks, or holds in another form.
@@ -116,7 +95,7 @@ func (p *Packing) compare(replace bool) error {
 		p.Files = append(p.Files, name)
 	}
 	if len(differing) > 0 && !replace {
-		return refuse("%s has %s with other content, which --force overwrites:%s", p.dir, count(len(differing), "file"), lines(firstFew(differing)))
+		return message.Refusef("%s has %s with other content, which --force overwrites:%s", p.dir, message.Count(len(differing), "file"), message.Lines(message.FirstFew(differing)))
 	}
 	return nil
 }

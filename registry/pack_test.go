@@ -209,7 +209,7 @@ func TestPackCarries(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			want := slices.Sorted(slices.Values(append(tt.want, plugin.ManifestFile, packedReadme, plugin.HooksFile)))
+			want := slices.Sorted(slices.Values(append(tt.want, plugin.ManifestFile, "README.md", plugin.HooksFile)))
 			if diff := cmp.Diff(want, p.Files); diff != "" {
 				t.Errorf("files (-want +got):\n%s", diff)
 			}
@@ -253,13 +253,5 @@ func TestPackNeverOverwritesItsSources(t *testing.T) {
 	}
 	if _, err := packWorld(t, root, settings.Project); !errors.Is(err, ErrUsage) {
 		t.Errorf("error = %v", err)
-	}
-}
-
-func TestTableCodeStaysInItsCell(t *testing.T) {
-	for text, want := range map[string]string{"": "", "a | b\nc": "`a \\| b c`", "echo `date`": "`` echo `date` ``"} {
-		if got := tableCode(text); got != want {
-			t.Errorf("tableCode(%q) = %s, want %s", text, got, want)
-		}
 	}
 }

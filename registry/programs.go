@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command"
-	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/schema"
 )
@@ -44,9 +43,3 @@ func (r *Registry) searchPath() string {
 	}
 	return os.Getenv("PATH")
 }
-
-// pluginMark stands for the plugin's root while words are expanded.
-const pluginMark = "/@plugin"
-
-// callsOf returns the calls on the line of a plugin's command handler.
-func callsOf(h *schema.Handler) []*shell.Call { return command.Site{PluginRoot: pluginMark}.Calls(h) }

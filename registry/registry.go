@@ -7,16 +7,17 @@
 package registry
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"slices"
-	"strings"
+	"cmp"
 	"time"
 
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/settings"
 )
+
+// DefaultTimeout is how long one fetch may take, unless [Config] says otherwise.
+const DefaultTimeout = 5 * time.Minute
 
 // Config is what a Registry needs to know of its surroundings.
 type Config struct {
@@ -37,72 +38,34 @@ type Config struct {
 // A Registry serves one run of a command. It is not safe for concurrent use.
 type Registry struct {
 	config  Config
-	scratch string // a temporary folder, once one is needed
-	remotes map[string]*remote
-	open    []*git.Objects
+	fetcher *fetch.Fetcher
 
 	probe func() error // see txn.Lock
 }
 
 // New returns a Registry, which the caller must close.
 func New(config Config) *Registry {
-	return &Registry{config: config, remotes: map[string]*remote{}}
+	return &Registry{config: config, fetcher: &fetch.Fetcher{
+		Git: git.Runner{Environ: config.Environ}, Timeout: cmp.Or(config.Timeout, DefaultTimeout),
+		Terminal: config.Terminal, Progress: config.Progress,
+	}}
 }
 
 // Close deletes what was fetched. Bundles and plans stay valid.
-func (r *Registry) Close() {
-	for _, objects := range r.open {
-		objects.Close()
-	}
-	_ = os.RemoveAll(r.scratch) // the system clears its temporary folder in the end
-}
+func (r *Registry) Close() { r.fetcher.Close() }
 
-func (r *Registry) makeScratch() (err error) {
-	if r.scratch == "" {
-		r.scratch, err = os.MkdirTemp("", "hookpkg-")
-	}
-	return err
-}
+func (r *Registry) runner() git.Runner { return r.fetcher.Git }
 
 // ErrUsage is the cause of every error that other arguments would avoid. A change
 // that is understood but would do harm has the cause [settings.ErrRefused].
-var ErrUsage = errors.New("wrong usage")
+var ErrUsage = message.ErrUsage
 
-// A classed error has a cause that is no part of its message.
-type classed struct {
-	error
-	class error
-}
+var (
+	misuse     = message.Usagef
+	refuse     = message.Refusef
+	appendOnce = message.AppendOnce
+	count      = message.Count
+	firstFew   = message.FirstFew
+)
 
-func (c classed) Unwrap() []error { return []error{c.error, c.class} }
-
-func misuse(format string, args ...any) error {
-	return classed{fmt.Errorf(format, oneLineEach(args)...), ErrUsage}
-}
-
-func refuse(format string, args ...any) error {
-	return classed{fmt.Errorf(format, oneLineEach(args)...), settings.ErrRefused}
-}
-
-// lines is an argument of an error whose items each start a line. A string does
-// not: it may be a bundle's, and pose as a line of hookpkg's own.
-type lines []string
-
-func (l lines) String() (text string) {
-	for _, line := range l {
-		text += "\n" + oneLine(line)
-	}
-	return text
-}
-
-func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
-
-func oneLineEach(args []any) []any {
-	safe := slices.Clone(args)
-	for i, arg := range args {
-		if text, ok := arg.(string); ok {
-			safe[i] = oneLine(text)
-		}
-	}
-	return safe
-}
+type lines = message.Lines

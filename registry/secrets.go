@@ -12,6 +12,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 )
 
 // A vault is the file in a bundle's data folder that holds its sensitive options.
@@ -39,7 +40,7 @@ func parseVault(path string, raw []byte) (*vault, error) {
 	}
 	file, err := shell.Parse(string(raw), shell.Bash)
 	if err != nil {
-		return nil, refuse("%s: it is no longer a shell script; mend or delete it", path) // the cause may quote a secret
+		return nil, message.Refusef("%s: it is no longer a shell script; mend or delete it", path) // the cause may quote a secret
 	}
 	for node := range syntax.Preorder(file) {
 		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && assign.Value != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/source"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -73,7 +74,7 @@ func (p *planner) warnOfTeammates(c *Change) {
 	if ignored := p.ignored(paths...); len(ignored) > 0 {
 		more := ""
 		if len(ignored) > 1 {
-			more = " and " + count(len(ignored)-1, "more file")
+			more = " and " + message.Count(len(ignored)-1, "more file")
 		}
 		p.warn("%s: git ignores %s%s, so teammates will not get the whole bundle; end the project's .gitignore with %s",
 			c.Name, ignored[0], more, unignoring(s, ignored))

@@ -9,6 +9,7 @@ import (
 	"runtime"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // bytecode is the folder that Python fills beside the modules that a hook imports.
@@ -22,6 +23,15 @@ type File struct {
 
 // Files are files by their slash-separated paths.
 type Files map[string]File
+
+// Mount returns the disk with the files in dir, in place of whatever is there.
+func (files Files) Mount(dir string) vfs.FS {
+	mounted := make(map[string]vfs.File, len(files))
+	for name, file := range files {
+		mounted[name] = vfs.File{Mode: file.Mode, Data: file.Content}
+	}
+	return vfs.FS{}.Mount(dir, mounted)
+}
 
 // Write creates the files under dir, where none of them may exist.
 func (files Files) Write(dir string) error {

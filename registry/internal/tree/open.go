@@ -8,33 +8,16 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
-// FromCommit returns the files of a commit. Their bytes and modes are the same
-// on every machine, which those of a checkout are not.
-func FromCommit(listing []git.TreeEntry, objects *git.Objects) (*Tree, error) {
-	modes := map[string]fs.FileMode{git.ModeExecutable: Executable, git.ModeLink: Link, git.ModeSubmodule: submodule}
-	entries := make([]entry, len(listing))
-	for i, e := range listing {
-		mode, special := modes[e.Mode]
-		if !special {
-			mode = Plain
-		}
-		entries[i] = entry{path: e.Path, mode: mode, size: e.Size, object: e.Object}
-	}
-	return newTree(entries, func(e entry) ([]byte, error) {
-		_, content, err := objects.Read(e.object)
-		return content, err
-	})
-}
-
 // FromMemory returns embedded files, whose modes follow from their content.
-func FromMemory(files map[string][]byte, modeOf func(content []byte) fs.FileMode) (*Tree, error) {
-	var entries []entry
-	for name, content := range files {
-		entries = append(entries, entry{path: name, mode: modeOf(content), size: int64(len(content))})
+func FromMemory(contents map[string][]byte, modeOf func(content []byte) fs.FileMode) *Tree {
+	files := make(map[string]vfs.File, len(contents))
+	for name, content := range contents {
+		files[name] = vfs.File{Mode: modeOf(content), Data: content, Size: int64(len(content))}
 	}
-	return newTree(entries, func(e entry) ([]byte, error) { return files[e.path], nil })
+	return New(files)
 }
 
 // FromFolder returns the files of a folder as they are now, and the folder's
@@ -52,8 +35,7 @@ func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at
 			return nil, "", err
 		}
 	}
-	var entries []entry
-	isReal := map[string]bool{}
+	files, isReal := map[string]vfs.File{}, map[string]bool{}
 	for _, name := range names {
 		full := filepath.Join(root, name)
 		info, err := os.Lstat(full)
@@ -61,11 +43,11 @@ func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at
 			continue // tracked, but deleted or replaced since
 		}
 		if mode, ok := modeOnDisk(info); ok {
-			entries = append(entries, entry{path: name, mode: mode, size: info.Size()})
+			// Windows gives a link the size 0, which would mean that it has no target.
+			files[name] = vfs.File{Mode: mode, Size: max(info.Size(), 1), Load: func() ([]byte, error) { return readOnDisk(full, mode) }}
 		}
 	}
-	t, err = newTree(entries, func(e entry) ([]byte, error) { return readOnDisk(filepath.Join(root, e.path), e.mode) })
-	return t, at, err
+	return New(files), at, nil
 }
 
 // unignored lists the repository at root, or returns nil if git knows no file in dir.
@@ -122,7 +104,7 @@ func realFolder(dir string, known map[string]bool) bool {
 func modeOnDisk(info fs.FileInfo) (fs.FileMode, bool) {
 	switch mode := info.Mode(); {
 	case mode.IsDir():
-		return submodule, true
+		return fs.ModeDir, true
 	case mode&fs.ModeSymlink != 0:
 		return Link, true
 	case mode&0o100 != 0:

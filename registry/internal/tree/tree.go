@@ -1,15 +1,19 @@
-// Package tree reads the files of a source, be it a commit, a folder or
-// embedded, and never follows a link out of it.
+// Package tree lists the files of a source and copies a bundle's out of it. The
+// source is mounted with [vfs.FS.Mount], so no link leads out of it.
 package tree
 
 import (
 	"fmt"
 	"io/fs"
-	"path"
+	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // The modes of a file: as in git, there are no others.
@@ -17,96 +21,65 @@ const (
 	Plain      fs.FileMode = 0o644
 	Executable fs.FileMode = 0o755
 	Link                   = fs.ModeSymlink
-	submodule              = fs.ModeDir
 )
 
-const (
-	maxLinks      = 40 // in one path, as in the kernel
-	maxLinkTarget = 4096
-)
-
-type entry struct {
-	path   string
-	mode   fs.FileMode
-	size   int64
-	object string // in a commit
-	target string // of a link
-}
-
-// A Tree is the listing of a source. Its paths are slash-separated, and "." is its root.
+// A Tree is the files of a source. Its paths are slash-separated, and "." is its root.
 type Tree struct {
-	entries []entry // sorted by path
-	read    func(entry) ([]byte, error)
+	files map[string]vfs.File
+	names []string // of files, sorted
+	fs    vfs.FS   // has the files in root
+	root  string
 }
 
-func newTree(entries []entry, read func(entry) ([]byte, error)) (*Tree, error) {
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
-	entries = slices.CompactFunc(entries, func(a, b entry) bool { return a.path == b.path })
-	for i, e := range entries {
-		if e.mode == Link && e.size <= maxLinkTarget {
-			target, err := read(e)
-			if err != nil {
-				return nil, err
-			}
-			entries[i].target = string(target)
-		}
-	}
-	return &Tree{entries: entries, read: read}, nil
+// New returns a tree of files, by their paths. A folder among them is a submodule.
+func New(files map[string]vfs.File) *Tree {
+	t := &Tree{files: files, names: slices.Sorted(maps.Keys(files)), root: MountPoint()}
+	// A crafted commit can name "a/../b", which must not take the place of "b".
+	valid := maps.Clone(files)
+	maps.DeleteFunc(valid, func(name string, _ vfs.File) bool { return !fs.ValidPath(name) })
+	t.fs = vfs.FS{}.Mount(t.root, valid)
+	return t
 }
 
-// search returns the index of the first entry at or after name.
-func (t *Tree) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(t.entries, name, func(e entry, name string) int { return strings.Compare(e.path, name) })
+// Mounted returns a file system that has nothing but the tree, and the path of name in it.
+func (t *Tree) Mounted(name string) (vfs.FS, string) {
+	return t.fs.Hide(func(path string) bool { return !fspath.Within(t.root, path) }), filepath.Join(t.root, name)
 }
 
-func (t *Tree) lookup(name string) (entry, bool) {
-	if i, ok := t.search(name); ok {
-		return t.entries[i], true
-	}
-	return entry{}, false
+// MountPoint returns the absolute path at which files in memory are mounted.
+func MountPoint() string {
+	return filepath.Join(filepath.VolumeName(os.TempDir())+string(filepath.Separator), "hookpkg-bundle")
 }
 
-// below returns the entries at any depth in a folder that is named without links.
-func (t *Tree) below(dir string) []entry {
+// below returns the paths at any depth in a folder that is named without links.
+func (t *Tree) below(dir string) []string {
 	if dir == "." {
-		return t.entries
+		return t.names
 	}
-	start, _ := t.search(dir + "/")
-	end, _ := t.search(dir + string('/'+1))
-	return t.entries[start:end]
+	start, _ := slices.BinarySearch(t.names, dir+"/")
+	end, _ := slices.BinarySearch(t.names, dir+string('/'+1))
+	return t.names[start:end]
 }
 
 // resolve follows the links in name. It fails where they leave the tree or lead nowhere.
 func (t *Tree) resolve(name string) (string, bool) {
-	at, rest := ".", strings.Split(name, "/")
-	for links := 0; len(rest) > 0; {
-		next := path.Join(at, rest[0])
-		rest = rest[1:]
-		e, isFile := t.lookup(next)
-		switch {
-		case e.mode == Link:
-			if links++; links > maxLinks || e.target == "" || path.IsAbs(e.target) {
-				return "", false
-			}
-			rest = append(strings.Split(e.target, "/"), rest...)
-		case isFile && len(rest) == 0 && e.mode != submodule, len(t.below(next)) > 0 && next != "..":
-			at = next
-		default:
-			return "", false
-		}
+	if !filepath.IsLocal(name) {
+		return "", false
 	}
-	return at, true
-}
-
-func (t *Tree) file(name string) (entry, bool) {
-	resolved, _ := t.resolve(name)
-	return t.lookup(resolved)
+	full, err := t.fs.Resolve(filepath.Join(t.root, name))
+	if err != nil {
+		return "", false
+	}
+	rel, err := filepath.Rel(t.root, full)
+	rel = filepath.ToSlash(rel)
+	return rel, err == nil && !t.files[rel].Mode.IsDir()
 }
 
 // IsFile reports whether name leads to a file.
 func (t *Tree) IsFile(name string) bool {
-	_, ok := t.file(name)
-	return ok
+	resolved, ok := t.resolve(name)
+	_, listed := t.files[resolved]
+	return ok && listed
 }
 
 // IsDir reports whether name leads to a folder.
@@ -115,31 +88,24 @@ func (t *Tree) IsDir(name string) bool {
 	return ok && !t.IsFile(name)
 }
 
-// List returns the paths of the files and links at any depth in dir, from there.
-func (t *Tree) List(dir string) []string {
-	resolved, ok := t.resolve(dir)
-	if !ok {
-		return nil
-	}
-	var names []string
-	for _, e := range t.below(resolved) {
-		names = append(names, Relative(resolved, e.path))
+// List returns the paths of the files and links at any depth in dir, relative to dir.
+func (t *Tree) List(dir string) (names []string) {
+	if resolved, ok := t.resolve(dir); ok {
+		for _, name := range t.below(resolved) {
+			names = append(names, Relative(resolved, name))
+		}
 	}
 	return names
 }
 
-// ReadText reads a file that is to be parsed, within the limit for those.
+// ReadText reads a file that is to be parsed, within the size limit for such files.
 func (t *Tree) ReadText(name string) (*textfile.File, error) {
-	e, ok := t.file(name)
-	switch {
-	case !ok:
+	if !t.IsFile(name) {
 		return nil, fmt.Errorf("%s: %w", name, fs.ErrNotExist)
-	case e.size > textfile.MaxSize:
-		return nil, fmt.Errorf("%s: %w", name, textfile.ErrTooLarge)
 	}
-	raw, err := t.read(e)
+	raw, err := t.fs.ReadFile(filepath.Join(t.root, name))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", name, textfile.Cause(err))
 	}
 	return textfile.Decode(name, raw), nil
 }

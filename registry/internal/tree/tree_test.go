@@ -3,6 +3,7 @@ package tree
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,24 +13,19 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // treeOf builds a tree in which a content of "-> target" is a link.
-func treeOf(t *testing.T, files map[string]string) *Tree {
-	t.Helper()
-	var entries []entry
-	for name, content := range files {
-		e := entry{path: name, mode: Plain, size: int64(len(content))}
-		if strings.HasPrefix(content, "-> ") {
-			e.mode = Link
+func treeOf(contents map[string]string) *Tree {
+	files := map[string]vfs.File{}
+	for name, content := range contents {
+		files[name] = vfs.File{Data: []byte(content)}
+		if target, ok := strings.CutPrefix(content, "-> "); ok {
+			files[name] = vfs.File{Mode: Link, Data: []byte(target)}
 		}
-		entries = append(entries, e)
 	}
-	tree, err := newTree(entries, func(e entry) ([]byte, error) { return []byte(strings.TrimPrefix(files[e.path], "-> ")), nil })
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tree
+	return New(files)
 }
 
 func selected(t *testing.T, tree *Tree, dir string) (map[string]string, []string) {
@@ -52,7 +48,7 @@ func selected(t *testing.T, tree *Tree, dir string) (map[string]string, []string
 }
 
 func TestLinks(t *testing.T) {
-	got, leftOut := selected(t, treeOf(t, map[string]string{
+	got, leftOut := selected(t, treeOf(map[string]string{
 		"shared/lib.sh": "lib", "shared/back": "-> ../p/a.md", "shared/again": "-> .", "p.txt": "beside",
 		"p/a.md": "a", "p/skipped": "x", "p/to-skipped": "-> skipped",
 		"p/inside": "-> a.md", "p/roundabout": "-> ../p/a.md", "p/lib": "-> ../shared", "p/one": "-> lib/lib.sh",
@@ -71,6 +67,21 @@ func TestLinks(t *testing.T) {
 	}
 }
 
+func TestNoPathLeavesTheTree(t *testing.T) {
+	outside := testenv.TempDir(t)
+	testenv.WriteFiles(t, outside, map[string]string{"secret": "x"})
+	secret := filepath.Join(outside, "secret")
+	tree := treeOf(map[string]string{"a": "real", "b/../a": "forged", "link": "-> " + secret, "up": "-> .."})
+	for _, name := range []string{secret, ".." + secret, "link", "up" + secret} {
+		if _, err := tree.ReadText(name); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("%s: got %v, want no file", name, err)
+		}
+	}
+	if text, err := tree.ReadText("a"); err != nil || string(text.Text) != "real" {
+		t.Errorf("got %v, %v, want the real file", text, err)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	many, multiplying := map[string]string{}, map[string]string{"p/next": "-> ../0"}
 	for i := range MaxFiles + 1 {
@@ -80,10 +91,9 @@ func TestLimits(t *testing.T) {
 		multiplying[fmt.Sprint(i, "/a")] = fmt.Sprint("-> ../", i+1)
 		multiplying[fmt.Sprint(i, "/b")] = fmt.Sprint("-> ../", i+1)
 	}
-	large := treeOf(t, map[string]string{"p/a": ""})
-	large.entries[0].size = MaxBytes + 1
+	large := New(map[string]vfs.File{"p/a": {Size: MaxBytes + 1}})
 	for tree, want := range map[*Tree]error{
-		treeOf(t, many): ErrTooManyFiles, treeOf(t, multiplying): ErrTooManyFiles, large: ErrTooManyBytes,
+		treeOf(many): ErrTooManyFiles, treeOf(multiplying): ErrTooManyFiles, large: ErrTooManyBytes,
 	} {
 		if err := tree.Select(func(string) bool { return false }).Add("p", "."); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)

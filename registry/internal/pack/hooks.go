@@ -1,4 +1,4 @@
-package registry
+package pack
 
 import (
 	"errors"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -17,13 +18,13 @@ import (
 // A packedHook is a hook with its command as the bundle holds it.
 type packedHook struct {
 	*settings.Hook
-	moved rehomed
+	moved rewrite.Command
 	files []string // that the command names
 }
 
 // choose returns the hooks that go along, and whether those are all the layer's
-// own. It notes why others do not, and which scripts are only theirs.
-func (c *cargo) choose(config *settings.Config, options PackOptions) (packed []packedHook, all bool) {
+// own. It notes why unpacked do not, and which scripts are only theirs.
+func (c *collector) choose(config *settings.Config, options Options) (packed []packedHook, all bool) {
 	for _, layer := range config.Layers {
 		if fault := layer.Dropped(); fault != nil && layer.Path == options.From.File {
 			c.note(fault.Pos, "the client ignores this whole file: %s", fault.Message)
@@ -36,7 +37,7 @@ func (c *cargo) choose(config *settings.Config, options PackOptions) (packed []p
 			continue
 		}
 		h := packedHook{Hook: hook}
-		h.moved = rehome(hook.Handler, c.placing(hook.Text(), &h.files, func(string) bool { return true }))
+		h.moved = rewrite.ToBundlePaths(hook.Handler, c.locator(hook.Text(), &h.files, func(string) bool { return true }))
 		inLayer := hook.Layer.Path == options.From.File
 		if inLayer && (options.Only == nil || slices.Contains(options.Only, hook)) && c.admit(h) {
 			packed = append(packed, h)
@@ -44,32 +45,32 @@ func (c *cargo) choose(config *settings.Config, options PackOptions) (packed []p
 		}
 		all = all && (!inLayer || hook.Bundle != nil)
 		for _, file := range h.files {
-			c.others[file] = true
+			c.unpacked[file] = true
 		}
-		for _, script := range h.moved.Left {
-			c.others[c.resolve(script, hook.Text())] = true
+		for _, script := range h.moved.Unmoved {
+			c.unpacked[c.resolve(script, hook.Text())] = true
 		}
 	}
 	for _, h := range packed {
 		for _, file := range h.files {
-			delete(c.others, file)
+			delete(c.unpacked, file)
 		}
 	}
 	return packed, all
 }
 
 // admit reports whether a hook can go along, and notes what its users must know.
-func (c *cargo) admit(h packedHook) bool {
-	if err := c.obstacle(h); err != nil {
+func (c *collector) admit(h packedHook) bool {
+	if err := c.checkHook(h); err != nil {
 		c.note(h.Pos(), "%s hook not packed: %v", h.Event, err)
 		return false
 	}
-	for _, script := range h.moved.Left {
+	for _, script := range h.moved.Unmoved {
 		if !slices.ContainsFunc([]string{"/bin/", "/usr/bin/"}, func(dir string) bool { return strings.HasPrefix(script, dir) }) {
 			c.note(h.Pos(), "the hook runs %s, which is not packed: users of the bundle need their own", script)
 		}
 	}
-	if why := reliesOnOldPlace(h.moved.text()); why != "" && len(h.moved.Left) == 0 {
+	if why := rewrite.DependsOnLocation(h.moved.Text()); why != "" && len(h.moved.Unmoved) == 0 {
 		c.note(h.Pos(), "check this hook: %s", why)
 	}
 	if h.Type == schema.MCPTool {
@@ -78,7 +79,7 @@ func (c *cargo) admit(h packedHook) bool {
 	return true
 }
 
-func (c *cargo) obstacle(h packedHook) error {
+func (c *collector) checkHook(h packedHook) error {
 	switch {
 	case h.Bundle != nil:
 		return fmt.Errorf("it belongs to the installed bundle %s", h.Bundle.Name)
@@ -89,13 +90,13 @@ func (c *cargo) obstacle(h packedHook) error {
 		return fmt.Errorf("its %q holds %s; put that in a variable", holder.Key, kind)
 	}
 	// Without its script a hook fails for every user, and `python3 missing.py` blocks.
-	for _, script := range h.moved.Left {
+	for _, script := range h.moved.Unmoved {
 		file := c.resolve(script, h.Text())
-		if file == "" || c.isForeign(file) {
+		if file == "" || c.isExternal(file) {
 			continue
 		}
 		err := checkPackable(file)
-		if errors.Is(err, fs.ErrNotExist) && !c.inClientFolder(file) && c.hooksFolder(file) == "" {
+		if errors.Is(err, fs.ErrNotExist) && !c.inClaudeFolder(file) && c.hooksFolder(file) == "" {
 			continue // such as what the project's build makes
 		}
 		if err != nil {
@@ -127,7 +128,7 @@ func credentialIn(handler *jsondoc.Node, t schema.HandlerType) (field *jsondoc.N
 }
 
 // noteEnv notes each variable of the layer's env that a packed hook or file mentions.
-func (c *cargo) noteEnv(hooks []packedHook) {
+func (c *collector) noteEnv(hooks []packedHook) {
 	variables := hooks[0].Layer.Root.Get("env").Members()
 	if len(variables) == 0 {
 		return
@@ -151,8 +152,8 @@ func (c *cargo) noteEnv(hooks []packedHook) {
 	}
 }
 
-// declare returns the hooks as a plugin declares them, in their groups and their order.
-func declare(hooks []packedHook) jsondoc.Ordered {
+// hooksJSON returns the hooks as a plugin declares them, in their groups and their order.
+func hooksJSON(hooks []packedHook) jsondoc.Ordered {
 	type group struct {
 		Matcher string            `json:"matcher,omitempty"`
 		Hooks   []jsondoc.Ordered `json:"hooks"`

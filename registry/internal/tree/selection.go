@@ -1,12 +1,15 @@
 package tree
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // The limits of one bundle.
@@ -32,14 +35,14 @@ type Selection struct {
 
 	tree    *Tree
 	skip    func(name string) bool
-	entries map[string]entry // by their new paths
+	entries map[string]vfs.File // by their new paths
 	visited int
 	bytes   int64
 }
 
 // Select starts a selection without the files whose new paths skip reports.
 func (t *Tree) Select(skip func(name string) bool) *Selection {
-	return &Selection{tree: t, skip: skip, entries: map[string]entry{}}
+	return &Selection{tree: t, skip: skip, entries: map[string]vfs.File{}}
 }
 
 // Add selects the file or folder from, under the path to.
@@ -62,23 +65,23 @@ type move struct{ from, to string }
 
 // add takes a path without links. Outer holds the folders that are being copied around it.
 func (s *Selection) add(from, to string, top move, outer []string) error {
-	entries := s.tree.below(from)
-	if e, ok := s.tree.lookup(from); ok {
-		entries = []entry{e}
+	origins := s.tree.below(from)
+	if _, isFile := s.tree.files[from]; isFile {
+		origins = []string{from}
 	}
-	for _, e := range entries {
-		name := path.Join(to, Relative(from, e.path))
+	for _, origin := range origins {
+		file, name := s.tree.files[origin], path.Join(to, Relative(from, origin))
 		var err error
 		switch {
 		case s.skip(name) || isLitter(name):
-		case !portable(e.path):
-			s.leaveOut(e, "its name is not allowed in a checkout")
-		case e.mode == submodule:
-			s.leaveOut(e, "it is a submodule, and those are not fetched")
-		case e.mode == Link:
-			err = s.addLink(e, name, top, append(outer, from))
+		case !portable(origin):
+			s.leaveOut(origin, "its name is not allowed in a checkout")
+		case file.Mode.IsDir():
+			s.leaveOut(origin, "it is a submodule, and those are not fetched")
+		case file.Mode == Link:
+			err = s.addLink(origin, name, top, append(outer, from))
 		default:
-			err = s.take(e, name)
+			err = s.take(file, name)
 		}
 		if err != nil {
 			return err
@@ -87,32 +90,31 @@ func (s *Selection) add(from, to string, top move, outer []string) error {
 	return nil
 }
 
-func (s *Selection) addLink(e entry, name string, top move, outer []string) error {
+func (s *Selection) addLink(origin, name string, top move, outer []string) error {
 	// Links to folders of links multiply, with no file to show for it.
 	if s.visited++; s.visited > MaxFiles {
 		return ErrTooManyFiles
 	}
-	target, ok := s.tree.resolve(e.path)
+	target, ok := s.tree.resolve(origin)
 	switch {
 	case !ok:
-		s.leaveOut(e, "it is a link to no file of the source, and is not followed")
+		s.leaveOut(origin, "it is a link to no file of the source, and is not followed")
 	case Within(target, top.from):
 		moved := path.Join(top.to, Relative(top.from, target))
 		if rel, err := filepath.Rel(path.Dir(name), moved); err == nil && !s.skip(moved) {
-			e.target = filepath.ToSlash(rel)
-			return s.take(e, name)
+			return s.take(vfs.File{Mode: Link, Data: []byte(filepath.ToSlash(rel))}, name)
 		}
 	case slices.ContainsFunc(outer, func(dir string) bool { return Within(dir, target) }):
-		s.leaveOut(e, "it is a link to a folder that holds it")
+		s.leaveOut(origin, "it is a link to a folder that holds it")
 	default:
 		return s.add(target, name, top, outer)
 	}
 	return nil
 }
 
-func (s *Selection) take(e entry, name string) error {
-	s.bytes += e.size - s.entries[name].size
-	s.entries[name] = e
+func (s *Selection) take(file vfs.File, name string) error {
+	s.bytes += file.Size - s.entries[name].Size
+	s.entries[name] = file
 	switch {
 	case len(s.entries) > MaxFiles:
 		return ErrTooManyFiles
@@ -122,24 +124,22 @@ func (s *Selection) take(e entry, name string) error {
 	return nil
 }
 
-func (s *Selection) leaveOut(e entry, why string) {
-	if note := e.path + " is left out: " + why; !slices.Contains(s.LeftOut, note) {
+func (s *Selection) leaveOut(origin, why string) {
+	if note := origin + " is left out: " + why; !slices.Contains(s.LeftOut, note) {
 		s.LeftOut = append(s.LeftOut, note)
 	}
 }
 
 // Read returns the selected files.
-func (s *Selection) Read() (Files, error) {
-	files := make(Files, len(s.entries))
-	for name, e := range s.entries {
-		content := []byte(e.target)
-		if e.mode != Link {
-			var err error
-			if content, err = s.tree.read(e); err != nil {
+func (s *Selection) Read() (files Files, err error) {
+	files = make(Files, len(s.entries))
+	for name, file := range s.entries {
+		if file.Load != nil {
+			if file.Data, err = file.Load(); err != nil {
 				return nil, err
 			}
 		}
-		files[name] = File{Content: content, Mode: e.mode}
+		files[name] = File{Content: file.Data, Mode: cmp.Or(file.Mode, Plain)}
 	}
 	return files, nil
 }

@@ -1,4 +1,4 @@
-package registry
+package pack
 
 import (
 	"path"
@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 )
 
 // An origin is the folders from which a layer's hooks take their files.
@@ -16,7 +17,7 @@ type origin struct {
 	config  string
 }
 
-// resolve returns the file that a placeFunc's path means in a text, or "" if there is no one file.
+// resolve returns the file that a rewrite.Locator's path means in a text, or "" if there is no one file.
 func (o origin) resolve(p, text string) string {
 	if rest, ok := strings.CutPrefix(p, "~/.claude/"); ok && strings.Contains(text, "CLAUDE_CONFIG_DIR") {
 		return filepath.Join(o.config, rest)
@@ -48,8 +49,8 @@ func (o origin) split(file string) (base, rel string) {
 	return base, rel
 }
 
-// inClientFolder reports whether a file lies in a .claude folder or the config folder.
-func (o origin) inClientFolder(file string) bool {
+// inClaudeFolder reports whether a file lies in a .claude folder or the config folder.
+func (o origin) inClaudeFolder(file string) bool {
 	base, _ := o.split(file)
 	return base != "" && base != o.project && base != o.home
 }
@@ -82,13 +83,13 @@ func namedForHooks(name string) bool {
 	return slices.Contains(words, "hooks") || slices.Contains(words, "hook")
 }
 
-// isForeign reports whether a file that a hook runs is none of the hook's own,
+// isExternal reports whether a file that a hook runs is none of the hook's own,
 // but a tool of the project or the machine, or someone's profile.
-func (o origin) isForeign(file string) bool {
+func (o origin) isExternal(file string) bool {
 	base, rel := o.split(file)
 	names := strings.Split(rel, "/")
 	switch {
-	case base == "", strings.HasPrefix(path.Base(rel), "."), slices.ContainsFunc(names, holdsDependencies):
+	case base == "", strings.HasPrefix(path.Base(rel), "."), slices.ContainsFunc(names, rewrite.IsDependencyFolder):
 		return true
 	case base == o.project:
 		return slices.Contains([]string{"artisan", "configure", "gradlew", "manage.py", "mvnw", "setup.py"}, rel)
@@ -96,8 +97,4 @@ func (o origin) isForeign(file string) bool {
 		return strings.HasPrefix(rel, ".") && o.hooksFolder(file) == "" && !strings.Contains(rel, "claude")
 	}
 	return false
-}
-
-func holdsDependencies(folder string) bool {
-	return slices.Contains([]string{"node_modules", "venv", ".venv", ".git"}, folder)
 }

@@ -1,4 +1,4 @@
-package registry
+package pack
 
 import (
 	"bytes"
@@ -11,20 +11,21 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
 const (
-	packedReadme = "README.md"
+	readmeFile = "README.md"
 
 	readmeNotice = "<!-- Written by hookpkg pack. Delete this line, or packing again overwrites your edits. -->"
 )
 
 // describe adds the files that make the packed ones a plugin. What the user has
 // added to an earlier packing in the same folder stays.
-func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
-	manifest, err := p.existing(plugin.ManifestFile)
+func (b *Bundle) describe(hooks []packedHook, options Options) error {
+	manifest, err := b.existing(plugin.ManifestFile)
 	if err != nil {
 		return err
 	}
@@ -34,19 +35,19 @@ func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
 			return err
 		}
 	}
-	p.Name = cmp.Or(options.Name, old.Get("name").Str(), pluginName(filepath.Base(p.dir)))
-	if fit := pluginName(p.Name); fit != p.Name {
-		return misuse(`%q is no name for a plugin: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, p.Name, fit)
+	b.Name = cmp.Or(options.Name, old.Get("name").Str(), pluginName(filepath.Base(b.dir)))
+	if fit := pluginName(b.Name); fit != b.Name {
+		return message.Usagef(`%q is no name for a plugin: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, b.Name, fit)
 	}
-	p.Version = cmp.Or(options.Version, old.Get("version").Str(), "0.1.0")
-	description := cmp.Or(options.Description, old.Get("description").Str(), summarise(hooks))
+	b.Version = cmp.Or(options.Version, old.Get("version").Str(), "0.1.0")
+	description := cmp.Or(options.Description, old.Get("description").Str(), defaultDescription(hooks))
 	var author any = old.Get("author")
 	if options.Author != "" || old.Get("author") == nil {
-		author = person(cmp.Or(options.Author, options.DefaultAuthor, "The "+p.Name+" authors"))
+		author = person(cmp.Or(options.Author, options.DefaultAuthor, "The "+b.Name+" authors"))
 	}
 
 	fields := jsondoc.Ordered{
-		{Key: "name", Value: p.Name}, {Key: "version", Value: p.Version},
+		{Key: "name", Value: b.Name}, {Key: "version", Value: b.Version},
 		{Key: "description", Value: description}, {Key: "author", Value: author},
 	}
 	for _, member := range old.Members() {
@@ -54,34 +55,34 @@ func (p *Packing) describe(hooks []packedHook, options PackOptions) error {
 			fields = append(fields, jsondoc.Member{Key: member.Key, Value: member})
 		}
 	}
-	p.add(plugin.ManifestFile, jsondoc.Format(fields))
-	p.add(plugin.HooksFile, jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: declare(hooks)}}))
+	b.add(plugin.ManifestFile, jsondoc.Format(fields))
+	b.add(plugin.HooksFile, jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: hooksJSON(hooks)}}))
 
-	marketplace, err := p.existing(plugin.MarketplaceFile)
+	marketplace, err := b.existing(plugin.MarketplaceFile)
 	if err != nil {
 		return err
 	}
 	if options.Marketplace && marketplace == nil {
-		entry := jsondoc.Ordered{{Key: "name", Value: p.Name}, {Key: "source", Value: "./"}}
-		p.add(plugin.MarketplaceFile, jsondoc.Format(jsondoc.Ordered{
-			{Key: "name", Value: p.Name}, {Key: "description", Value: description},
+		entry := jsondoc.Ordered{{Key: "name", Value: b.Name}, {Key: "source", Value: "./"}}
+		b.add(plugin.MarketplaceFile, jsondoc.Format(jsondoc.Ordered{
+			{Key: "name", Value: b.Name}, {Key: "description", Value: description},
 			{Key: "owner", Value: author}, {Key: "plugins", Value: []any{entry}},
 		}))
 	}
-	readme, err := p.existing(packedReadme)
+	readme, err := b.existing(readmeFile)
 	if err == nil && (readme == nil || bytes.Contains(readme.Text, []byte(readmeNotice))) {
-		p.add(packedReadme, p.readme(description, hooks, options.Marketplace || marketplace != nil))
+		b.add(readmeFile, b.readme(description, hooks, options.Marketplace || marketplace != nil))
 	}
 	return err
 }
 
-func (p *Packing) add(name string, content []byte) {
-	p.files[name] = tree.File{Content: content, Mode: tree.Plain}
+func (b *Bundle) add(name string, content []byte) {
+	b.Files[name] = tree.File{Content: content, Mode: tree.Plain}
 }
 
 // existing returns a file that is in the folder already, or nil.
-func (p *Packing) existing(name string) (*textfile.File, error) {
-	f, err := textfile.Read(filepath.Join(p.dir, name))
+func (b *Bundle) existing(name string) (*textfile.File, error) {
+	f, err := disk.ReadText(filepath.Join(b.dir, name))
 	if textfile.Absent(err) {
 		return nil, nil
 	}
@@ -108,7 +109,7 @@ func person(text string) jsondoc.Ordered {
 	return jsondoc.Ordered{{Key: "name", Value: name}, {Key: "email", Value: strings.TrimSuffix(email, ">")}}
 }
 
-func summarise(hooks []packedHook) string {
+func defaultDescription(hooks []packedHook) string {
 	var events []string
 	for _, h := range hooks {
 		if !slices.Contains(events, h.Event) {
@@ -118,12 +119,12 @@ func summarise(hooks []packedHook) string {
 	return "Hooks for " + strings.Join(events, ", ")
 }
 
-func (p *Packing) readme(description string, hooks []packedHook, marketplace bool) []byte {
-	text := fmt.Appendf(nil, "# %s\n\n%s\n\n| Event | Matcher | Type | Runs |\n|---|---|---|---|\n", p.Name, description)
+func (b *Bundle) readme(description string, hooks []packedHook, marketplace bool) []byte {
+	text := fmt.Appendf(nil, "# %s\n\n%s\n\n| Event | Matcher | Type | Runs |\n|---|---|---|---|\n", b.Name, description)
 	for _, h := range hooks {
 		runs := h.Text()
 		if h.Type == schema.Command {
-			runs = h.moved.text()
+			runs = h.moved.Text()
 		}
 		when := tableCode(h.Matcher)
 		if h.If != "" {
@@ -134,7 +135,7 @@ func (p *Packing) readme(description string, hooks []packedHook, marketplace boo
 	text = append(text, "\n## Install\n\nSOURCE is this folder, or the address of its git repository. With hookpkg, for everyone\n"+
 		"who clones a project:\n\n```sh\nhookpkg install SOURCE\n```\n\nWith Claude Code alone:\n\n```sh\n"...)
 	if marketplace {
-		text = fmt.Appendf(text, "claude plugin marketplace add SOURCE\nclaude plugin install %[1]s@%[1]s\n", p.Name)
+		text = fmt.Appendf(text, "claude plugin marketplace add SOURCE\nclaude plugin install %[1]s@%[1]s\n", b.Name)
 	} else {
 		text = append(text, "claude --plugin-dir FOLDER\n"...)
 	}

@@ -1,4 +1,4 @@
-package registry
+package pack
 
 import (
 	"maps"
@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/hookpkg/hookpkg/internal/shell"
+	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 )
 
 func isHookTest(file string) bool {
@@ -19,15 +20,15 @@ func isHookTest(file string) bool {
 // takeTests takes the hook tests in a layer's folder and beside the scripts. A
 // test belongs to the script of its name. One that is named after no script may
 // be about any hook, so it goes along only when they all do.
-func (c *cargo) takeTests(layerDir string, allHooks bool) (took bool) {
+func (c *collector) takeTests(layerDir string, allHooks bool) (took bool) {
 	tests := testsIn(layerDir, "{,hooks/**/,tests/**/}")
 	packed := map[string]bool{} // by a script's stem
-	for script := range c.others {
+	for script := range c.unpacked {
 		packed[stem(script)] = false
 	}
 	folders := map[string]string{}
 	for _, file := range c.sources {
-		if c.others[file] || shell.ByExtension(file) == "" && filepath.Ext(file) != "" {
+		if c.unpacked[file] || shell.ByExtension(file) == "" && filepath.Ext(file) != "" {
 			continue
 		}
 		packed[stem(file)] = true
@@ -46,7 +47,7 @@ func (c *cargo) takeTests(layerDir string, allHooks bool) (took bool) {
 			c.take(test)
 			took = true
 		case !named && !c.decided[test]:
-			c.leave(test, "it may test a hook that stays behind")
+			c.skip(test, "it may test a hook that stays behind")
 		}
 	}
 	return took
@@ -56,7 +57,7 @@ func (c *cargo) takeTests(layerDir string, allHooks bool) (took bool) {
 func testsIn(dir, folders string) (tests []string) {
 	names, _ := doublestar.Glob(os.DirFS(dir), folders+"*", doublestar.WithNoFollow()) // the pattern is well formed
 	for _, name := range names {
-		if isHookTest(name) && !slices.ContainsFunc(strings.Split(name, "/"), holdsDependencies) {
+		if isHookTest(name) && !slices.ContainsFunc(strings.Split(name, "/"), rewrite.IsDependencyFolder) {
 			tests = append(tests, filepath.Join(dir, name))
 		}
 	}

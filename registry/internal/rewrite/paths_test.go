@@ -1,4 +1,4 @@
-package registry
+package rewrite
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-func placeForTest(p string) (string, bool) {
+func locateForTest(p string) (string, bool) {
 	inBundle, ok := map[string]string{
 		".claude/hooks":            "hooks",
 		".claude/hooks/a.py":       "hooks/a.py",
@@ -24,7 +24,7 @@ func placeForTest(p string) (string, bool) {
 	return inBundle, ok
 }
 
-func TestRehomeShellForm(t *testing.T) {
+func TestToBundlePathsShellForm(t *testing.T) {
 	// ROOT stands for ${CLAUDE_PLUGIN_ROOT}, and no want means no change.
 	for _, tt := range []struct{ command, want, left string }{
 		{command: `.claude/hooks/a.sh`, want: `"ROOT/hooks/a.sh"`},
@@ -53,18 +53,18 @@ func TestRehomeShellForm(t *testing.T) {
 		{command: `python3 .claude/hooks/absent.py`, left: ".claude/hooks/absent.py"},
 		{command: `if then`},
 	} {
-		got := rehome(&schema.Handler{Type: schema.Command, Command: tt.command}, placeForTest)
+		got := ToBundlePaths(&schema.Handler{Type: schema.Command, Command: tt.command}, locateForTest)
 		want := strings.ReplaceAll(tt.want, "ROOT", "${CLAUDE_PLUGIN_ROOT}")
 		if want == "" {
 			want = tt.command
 		}
-		if got.Command != want || got.Args != nil || !slices.Equal(got.Left, strings.Fields(tt.left)) {
+		if got.Command != want || got.Args != nil || !slices.Equal(got.Unmoved, strings.Fields(tt.left)) {
 			t.Errorf("%s\n got %+v\nwant %s, leaving %q", tt.command, got, want, tt.left)
 		}
 	}
 }
 
-func TestRehomeExecForm(t *testing.T) {
+func TestToBundlePathsExecForm(t *testing.T) {
 	for _, tt := range []struct{ argv, want []string }{
 		{[]string{"${CLAUDE_PROJECT_DIR}/.claude/hooks/a.sh"}, []string{"${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"}},
 		{
@@ -74,8 +74,8 @@ func TestRehomeExecForm(t *testing.T) {
 		{[]string{"sh", "-c", "cat | .claude/hooks/a.sh"}, []string{"sh", "-c", `cat | "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"`}},
 		{[]string{"sh", "-c", ".claude/hooks/a.sh"}, []string{"sh", "-c", `"${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"`}},
 	} {
-		got := rehome(&schema.Handler{Type: schema.Command, Command: tt.argv[0], Args: tt.argv[1:]}, placeForTest)
-		if diff := cmp.Diff(rehomed{Command: tt.want[0], Args: tt.want[1:]}, got); diff != "" {
+		got := ToBundlePaths(&schema.Handler{Type: schema.Command, Command: tt.argv[0], Args: tt.argv[1:]}, locateForTest)
+		if diff := cmp.Diff(Command{Command: tt.want[0], Args: tt.want[1:]}, got); diff != "" {
 			t.Errorf("%q (-want +got):\n%s", tt.argv, diff)
 		}
 	}

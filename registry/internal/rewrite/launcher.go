@@ -1,7 +1,6 @@
-package registry
+package rewrite
 
 import (
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
@@ -10,21 +9,21 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-var folderVariables = []string{"CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA", "CLAUDE_PROJECT_DIR"}
+var folderVariables = []string{command.PluginRoot, command.PluginData, command.ProjectDir}
 
 // placeholder matches what the client replaces in the words of a plugin's exec form.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(?:(` + strings.Join(folderVariables, "|") + `)|user_config\.([^}]+))\}`)
 })
 
-// immovable says why a plugin's handler cannot run from a settings file, or returns nil.
-func immovable(h *schema.Handler) error {
+// CheckLaunchable says why a plugin's handler cannot run from a settings file, or returns nil.
+func CheckLaunchable(h *schema.Handler) error {
 	switch {
 	case h.Type != schema.Command:
 		return nil
@@ -39,16 +38,8 @@ func immovable(h *schema.Handler) error {
 	return nil
 }
 
-// relocate returns a plugin's handler as it is written in a settings file.
-func relocate(h *schema.Handler, store plugin.Store, name string) plugin.LockedHandler {
-	if h.Type != schema.Command {
-		return locked(h, h.Node)
-	}
-	return locked(h, withCommand(h, store.Command(name, innerCommand(h))))
-}
-
-// innerCommand returns the shell text that does what the handler does in a plugin.
-func innerCommand(h *schema.Handler) string {
+// ToLauncher returns the shell text that does what the handler does in a plugin.
+func ToLauncher(h *schema.Handler) string {
 	if h.Args == nil {
 		// In a settings file, the client does not run a handler that holds either
 		// name in exactly this spelling: see the case splice-placeholder-refused.
@@ -67,10 +58,10 @@ func innerCommand(h *schema.Handler) string {
 // quoteFolders puts double quotes around the variables that name folders, where
 // a command's words lack them. Such a plugin works in the client's cache, whose
 // path has no space; in a project whose path has one, it would block every call.
-func quoteFolders(command string) string {
-	file, err := shell.Parse(command, shell.Bash)
+func quoteFolders(line string) string {
+	file, err := shell.Parse(line, shell.Bash)
 	if err != nil {
-		return command
+		return line
 	}
 	var marks []int
 	for node := range syntax.Preorder(file) {
@@ -86,9 +77,9 @@ func quoteFolders(command string) string {
 	}
 	slices.Sort(marks)
 	for _, at := range slices.Backward(marks) {
-		command = command[:at] + `"` + command[at:]
+		line = line[:at] + `"` + line[at:]
 	}
-	return command
+	return line
 }
 
 // execWord quotes a word of the exec form, with its placeholders as variables.
@@ -110,23 +101,4 @@ func execWord(word string) string {
 		quoted.WriteString(shell.Quote(word[done:]))
 	}
 	return quoted.String()
-}
-
-// withCommand returns a handler's fields with another command, in shell form.
-func withCommand(h *schema.Handler, command string) jsondoc.Ordered {
-	var fields jsondoc.Ordered
-	for _, field := range h.Node.Members() {
-		switch field.Key {
-		case "args":
-		case "command":
-			fields = append(fields, jsondoc.Member{Key: field.Key, Value: command})
-		default:
-			fields = append(fields, jsondoc.Member{Key: field.Key, Value: field})
-		}
-	}
-	return fields
-}
-
-func locked(h *schema.Handler, fields any) plugin.LockedHandler {
-	return plugin.LockedHandler{Event: h.Event, Matcher: h.Matcher, Handler: json.RawMessage(jsondoc.Compact(fields))}
 }

@@ -1,4 +1,7 @@
-package registry
+// Package discover finds the bundles in a fetched source and gathers their files.
+// A bundle is a plugin, an entry of a marketplace, or a fragment: a JSON file with
+// hooks that belongs to no plugin.
+package discover
 
 import (
 	"bytes"
@@ -12,32 +15,32 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// An Offer is a bundle that a source holds or points to.
-type Offer struct {
-	Name, Version, Description string
-	// Elsewhere is the repository in which a marketplace says that the bundle
-	// lies. Whether such a bundle has hooks shows only when it is fetched.
-	Elsewhere string
+// A scanner looks for bundles in a snapshot.
+type scanner struct{ *fetch.Snapshot }
 
-	dir      string        // the plugin's root, unless it is elsewhere or a fragment
-	entry    *plugin.Entry // that lists it, or nil
-	fragment string        // a JSON file whose hooks make the bundle
+func (s scanner) load(dir string, entry *plugin.Entry) *plugin.Plugin {
+	files, root := s.Mounted(dir)
+	return plugin.Loader{FS: files}.Load(root, entry)
 }
 
-func (s *snapshot) reader() textfile.Reader {
+// reader keeps paths relative, as they are shown in messages.
+func (s scanner) reader() textfile.Reader {
 	return func(name string) (*textfile.File, error) { return s.ReadText(filepath.ToSlash(name)) }
 }
 
-// offers returns the bundles with hooks, or only those of this name. The layouts
+// Offers returns the bundles with hooks, or only those of this name. The layouts
 // are tried in turn: a repository that publishes a plugin does not mean to offer
 // the hooks with which that plugin is developed.
-func (s *snapshot) offers(name string) ([]*Offer, error) {
+func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
+	s := scanner{snapshot}
 	tiers := [][]*Offer{s.plugins(), s.fragment(".claude/settings.json"), s.bareHooks(), s.fragment("settings.json")}
-	if s.IsFile(s.at) {
+	if s.IsFile(s.At) {
 		tiers = [][]*Offer{s.inFile()}
 	}
 	var names []string
@@ -45,37 +48,33 @@ func (s *snapshot) offers(name string) ([]*Offer, error) {
 		for _, offer := range tier {
 			names = append(names, offer.Name)
 		}
-		tier = slices.DeleteFunc(tier, func(o *Offer) bool { return name != "" && o.Name != name || !s.hasHooks(o) })
+		tier = slices.DeleteFunc(tier, func(o *Offer) bool { return name != "" && o.Name != name || !o.hasHooks() })
 		if len(tier) > 0 {
 			return tier, nil
 		}
 	}
-	switch where := s.source.Location(); {
+	switch where := s.Source.Location(); {
 	case name != "" && slices.Contains(names, name):
 		return nil, errNoHooks(name)
 	case name != "" && len(names) > 0:
-		return nil, misuse("%s has no bundle %q%s", where, name,
+		return nil, message.Usagef("%s has no bundle %q%s", where, name,
 			cmp.Or(suggest.DidYouMean(name, names), "; hookpkg bundles SOURCE lists what it has"))
-	case s.IsFile(s.at):
-		return nil, refuse(`%s holds no hooks: it has no "hooks" object, and no event at its top`, where)
+	case s.IsFile(s.At):
+		return nil, message.Refusef(`%s holds no hooks: it has no "hooks" object, and no event at its top`, where)
 	default:
-		return nil, refuse("found no hooks in %s. Looked for:\n"+
+		return nil, message.Refusef("found no hooks in %s. Looked for:\n"+
 			"- a plugin, here or in a subfolder: %s, %s\n- the entries of %s\n- .claude/settings.json\n"+
 			"Any other JSON file with hooks can be named as SOURCE//PATH.%s",
 			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.strayFragments())
 	}
 }
 
-func errNoHooks(name string) error {
-	return refuse("the plugin %s has no hooks; claude plugin install is the way to get its other parts", name)
-}
-
 // inFile returns what the file that the source names stands for.
-func (s *snapshot) inFile() []*Offer {
-	root := path.Dir(path.Dir(s.at))
-	switch s.at {
+func (s scanner) inFile() []*Offer {
+	root := path.Dir(path.Dir(s.At))
+	switch s.At {
 	case path.Join(root, plugin.MarketplaceFile):
-		return s.entries(s.at)
+		return s.entries(s.At)
 	case path.Join(root, plugin.ManifestFile):
 		return []*Offer{s.plugin(root, nil)}
 	case path.Join(root, plugin.HooksFile):
@@ -87,7 +86,7 @@ func (s *snapshot) inFile() []*Offer {
 }
 
 // plugins returns the entries of the marketplaces, and the plugins that none lists.
-func (s *snapshot) plugins() []*Offer {
+func (s scanner) plugins() []*Offer {
 	var offers []*Offer
 	markets, dirs := s.survey()
 	for _, market := range markets {
@@ -95,7 +94,7 @@ func (s *snapshot) plugins() []*Offer {
 	}
 	for _, dir := range dirs {
 		// What lies inside a plugin with hooks is its example or its test data.
-		covered := func(o *Offer) bool { return o.dir == dir || o.dir != "" && tree.Within(dir, o.dir) && s.hasHooks(o) }
+		covered := func(o *Offer) bool { return o.dir == dir || o.dir != "" && tree.Within(dir, o.dir) && o.hasHooks() }
 		if !slices.ContainsFunc(offers, covered) {
 			offers = append(offers, s.plugin(dir, nil))
 		}
@@ -108,26 +107,26 @@ func (s *snapshot) plugins() []*Offer {
 }
 
 // survey returns the marketplace files and the plugins' folders, outermost first.
-func (s *snapshot) survey() (markets, dirs []string) {
-	for _, name := range s.List(s.at) {
+func (s scanner) survey() (markets, dirs []string) {
+	for _, name := range s.List(s.At) {
 		root := path.Dir(path.Dir(name))
 		switch name {
 		case path.Join(root, plugin.MarketplaceFile):
 			if !isSample(root) {
-				markets = append(markets, path.Join(s.at, name))
+				markets = append(markets, path.Join(s.At, name))
 			}
 		case path.Join(root, plugin.ManifestFile), path.Join(root, plugin.HooksFile):
 			// A hooks.json anywhere else proves nothing: other tools use the name too.
 			if !isSample(root) && root != "." && (path.Base(name) != "hooks.json" || path.Dir(root) == "plugins") {
-				dirs = append(dirs, path.Join(s.at, root))
+				dirs = append(dirs, path.Join(s.At, root))
 			}
 		}
 	}
-	if top := path.Join(s.at, plugin.MarketplaceFile); s.IsFile(top) {
+	if top := path.Join(s.At, plugin.MarketplaceFile); s.IsFile(top) {
 		markets = []string{top}
 	}
-	if s.isPlugin(s.at) {
-		dirs = append(dirs, s.at)
+	if s.isPlugin(s.At) {
+		dirs = append(dirs, s.At)
 	}
 	slices.SortStableFunc(dirs, func(a, b string) int { return len(strings.TrimPrefix(a, ".")) - len(strings.TrimPrefix(b, ".")) })
 	return markets, dirs
@@ -147,7 +146,7 @@ func inStore(name string) bool {
 }
 
 // isPlugin reports whether a folder has a manifest, or hooks that expect to be a plugin's.
-func (s *snapshot) isPlugin(dir string) bool {
+func (s scanner) isPlugin(dir string) bool {
 	if s.IsFile(path.Join(dir, plugin.ManifestFile)) {
 		return true
 	}
@@ -158,18 +157,18 @@ func (s *snapshot) isPlugin(dir string) bool {
 // bareHooks returns the offer of a hooks/hooks.json that shows no sign of a plugin.
 // Beside a plugin's other parts it is one all the same, unless its commands name
 // the places to which its author copies the scripts.
-func (s *snapshot) bareHooks() []*Offer {
-	hasPart := slices.ContainsFunc([]string{"skills", "commands", "agents"}, func(part string) bool { return s.IsDir(path.Join(s.at, part)) })
-	hooks, err := s.ReadText(path.Join(s.at, plugin.HooksFile))
+func (s scanner) bareHooks() []*Offer {
+	hasPart := slices.ContainsFunc([]string{"skills", "commands", "agents"}, func(part string) bool { return s.IsDir(path.Join(s.At, part)) })
+	hooks, err := s.ReadText(path.Join(s.At, plugin.HooksFile))
 	if err == nil && hasPart && !bytes.Contains(hooks.Text, []byte(".claude/")) {
-		return []*Offer{s.plugin(s.at, nil)}
+		return []*Offer{s.plugin(s.At, nil)}
 	}
 	return s.fragment(plugin.HooksFile)
 }
 
 func usesPluginRoot(text string) bool { return strings.Contains(text, "CLAUDE_PLUGIN_ROOT") }
 
-func (s *snapshot) entries(file string) []*Offer {
+func (s scanner) entries(file string) []*Offer {
 	market := plugin.LoadMarketplace(s.reader(), file)
 	var offers []*Offer
 	for _, entry := range market.Entries {
@@ -182,7 +181,7 @@ func (s *snapshot) entries(file string) []*Offer {
 		case from.Is(jsondoc.Object):
 			offers = append(offers, &Offer{
 				Name: entry.Name, Version: entry.Node.Get("version").Str(), Description: entry.Node.Get("description").Str(),
-				Elsewhere: cmp.Or(from.Get("repo").Str(), from.Get("url").Str(), from.Get("package").Str(), "?"), entry: entry,
+				Elsewhere: cmp.Or(from.Get("repo").Str(), from.Get("url").Str(), from.Get("package").Str(), "?"), Entry: entry, from: s,
 			})
 		case from.Is(jsondoc.String) && s.IsDir(dir):
 			offers = append(offers, s.plugin(dir, entry))
@@ -192,11 +191,11 @@ func (s *snapshot) entries(file string) []*Offer {
 }
 
 // plugin names a plugin as its marketplace does, since that is what users are told to type.
-func (s *snapshot) plugin(dir string, entry *plugin.Entry) *Offer {
-	p := plugin.Load(s.reader(), dir, entry)
+func (s scanner) plugin(dir string, entry *plugin.Entry) *Offer {
+	p := s.load(dir, entry)
 	offer := &Offer{
 		Name: cmp.Or(p.Field("name").Str(), s.nameOf(dir)), Version: p.Field("version").Str(),
-		Description: p.Field("description").Str(), dir: dir, entry: entry,
+		Description: p.Field("description").Str(), dir: dir, Entry: entry, from: s,
 	}
 	if entry != nil {
 		offer.Name = entry.Name
@@ -205,18 +204,18 @@ func (s *snapshot) plugin(dir string, entry *plugin.Entry) *Offer {
 }
 
 // fragment returns the offer of a JSON file, if it exists.
-func (s *snapshot) fragment(name string) []*Offer {
-	if file := path.Join(s.at, name); s.IsFile(file) {
-		return []*Offer{{Name: s.nameOf(file), fragment: file}}
+func (s scanner) fragment(name string) []*Offer {
+	if file := path.Join(s.At, name); s.IsFile(file) {
+		return []*Offer{{Name: s.nameOf(file), Fragment: file, from: s}}
 	}
 	return nil
 }
 
 // strayFragments names a few settings files with hooks that lie in no usual place.
-func (s *snapshot) strayFragments() (found lines) {
+func (s scanner) strayFragments() (found message.Lines) {
 	const most = 8
-	for _, name := range s.List(s.at) {
-		file := path.Join(s.at, name)
+	for _, name := range s.List(s.At) {
+		file := path.Join(s.At, name)
 		if path.Ext(name) != ".json" || !strings.Contains(name, "settings") && !strings.Contains(name, "hook") || isSample(name) {
 			continue
 		}
@@ -226,20 +225,20 @@ func (s *snapshot) strayFragments() (found lines) {
 		if len(found) == most {
 			return append(found, "...")
 		}
-		found = append(found, s.source.Base+"//"+path.Join(s.source.Sub, name))
+		found = append(found, s.Source.Base+"//"+path.Join(s.Source.Sub, name))
 	}
 	return found
 }
 
 // nameOf names a bundle after the last part of its path that says anything.
-func (s *snapshot) nameOf(name string) string {
+func (s scanner) nameOf(name string) string {
 	for ; name != "."; name = path.Dir(name) {
 		base := strings.TrimPrefix(strings.TrimSuffix(path.Base(name), ".json"), "settings.")
 		if !slices.Contains([]string{".claude", "settings", "local", "hooks", "example"}, base) {
 			return plainName(base)
 		}
 	}
-	address := strings.TrimRight(filepath.ToSlash(cmp.Or(s.source.Folder, s.source.URL, s.source.Builtin)), "/")
+	address := strings.TrimRight(filepath.ToSlash(cmp.Or(s.Source.Folder, s.Source.URL, s.Source.Builtin)), "/")
 	address = strings.TrimRight(strings.TrimSuffix(address, ".git"), "/")
 	return plainName(address[strings.LastIndexAny(address, "/:")+1:])
 }
@@ -248,31 +247,4 @@ func (s *snapshot) nameOf(name string) string {
 func plainName(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return plugin.CheckName("a"+string(r)+"a") != nil })
 	return cmp.Or(strings.Trim(strings.Join(words, "-"), "._-"), "hooks")
-}
-
-// hasHooks also counts hooks too broken to read, so that the user hears why.
-func (s *snapshot) hasHooks(o *Offer) bool {
-	switch {
-	case o.Elsewhere != "":
-		return true
-	case o.fragment != "":
-		f, err := s.ReadText(o.fragment)
-		if err != nil {
-			return true
-		}
-		events, err := eventsOf(f)
-		return err != nil || len(events.Members()) > 0
-	}
-	p := plugin.Load(s.reader(), o.dir, o.entry)
-	broken := func(f *schema.File) bool { return len(f.Faults) > 0 && (f != p.Manifest || f.Root == nil) }
-	if len(p.Handlers) > 0 || slices.ContainsFunc(p.Files, broken) {
-		return true
-	}
-	return slices.ContainsFunc(s.List(o.dir), func(name string) bool {
-		if path.Base(name) != "SKILL.md" && (!strings.HasPrefix(name, "commands/") || path.Ext(name) != ".md") {
-			return false
-		}
-		f, err := s.ReadText(path.Join(o.dir, name))
-		return err == nil && bytes.Contains(f.Text, []byte("hooks")) && len(schema.FrontmatterFormat.Parse(f).Handlers) > 0
-	})
 }

@@ -1,4 +1,7 @@
-package registry
+// Package rewrite adapts hooks that move: from a settings file into a bundle
+// ([ToBundlePaths]), and from a bundle into a settings file ([ToLauncher]). It
+// also finds the files that have to move with a script ([ReferencesIn]).
+package rewrite
 
 import (
 	"cmp"
@@ -8,60 +11,62 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// A placeFunc tells where a file or folder lies in the bundle, if it goes along.
+// A Locator tells where a file or folder lies in the bundle, if it goes along.
 // Its path is relative to the project, starts with "~/", or is absolute.
-type placeFunc func(path string) (inBundle string, ok bool)
+type Locator func(path string) (inBundle string, ok bool)
 
-// A rehomed is a handler's command as a bundle must hold it.
-type rehomed struct {
+// A Command is a handler's command as a bundle must hold it.
+type Command struct {
 	Command string
 	Args    []string // nil in shell form
-	Left    []string // the scripts that it still runs from where they were
+	Unmoved []string // the scripts that it still runs from where they were
 }
 
-func (r rehomed) text() string { return strings.Join(append([]string{r.Command}, r.Args...), " ") }
+// Text returns the command followed by its arguments.
+func (c Command) Text() string { return strings.Join(append([]string{c.Command}, c.Args...), " ") }
 
-// rehome points a command at the bundle's copies of its scripts, and of the
+// ToBundlePaths points a command at the bundle's copies of its scripts, and of the
 // files that it names in a .claude/hooks folder. Every other path, and every
 // other use of $CLAUDE_PROJECT_DIR, means the project being worked on and stays.
-func rehome(h *schema.Handler, place placeFunc) rehomed {
+func ToBundlePaths(h *schema.Handler, locate Locator) Command {
 	if h.Type != schema.Command || h.Shell == "powershell" {
-		return rehomed{Command: h.Command, Args: h.Args}
+		return Command{Command: h.Command, Args: h.Args}
 	}
 	if h.Args == nil {
-		command, left := rehomeShell(h.Command, place)
-		return rehomed{Command: command, Left: left}
+		line, unmoved := ScriptToBundlePaths(h.Command, locate)
+		return Command{Command: line, Unmoved: unmoved}
 	}
 	argv := append([]string{h.Command}, h.Args...)
-	m := mover{text: strings.Join(argv, " "), place: place, exec: true}
-	m.calls(shell.ExecCalls(argv, shell.Vars{"CLAUDE_PROJECT_DIR": projectMark}, startVars()))
+	r := rewriter{text: strings.Join(argv, " "), locate: locate, exec: true}
+	r.calls(markedSite.Calls(h))
 	at := 0
 	for i, arg := range argv {
-		argv[i] = m.apply(at, at+len(arg))
+		argv[i] = r.apply(at, at+len(arg))
 		at += len(arg) + 1
 	}
-	return rehomed{Command: argv[0], Args: argv[1:], Left: m.left}
+	return Command{Command: argv[0], Args: argv[1:], Unmoved: r.unmoved}
 }
 
-// rehomeShell is rehome for a command line or a whole shell script. Text that
+// ScriptToBundlePaths is ToBundlePaths for a command line or a whole shell script. Text that
 // does not parse stays as it is.
-func rehomeShell(text string, place placeFunc) (moved string, left []string) {
+func ScriptToBundlePaths(text string, locate Locator) (moved string, unmoved []string) {
 	file, err := shell.Parse(text, shell.Bash)
 	if err != nil {
 		return text, nil
 	}
-	calls, err := shell.Calls(text, startVars())
+	calls, err := shell.Calls(text, markedSite.Vars())
 	if err != nil {
 		return text, nil
 	}
-	m := mover{text: text, place: place}
-	m.calls(calls)
-	m.otherWords(file)
-	return m.apply(0, len(text)), m.left
+	r := rewriter{text: text, locate: locate}
+	r.calls(calls)
+	r.otherWords(file)
+	return r.apply(0, len(text)), r.unmoved
 }
 
 // These stand for the two folders while words are expanded.
@@ -70,14 +75,9 @@ const (
 	homeMark    = "/@home"
 )
 
-func startVars() shell.Vars {
-	return shell.Vars{
-		"CLAUDE_PROJECT_DIR": projectMark, "PWD": projectMark, shell.GitRoot: projectMark,
-		"HOME": homeMark, "CLAUDE_CONFIG_DIR": homeMark + "/.claude",
-	}
-}
+var markedSite = command.Site{Project: projectMark, GitRoot: projectMark, Home: homeMark, Config: homeMark + "/.claude"}
 
-// unmark turns an expanded word into the path that a placeFunc takes.
+// unmark turns an expanded word into the path that a Locator takes.
 func unmark(value string) string {
 	value = path.Clean(value)
 	if rest, ok := strings.CutPrefix(value, homeMark+"/"); ok {
@@ -86,21 +86,21 @@ func unmark(value string) string {
 	return strings.TrimPrefix(value, projectMark+"/")
 }
 
-// inHooksFolder reports whether a path lies where people keep only their hooks' files.
-func inHooksFolder(p string) bool {
+// InHooksFolder reports whether a path lies where people keep only their hooks' files.
+func InHooksFolder(p string) bool {
 	p = "/" + p + "/"
 	return strings.Contains(p, "/.claude/hooks/") || strings.Contains(p, "/.claude/scripts/")
 }
 
-// A mover collects the words of one text that are to name the bundle's files.
-type mover struct {
-	text  string
-	place placeFunc
-	exec  bool // no shell reads the outermost words
+// A rewriter collects the words of one text that are to name the bundle's files.
+type rewriter struct {
+	text   string
+	locate Locator
+	exec   bool // no shell reads the outermost words
 
 	moves   []move
 	scripts []string // that go along
-	left    []string
+	unmoved []string
 }
 
 type move struct {
@@ -108,9 +108,9 @@ type move struct {
 	text       string
 }
 
-func (m *mover) calls(calls []*shell.Call) {
+func (r *rewriter) calls(calls []*shell.Call) {
 	for _, call := range calls {
-		m.script(call)
+		r.script(call)
 	}
 	for _, call := range calls {
 		if writesItsArguments(call.Name()) {
@@ -118,7 +118,7 @@ func (m *mover) calls(calls []*shell.Call) {
 		}
 		for _, arg := range call.Args {
 			if call.Code == nil || arg.Start != call.Code.Start {
-				m.operand(arg, call.Within)
+				r.operand(arg, call.Within)
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func writesItsArguments(program string) bool {
 	return slices.Contains([]string{"mkdir", "touch", "tee", "rm", "mv", "echo", "printf"}, program)
 }
 
-func (m *mover) script(call *shell.Call) {
+func (r *rewriter) script(call *shell.Call) {
 	value, ok := call.ScriptPath()
 	if !ok {
 		return
@@ -139,26 +139,26 @@ func (m *mover) script(call *shell.Call) {
 	if slices.Contains(call.Probed, call.Script.Value) && !strings.Contains(p, ".claude/") && !strings.Contains(p, "hook") {
 		return
 	}
-	if m.move(*call.Script, call.Within, "", p) {
-		m.scripts = append(m.scripts, p)
-	} else if !slices.Contains(m.left, p) {
-		m.left = append(m.left, p)
+	if r.move(*call.Script, call.Within, "", p) {
+		r.scripts = append(r.scripts, p)
+	} else if !slices.Contains(r.unmoved, p) {
+		r.unmoved = append(r.unmoved, p)
 	}
 }
 
 // operand moves a word, or the value of --flag=PATH, that names one of the hook's own files.
-func (m *mover) operand(word shell.Word, within *shell.Call) {
+func (r *rewriter) operand(word shell.Word, within *shell.Call) {
 	prefix, value := "", word.Value
 	if name, rest, ok := strings.Cut(value, "="); ok && shell.Quote(name) == name && !strings.Contains(name, "/") {
 		prefix, value = name+"=", rest
 	}
-	if p := unmark(value); word.Known() && (inHooksFolder(p) || slices.Contains(m.scripts, p)) {
-		m.move(word, within, prefix, p)
+	if p := unmark(value); word.Known() && (InHooksFolder(p) || slices.Contains(r.scripts, p)) {
+		r.move(word, within, prefix, p)
 	}
 }
 
 // otherWords looks at the words that are no call's arguments.
-func (m *mover) otherWords(file *syntax.File) {
+func (r *rewriter) otherWords(file *syntax.File) {
 	for node := range syntax.Preorder(file) {
 		var operand syntax.Node
 		switch node := node.(type) {
@@ -176,35 +176,35 @@ func (m *mover) otherWords(file *syntax.File) {
 			}
 		}
 		if word, ok := operand.(*syntax.Word); ok {
-			m.operand(shell.Expand(word, startVars()), nil)
+			r.operand(shell.Expand(word, markedSite.Vars()), nil)
 		}
 	}
 }
 
 // move replaces a word by the bundle's path for p, and reports whether it could.
-func (m *mover) move(word shell.Word, within *shell.Call, prefix, p string) bool {
+func (r *rewriter) move(word shell.Word, within *shell.Call, prefix, p string) bool {
 	if within != nil && within.Within != nil {
 		return false // a third level of quotes
 	}
-	inBundle, ok := m.place(p)
+	inBundle, ok := r.locate(p)
 	if !ok {
 		return false
 	}
 	text := "${CLAUDE_PLUGIN_ROOT}/" + inBundle
-	if !m.exec || within != nil {
+	if !r.exec || within != nil {
 		text = `"${CLAUDE_PLUGIN_ROOT}/` + escapeInDoubleQuotes(inBundle) + `"`
 	}
-	if !m.exec && within != nil {
+	if !r.exec && within != nil {
 		switch code := *within.Code; {
 		case code.Value == word.Value:
 			word, text = code, shell.Quote(text)
-		case m.text[code.Start] == '"':
+		case r.text[code.Start] == '"':
 			text = escapeInDoubleQuotes(text)
-		case m.text[code.Start] == '\'':
+		case r.text[code.Start] == '\'':
 			text = strings.ReplaceAll(text, "'", `'\''`)
 		}
 	}
-	m.moves = append(m.moves, move{word.Start, word.End, prefix + text})
+	r.moves = append(r.moves, move{word.Start, word.End, prefix + text})
 	return true
 }
 
@@ -213,14 +213,14 @@ func escapeInDoubleQuotes(text string) string {
 }
 
 // apply returns a part of the text with its moves made. Of two that overlap, the earlier counts.
-func (m *mover) apply(start, end int) string {
-	slices.SortStableFunc(m.moves, func(a, b move) int { return cmp.Compare(a.start, b.start) })
+func (r *rewriter) apply(start, end int) string {
+	slices.SortStableFunc(r.moves, func(a, b move) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	for _, mv := range m.moves {
+	for _, mv := range r.moves {
 		if mv.start >= start && mv.end <= end {
-			out.WriteString(m.text[start:mv.start] + mv.text)
+			out.WriteString(r.text[start:mv.start] + mv.text)
 			start = mv.end
 		}
 	}
-	return out.String() + m.text[start:end]
+	return out.String() + r.text[start:end]
 }

@@ -1,4 +1,4 @@
-package registry
+package discover
 
 import (
 	"fmt"
@@ -6,10 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
@@ -32,7 +35,7 @@ func eventsOf(f *textfile.File) (*jsondoc.Node, error) {
 // A fragment is a JSON file with hooks that belongs to no plugin, such as a
 // repository's own settings. It becomes a plugin of those hooks and their scripts.
 type fragment struct {
-	*snapshot
+	scanner
 	file string
 	root string // the folder of the tree that becomes the plugin's root
 
@@ -46,26 +49,26 @@ type fragment struct {
 }
 
 // readFragment returns the plugin's files, and what the user should check in them.
-func (s *snapshot) readFragment(file string) (files tree.Files, warnings []string, err error) {
+func (s scanner) readFragment(file string) (files tree.Files, warnings []string, err error) {
 	text, err := s.ReadText(file)
 	if err != nil {
 		return nil, nil, err
 	}
 	events, err := eventsOf(text)
 	if err != nil {
-		return nil, nil, refuse("%w", err)
+		return nil, nil, message.Refusef("%w", err)
 	}
 	f := &fragment{
-		snapshot: s, file: file, root: s.rootOf(file),
-		selection: s.Select(leftBehind), taken: map[string]bool{}, rewritten: map[string][]byte{},
+		scanner: s, file: file, root: s.rootOf(file),
+		selection: s.Select(neverStored), taken: map[string]bool{}, rewritten: map[string][]byte{},
 	}
 	// On their old lines, so that lint's findings fit the source's file.
 	wrapped := strings.Repeat("\n", events.Pos().Line()-1) + `{"hooks":` + events.Raw() + "}\n"
-	hooks, err := f.rehomeHandlers(textfile.Decode(file, []byte(wrapped)))
+	hooks, err := f.rewriteHandlers(textfile.Decode(file, []byte(wrapped)))
 	for err == nil && len(f.unread) > 0 {
 		script := f.unread[0]
 		f.unread = f.unread[1:]
-		f.takeWhatItLoads(script)
+		f.scanScript(script)
 	}
 	if err == nil {
 		err = f.err
@@ -86,18 +89,18 @@ func (s *snapshot) readFragment(file string) (files tree.Files, warnings []strin
 	}
 	delete(files, plugin.ManifestFile)
 	files[plugin.HooksFile] = tree.File{Content: hooks, Mode: tree.Plain}
-	return files, slices.Concat(firstFew(f.selection.LeftOut), f.warnings, firstFew(f.suspect)), nil
+	return files, slices.Concat(message.FirstFew(f.selection.LeftOut), f.warnings, message.FirstFew(f.suspect)), nil
 }
 
 // rootOf returns the project that a settings file belongs to, or else the whole tree.
-func (s *snapshot) rootOf(file string) string {
+func (s scanner) rootOf(file string) string {
 	if dir := path.Dir(file); path.Base(dir) == ".claude" {
 		return path.Dir(dir)
 	}
 	return "."
 }
 
-func (f *fragment) rehomeHandlers(text *textfile.File) ([]byte, error) {
+func (f *fragment) rewriteHandlers(text *textfile.File) ([]byte, error) {
 	var edits []textfile.Edit
 	replace := func(n *jsondoc.Node, value string) {
 		if n.Is(jsondoc.String) && n.Text != value {
@@ -109,14 +112,14 @@ func (f *fragment) rehomeHandlers(text *textfile.File) ([]byte, error) {
 			continue
 		}
 		f.takePluginPaths(h)
-		moved := rehome(h, f.place)
+		moved := rewrite.ToBundlePaths(h, f.locate)
 		replace(h.Node.Get("command"), moved.Command)
 		if items := h.Node.Get("args").Items(); len(items) == len(moved.Args) {
 			for i, arg := range moved.Args {
 				replace(items[i], arg)
 			}
 		}
-		for _, script := range moved.Left {
+		for _, script := range moved.Unmoved {
 			if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) && !inStore(script) {
 				f.warn("%s is not in the source, so the %s hook works only where that file exists", script, h.Event)
 			}
@@ -128,7 +131,8 @@ func (f *fragment) rehomeHandlers(text *textfile.File) ([]byte, error) {
 // takePluginPaths serves a fragment that was written for a plugin, such as an
 // alternative to its hooks.json. The plugin is the folder that has the scripts.
 func (f *fragment) takePluginPaths(h *schema.Handler) {
-	for _, call := range callsOf(h) {
+	const pluginMark = "/@plugin"
+	for _, call := range (command.Site{PluginRoot: pluginMark}).Calls(h) {
 		script, _ := call.ScriptPath()
 		rel, ok := strings.CutPrefix(script, pluginMark+"/")
 		if dir := f.above(rel); ok && dir != "" && !f.taken[dir] {
@@ -149,10 +153,10 @@ func (f *fragment) above(rel string) string {
 	return ""
 }
 
-// place is the fragment's placeFunc.
-func (f *fragment) place(name string) (string, bool) {
+// locate is the fragment's rewrite.Locator.
+func (f *fragment) locate(name string) (string, bool) {
 	file := f.find(name)
-	if file == "" || inStore(file) || !tree.Within(file, f.root) || slices.ContainsFunc(strings.Split(file, "/"), holdsDependencies) {
+	if file == "" || inStore(file) || !tree.Within(file, f.root) || slices.ContainsFunc(strings.Split(file, "/"), rewrite.IsDependencyFolder) {
 		return "", false
 	}
 	f.take(file)
@@ -196,7 +200,7 @@ func (f *fragment) take(name string) {
 	f.taken[name] = true
 	if f.IsDir(name) {
 		for _, inside := range f.List(name) {
-			if !slices.ContainsFunc(strings.Split(inside, "/"), holdsDependencies) && !holdsSecrets(path.Base(inside)) {
+			if !slices.ContainsFunc(strings.Split(inside, "/"), rewrite.IsDependencyFolder) && !rewrite.IsCredentialFile(path.Base(inside)) {
 				f.take(path.Join(name, inside))
 			}
 		}
@@ -213,63 +217,57 @@ func (f *fragment) take(name string) {
 	}
 }
 
-// takeWhatItLoads adds the files that a script names, and points a shell script
+// scanScript adds the files that a script names, and points a shell script
 // at the bundle's copies of those that it finds through the project.
-func (f *fragment) takeWhatItLoads(script string) {
+func (f *fragment) scanScript(script string) {
 	text, err := f.ReadText(script)
 	if err != nil {
 		return // too large to be a script
 	}
-	language := scriptLanguage(script, text.Text)
+	language := command.LanguageOf(script, text.Text)
 	if language == "" {
 		return
 	}
 	if language.IsShell() {
-		moved, _ := rehomeShell(string(text.Text), func(name string) (string, bool) {
-			if !inHooksFolder(name) {
+		moved, _ := rewrite.ScriptToBundlePaths(string(text.Text), func(name string) (string, bool) {
+			if !rewrite.InHooksFolder(name) {
 				return "", false // a script of the project that a hook starts is the project's
 			}
-			return f.place(name)
+			return f.locate(name)
 		})
 		if moved != string(text.Text) {
 			f.rewritten[f.inBundle(script)] = text.Encoding.Encode([]byte(moved))
 			text = textfile.Decode(script, []byte(moved))
 		}
 	}
-	f.takeMentioned(script, string(text.Text))
+	f.takeReferenced(script, string(text.Text))
 	number := 0
 	for line := range strings.Lines(string(text.Text)) {
 		number++
-		if why := reliesOnOldPlace(line); why != "" && !usesPluginRoot(line) {
+		if why := rewrite.DependsOnLocation(line); why != "" && !usesPluginRoot(line) {
 			f.suspect = append(f.suspect, fmt.Sprintf("check %s:%d: %s", script, number, why))
 			break
 		}
 	}
 }
 
-func (f *fragment) takeMentioned(script, text string) {
-	dir := path.Dir(script)
-	names, modules, upward := mentions(text)
-	for _, rel := range upward {
-		for _, file := range []string{path.Join(dir, rel), path.Join(dir, rel+path.Ext(script))} {
-			if f.IsFile(file) && shell.ByExtension(file) != "" && tree.Within(file, f.root) {
-				f.take(file)
-			}
+func (f *fragment) takeReferenced(script, text string) {
+	dir, refs := path.Dir(script), rewrite.ReferencesIn(script, text)
+	for _, rel := range refs.Upward {
+		if file := path.Join(dir, rel); f.IsFile(file) && tree.Within(file, f.root) {
+			f.take(file)
 		}
 	}
 	for _, inside := range f.List(dir) {
 		name, _, isFolder := strings.Cut(inside, "/")
-		isScript := shell.ByExtension(name) != ""
-		imported := modules[strings.TrimSuffix(name, path.Ext(name))] && (isScript || isFolder)
-		// At the top of a project, all but scripts is what the hook works on.
-		if (names[name] || imported) && (isScript || dir != f.root) && !holdsDependencies(name) && !holdsSecrets(name) {
+		if refs.Loads(name, isFolder, dir == f.root) && !rewrite.IsDependencyFolder(name) && !rewrite.IsCredentialFile(name) {
 			f.take(path.Join(dir, name))
 		}
 	}
 }
 
 func (f *fragment) warn(format string, args ...any) {
-	f.warnings = appendOnce(f.warnings, format, args...)
+	f.warnings = message.AppendOnce(f.warnings, format, args...)
 }
 
 func (f *fragment) fail(err error) {

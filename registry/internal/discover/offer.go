@@ -1,0 +1,123 @@
+package discover
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/source"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
+)
+
+// An Offer is a bundle that a source holds or points to.
+type Offer struct {
+	Name, Version, Description string
+
+	Elsewhere string        // the other repository that a marketplace's entry points to
+	Entry     *plugin.Entry // the marketplace's entry that lists it, or nil
+	Fragment  string        // the JSON file whose hooks make the bundle, if it is no plugin
+
+	from scanner
+	dir  string // the plugin's root, unless it is elsewhere or a fragment
+}
+
+// Read returns the bundle's files, laid out as a plugin, and warnings about them.
+// An offer that is elsewhere must be followed first.
+func (o *Offer) Read() (files tree.Files, warnings []string, err error) {
+	if o.Fragment != "" {
+		return o.from.readFragment(o.Fragment)
+	}
+	return o.from.readPlugin(o.dir)
+}
+
+// hasHooks also counts hooks too broken to read, so that the user hears why.
+func (o *Offer) hasHooks() bool {
+	s := o.from
+	switch {
+	case o.Elsewhere != "":
+		return true
+	case o.Fragment != "":
+		f, err := s.ReadText(o.Fragment)
+		if err != nil {
+			return true
+		}
+		events, err := eventsOf(f)
+		return err != nil || len(events.Members()) > 0
+	}
+	p := s.load(o.dir, o.Entry)
+	broken := func(f *schema.File) bool { return len(f.Faults) > 0 && (f != p.Manifest || f.Root == nil) }
+	if len(p.Handlers) > 0 || slices.ContainsFunc(p.Files, broken) {
+		return true
+	}
+	return slices.ContainsFunc(s.List(o.dir), func(name string) bool {
+		if path.Base(name) != "SKILL.md" && (!strings.HasPrefix(name, "commands/") || path.Ext(name) != ".md") {
+			return false
+		}
+		f, err := s.ReadText(path.Join(o.dir, name))
+		return err == nil && bytes.Contains(f.Text, []byte("hooks")) && len(schema.FrontmatterFormat.Parse(f).Handlers) > 0
+	})
+}
+
+func errNoHooks(name string) error {
+	return message.Refusef("the plugin %s has no hooks; claude plugin install is the way to get its other parts", name)
+}
+
+// Follow fetches the repository of an offer that is elsewhere, at a commit or else
+// at its newest. It returns the offer as it is found there, and the repository's pin.
+func (o *Offer) Follow(ctx context.Context, fetcher *fetch.Fetcher, commit string) (*Offer, plugin.Pin, error) {
+	src, err := o.remoteSource()
+	if err != nil {
+		return nil, plugin.Pin{}, message.Refusef("%s: %s: %w", o.Entry.Node.Get("source").Pos(), o.Name, err)
+	}
+	snapshot, err := fetcher.Fetch(ctx, src, commit)
+	if err != nil {
+		return nil, plugin.Pin{}, err
+	}
+	found := scanner{snapshot}.plugin(snapshot.At, o.Entry)
+	if !found.hasHooks() {
+		return nil, plugin.Pin{}, errNoHooks(found.Name)
+	}
+	return found, snapshot.Pin(), nil
+}
+
+func (o *Offer) remoteSource() (source.Source, error) {
+	market, from := o.from.Source, o.Entry.Node.Get("source")
+	location, err := entryLocation(from)
+	if err != nil {
+		return source.Source{}, err
+	}
+	src, err := source.Locate(location, cmp.Or(from.Get("sha").Str(), from.Get("ref").Str()), market.Folder)
+	if err == nil && (src.URL == "" || src.Local() && !market.Local()) {
+		err = errors.New("the marketplace names a path on this machine, which is not followed")
+	}
+	return src, err
+}
+
+func entryLocation(from *jsondoc.Node) (string, error) {
+	var location string
+	switch kind := from.Get("source").Str(); kind {
+	case "github":
+		location = from.Get("repo").Str()
+	case "url", "git-subdir":
+		location = from.Get("url").Str()
+	default:
+		return "", fmt.Errorf("its source is of the kind %q, and only github, url and git-subdir can be fetched", kind)
+	}
+	if path.IsAbs(location) {
+		location = "git::" + location // its commit is meant, not its working files
+	}
+	if sub := from.Get("path").Str(); sub != "" {
+		location += "//" + sub
+	}
+	return location, nil
+}

@@ -1,0 +1,109 @@
+// Package fetch reads the files of a source: a built-in bundle, a folder, or a
+// commit of a git repository. It checks nothing out and runs nothing from the source.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/source"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/templates"
+)
+
+// A Fetcher reads sources, and keeps the repositories that it clones until it is
+// closed. It is not safe for concurrent use.
+type Fetcher struct {
+	Git      git.Runner
+	Timeout  time.Duration // for one fetch
+	Terminal bool          // git may ask for credentials
+
+	// Progress, if set, is called at the start of each wait for the network.
+	Progress func(activity string) (done func())
+
+	scratch string // holds the clones; created for the first one
+	remotes map[string]*remote
+	open    []*git.Objects
+}
+
+// Close deletes the clones. Snapshots of them can no longer be read.
+func (f *Fetcher) Close() {
+	for _, objects := range f.open {
+		objects.Close()
+	}
+	_ = os.RemoveAll(f.scratch) // the system clears its temporary folder in the end
+}
+
+// A Snapshot is the files of a source at one moment.
+type Snapshot struct {
+	*tree.Tree
+	Source source.Source
+	Commit string // none for a built-in bundle or a folder
+	At     string // the folder or file in the tree that the source names
+}
+
+// Pin returns what a lock records in order to fetch the same files again.
+func (s *Snapshot) Pin() plugin.Pin {
+	return plugin.Pin{Source: s.Source.Location(), Ref: s.Source.Ref, Commit: s.Commit}
+}
+
+// Fetch reads a source at a commit, or else at the newest that its ref allows.
+func (f *Fetcher) Fetch(ctx context.Context, src source.Source, commit string) (s *Snapshot, err error) {
+	s = &Snapshot{Source: src, At: "."}
+	switch {
+	case src.Builtin != "":
+		files, ok := templates.Bundle(src.Builtin)
+		if !ok {
+			hint := cmp.Or(suggest.DidYouMean(src.Builtin, templates.Bundles()), "; hookpkg bundles lists the built-in ones")
+			return nil, message.Usagef("there is no built-in bundle or folder %q%s", src.Builtin, hint)
+		}
+		s.Tree = tree.FromMemory(files, templates.Mode)
+	case src.Folder != "":
+		err = f.readFolder(ctx, s)
+	default:
+		err = f.readRepository(ctx, s, commit)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot fetch %s: %w", src.Base, err)
+	}
+	if s.At = path.Join(s.At, s.Source.Sub); s.At != "." && !s.IsDir(s.At) && !s.IsFile(s.At) {
+		return nil, message.Usagef("%s has no folder or file %s%s", src.Base, s.Source.Sub, s.didYouMean(s.At))
+	}
+	return s, nil
+}
+
+// didYouMean suggests a neighbour of a path that is not there.
+func (s *Snapshot) didYouMean(name string) string {
+	var neighbours []string
+	for _, file := range s.List(path.Dir(name)) {
+		first, _, _ := strings.Cut(file, "/")
+		neighbours = append(neighbours, first)
+	}
+	return suggest.DidYouMean(path.Base(name), slices.Compact(neighbours))
+}
+
+func (f *Fetcher) readFolder(ctx context.Context, s *Snapshot) error {
+	info, err := vfs.FS{}.Stat(s.Source.Folder)
+	switch {
+	case textfile.Absent(err):
+		return fmt.Errorf("there is no folder %s", s.Source.Folder)
+	case err != nil:
+		return textfile.Cause(err)
+	case !info.IsDir():
+		return message.Usagef("it is a file, not a folder")
+	}
+	s.Tree, s.At, err = tree.FromFolder(ctx, f.Git, s.Source.Folder)
+	return err
+}

@@ -1,0 +1,145 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/registry/internal/clone"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/source"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
+)
+
+const maxRepositoryFiles = 1_000_000
+
+// A remote is what one run has learnt of a repository, so that bundles which
+// share it share the fetch.
+type remote struct {
+	runner  git.Runner
+	refs    *git.Refs
+	commits map[string]*tree.Tree
+}
+
+func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string) (err error) {
+	timed, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it took longer than the limit of %v; --timeout changes that", f.Timeout))
+	defer cancel()
+	repo, err := f.list(timed, s.Source)
+	if err != nil {
+		return err
+	}
+	if commit == "" {
+		if s.Source, commit, err = s.Source.Resolve(repo.refs); err != nil {
+			return err
+		}
+	}
+	if s.Tree, s.Commit = repo.commits[commit], commit; s.Tree != nil {
+		return nil
+	}
+	defer f.progress(repo.runner, "Fetching "+s.Source.Base)()
+
+	// Only the tip of a branch or tag can be fetched alone, and not from every server.
+	attempts := []string{""}
+	if name := nameOf(commit, repo.refs); name != "" {
+		attempts = []string{name, ""}
+	}
+	for _, ref := range attempts {
+		var dir string
+		if dir, err = clone.Into(timed, repo.runner, f.scratch, s.Source.URL, ref); err == nil {
+			s.Tree, s.Commit, err = f.readCommit(ctx, dir, commit)
+		}
+		if err == nil || timed.Err() != nil {
+			break
+		}
+	}
+	if err == nil {
+		repo.commits[s.Commit] = s.Tree
+	}
+	return err
+}
+
+// list asks a repository for its refs. It lets git prompt only once that has
+// proved necessary, since a fetch that may prompt cannot be ended as surely.
+func (f *Fetcher) list(ctx context.Context, src source.Source) (*remote, error) {
+	if repo := f.remotes[src.URL]; repo != nil {
+		return repo, nil
+	}
+	if f.scratch == "" {
+		scratch, err := os.MkdirTemp("", "hookpkg-")
+		if err != nil {
+			return nil, err
+		}
+		f.scratch, f.remotes = scratch, map[string]*remote{}
+	}
+	repo := &remote{runner: f.Git, commits: map[string]*tree.Tree{}}
+	done := f.progress(repo.runner, "Contacting "+src.Base)
+	refs, err := repo.runner.ListRemote(ctx, f.scratch, src.URL)
+	done()
+	if needsCredentials(err) && f.Terminal {
+		repo.runner.Prompt = true
+		refs, err = repo.runner.ListRemote(ctx, f.scratch, src.URL)
+	}
+	if needsCredentials(err) {
+		return nil, fmt.Errorf("%w; the repository is private or does not exist, so check that git clone can reach it", err)
+	} else if err != nil {
+		return nil, err
+	}
+	repo.refs, f.remotes[src.URL] = refs, repo
+	return repo, nil
+}
+
+func needsCredentials(err error) bool {
+	return err != nil && slices.ContainsFunc(
+		[]string{"terminal prompts disabled", "Authentication failed", "Permission denied (", "Host key verification failed"},
+		func(sign string) bool { return strings.Contains(err.Error(), sign) })
+}
+
+// nameOf returns a branch or tag that is at the commit, or "".
+func nameOf(commit string, refs *git.Refs) string {
+	if refs.Branches[refs.Default] == commit {
+		return refs.Default
+	}
+	for _, named := range []map[string]string{refs.Tags, refs.Branches} {
+		for _, name := range slices.Sorted(maps.Keys(named)) {
+			if named[name] == commit {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// readCommit opens a commit of a clone. One that no branch or tag leads to is
+// not asked for by its id: a host may serve any fork's commits that way.
+func (f *Fetcher) readCommit(ctx context.Context, dir, commit string) (*tree.Tree, string, error) {
+	objects, err := f.Git.OpenObjects(ctx, dir)
+	if err != nil {
+		return nil, "", err
+	}
+	f.open = append(f.open, objects)
+	id, _, err := objects.Read(commit + "^{commit}")
+	if errors.Is(err, git.ErrNoObject) {
+		return nil, "", message.WithCause(fmt.Errorf("no branch or tag of it leads to a commit %s", commit), err)
+	} else if err != nil {
+		return nil, "", err
+	}
+	listing, err := f.Git.ListTree(ctx, dir, id, maxRepositoryFiles)
+	if err != nil {
+		return nil, "", err
+	}
+	return tree.New(vfs.CommitFiles(listing, objects)), id, nil
+}
+
+// progress shows an activity, unless git may need the terminal for a question.
+func (f *Fetcher) progress(runner git.Runner, activity string) (done func()) {
+	if f.Progress == nil || runner.Prompt {
+		return func() {}
+	}
+	return f.Progress(activity)
+}
