@@ -15,7 +15,7 @@ const specific = "hookSpecificOutput"
 
 func trim(stdout string) string { return strings.Trim(stdout, " \t\r\n\v\f\ufeff") }
 
-// parseAnswer reads standard output as the client does. It returns the answer,
+// parseAnswer reads standard output as Claude Code does. It returns the answer,
 // or nil for plain text, or an error if the output is invalid and counts as neither.
 func parseAnswer(stdout string) (*jsondoc.Node, error) {
 	text := trim(stdout)
@@ -81,9 +81,9 @@ func validate(answer *jsondoc.Node) error {
 	event := schema.LookupEvent(name)
 	switch {
 	case event == nil:
-		return fmt.Errorf("%s.hookEventName is %q, which is no event", specific, name)
+		return fmt.Errorf("%s.hookEventName is %q, which is not an event", specific, name)
 	case event.Output == nil:
-		return fmt.Errorf("%s takes no %s", name, specific)
+		return fmt.Errorf("%s does not accept %s", name, specific)
 	}
 	return validateFields(output, slices.DeleteFunc(slices.Clone(schema.OutputFields), func(f schema.AnswerField) bool {
 		return !slices.Contains(event.Output, f.Name)
@@ -94,7 +94,7 @@ func validateFields(object *jsondoc.Node, fields []schema.AnswerField) error {
 	for _, field := range fields {
 		switch n := object.Get(field.Name); {
 		case n == nil && field.Required:
-			return fmt.Errorf("%s lacks %s", object.Path(), field.Name)
+			return fmt.Errorf("%s is missing %s", object.Path(), field.Name)
 		case n == nil:
 		case n.Kind != field.Kind:
 			return fmt.Errorf("%s is %s, not %s", n.Path(), n.Kind, field.Kind)
@@ -109,8 +109,8 @@ func validateFields(object *jsondoc.Node, fields []schema.AnswerField) error {
 	return nil
 }
 
-// strayFields says of each key that the client passes over where it was meant to be.
-func strayFields(answer *jsondoc.Node, event *schema.Event) (notes []string) {
+// ignoredFields returns a note for each key that Claude Code ignores, with where it belongs.
+func ignoredFields(answer *jsondoc.Node, event *schema.Event) (notes []string) {
 	var top []string
 	for _, field := range schema.AnswerFields {
 		top = append(top, field.Name)
@@ -133,7 +133,7 @@ func strayFields(answer *jsondoc.Node, event *schema.Event) (notes []string) {
 	check(answer, top, inner, "inside "+specific)
 	check(answer.Get(specific), inner, top, "at the top of the answer")
 	if unknown != nil {
-		notes = append(notes, fmt.Sprintf("no answer on %s has these fields, so they are ignored: %.100s", event.Name, strings.Join(unknown, ", ")))
+		notes = append(notes, fmt.Sprintf("these fields are ignored, since an answer on %s does not have them: %.100s", event.Name, strings.Join(unknown, ", ")))
 	}
 	return notes
 }

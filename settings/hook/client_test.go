@@ -249,7 +249,7 @@ func (c *client) perform(call recording.Call, fields set) bool {
 	c.unsent = append(c.unsent, command) // the cases' commands echo their SAY words
 	switch dir, moves := strings.CutPrefix(command, "cd "); {
 	case moves && !strings.Contains(dir, " "):
-		c.cwd = c.world.Start // the client goes back there from outside the project
+		c.cwd = c.world.Start // Claude Code goes back there from outside the project
 		if !filepath.IsAbs(dir) {
 			c.cwd = filepath.Join(c.cwd, dir)
 		}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,10 +15,10 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// floodGrace is how long a command may go on once it has printed more than is kept.
+// floodGrace is how long a command may keep running once it has printed more than is kept.
 const floodGrace = 2 * time.Second
 
-var errFlood = fmt.Errorf("hookpkg ended it: it went on printing past the limit of %d MiB", maxOutput>>20)
+var errFlood = fmt.Errorf("hookpkg stopped it because it kept printing past the limit of %d MiB", maxOutput>>20)
 
 var powerShellFlags = []string{"-NoProfile", "-NonInteractive", "-Command"}
 
@@ -35,13 +37,13 @@ func (s *Session) command(ctx context.Context, r reading) {
 	err = cmd.Wait()
 	r.Stdout, r.Stderr = r.keep("standard output", stdout), r.keep("standard error", stderr)
 	if errors.Is(err, exec.ErrWaitDelay) {
-		r.note("a child still holds its output open; what that prints later is lost")
+		r.note("a child process still holds its output open; anything that it prints later is lost")
 	}
 	switch exit := cmd.ProcessState.ExitCode(); {
 	case ctx.Err() != nil && !cmd.ProcessState.Success() && exit != blockingExit: // else it was done in time
 		r.ended(ctx)
 	case exit < 0:
-		r.fail(fmt.Sprintf("it was ended (%v)", cmd.ProcessState))
+		r.fail(fmt.Sprintf("it was killed (%v)", cmd.ProcessState))
 	default:
 		r.Exit = &exit
 		r.output(exit)
@@ -66,7 +68,7 @@ func (s *Session) start(ctx context.Context, r reading, stdout, stderr *capture)
 	return cmd, s.track(cmd)
 }
 
-// Shell runs a command line that is no hook in the session's project, shell and
+// Shell runs a command line that is not a hook in the session's project, shell and
 // environment, and returns its output.
 func (s *Session) Shell(ctx context.Context, line string) (string, error) {
 	env, output := s.baseEnviron(), &capture{}
@@ -104,7 +106,13 @@ func commandLine(h *settings.Hook, project string, env environ) []string {
 
 func startFailure(err error) string {
 	if missing, ok := errors.AsType[*exec.Error](err); ok {
-		return fmt.Sprintf("no program %q is on PATH", missing.Name)
+		if filepath.Base(missing.Name) != missing.Name {
+			return missing.Name + ": no such file"
+		}
+		return fmt.Sprintf("the program %q is not on PATH", missing.Name)
 	}
-	return strings.TrimPrefix(err.Error(), "fork/exec ")
+	if refused, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Sprintf("%s: %v", refused.Path, refused.Err)
+	}
+	return err.Error()
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// dedupe leaves one of the firing handlers that the client runs once (dedupe-*).
+// dedupe leaves one of the firing handlers that Claude Code runs once (dedupe-*).
 func dedupe(choices []Choice) {
 	dropManagedCopies(choices)
 	last := map[copyKey]*settings.Hook{}
@@ -21,27 +21,27 @@ func dedupe(choices []Choice) {
 		h := choice.Hook
 		id := copyKey{h.Source == settings.Managed, h.Plugin, h.Part, Identity(h.Handler)}
 		if kept := last[id]; kept != nil {
-			choices[i].yieldTo(kept, "the last copy is the one that runs")
+			choices[i].markDuplicate(kept, "the last copy is the one that runs")
 		} else {
 			last[id] = h
 		}
 	}
 }
 
-func (c *Choice) yieldTo(kept *settings.Hook, rule string) {
+func (c *Choice) markDuplicate(kept *settings.Hook, rule string) {
 	c.Fires, c.DuplicateOf = false, kept
 	c.Why = fmt.Sprintf("duplicate of %s (%s): %s", kept.ID, kept.Source, rule)
 }
 
 // Identity returns what two handlers of one event must share to run once. The
-// matcher, timeout, async and onFailure are no part of it.
+// matcher, timeout, async and onFailure are not part of it.
 func Identity(h *schema.Handler) string {
 	return jsondoc.Compact([]any{
 		h.Type, h.If, h.Command, h.Args, cmp.Or(h.Shell, "bash"), h.URL, h.Prompt, h.Server, h.Tool, h.Input,
 	})
 }
 
-// A copyKey adds the circle within which copies run once: the managed
+// A copyKey adds the scope within which copies run once: the managed
 // settings, one plugin, one skill or agent, or all other settings together.
 type copyKey struct {
 	managed  bool
@@ -73,7 +73,7 @@ func dropManagedCopies(choices []Choice) {
 		}
 		for i, original := range managed[asWritten(group)] {
 			if group[i].Fires {
-				group[i].yieldTo(original.Hook, "its whole group equals a managed one")
+				group[i].markDuplicate(original.Hook, "its whole group is the same as a managed one")
 			}
 		}
 	}

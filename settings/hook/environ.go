@@ -3,26 +3,20 @@ package hook
 import (
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-const (
-	projectDir   = "CLAUDE_PROJECT_DIR"
-	pluginRoot   = "CLAUDE_PLUGIN_ROOT"
-	pluginData   = "CLAUDE_PLUGIN_DATA"
-	optionPrefix = "user_config."
-)
-
-// withheld are the starts of the names that a hook does not inherit. The client
-// strips the first; the others would lead into a live session that runs hookpkg.
+// withheld are the prefixes of the variables that a hook does not inherit. Claude Code
+// removes the first; the others would lead into a live session that runs hookpkg.
 var withheld = []string{"OTEL_", "CLAUDE_CODE_MESSAGING_", "CLAUDE_ENV_FILE", "CLAUDE_EFFORT"}
 
 // An environ holds environment variables by name.
@@ -43,7 +37,7 @@ func (e environ) list() []string {
 	return list
 }
 
-// baseEnviron returns the client's environment with the settings' env over it (merge-env*).
+// baseEnviron returns Claude Code's environment with the settings' env over it (merge-env*).
 func (s *Session) baseEnviron() environ {
 	env := environ{}
 	for _, entry := range s.environ {
@@ -58,9 +52,9 @@ func (s *Session) baseEnviron() environ {
 		}
 	}
 	maps.DeleteFunc(env, func(name, _ string) bool {
-		return slices.ContainsFunc(withheld, func(start string) bool { return strings.HasPrefix(name, start) })
+		return slices.ContainsFunc(withheld, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	})
-	env[projectDir] = s.config.Paths.Start
+	env[command.ProjectDir] = s.config.Paths.Start
 	return env
 }
 
@@ -79,7 +73,7 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 		env["CLAUDE_ENV_FILE"] = s.envFile()
 	}
 	for name, value := range placeholders(h, o.dirs.Start) {
-		if key, isOption := strings.CutPrefix(name, optionPrefix); isOption {
+		if key, isOption := strings.CutPrefix(name, command.Option); isOption {
 			name = plugin.OptionVariable(key)
 		}
 		env[name] = value
@@ -89,42 +83,31 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 
 // placeholders returns what ${NAME} stands for in a handler of exec form.
 func placeholders(h *settings.Hook, project string) map[string]string {
-	values := map[string]string{projectDir: project}
+	values := map[string]string{command.ProjectDir: project}
 	switch {
 	case h.Source == settings.Plugin && h.Plugin == nil: // in a marketplace entry whose plugin is elsewhere
-		values[pluginRoot], values[pluginData] = "", ""
+		values[command.PluginRoot], values[command.PluginData] = "", ""
 	case h.Source == settings.Plugin:
-		values[pluginRoot], values[pluginData] = h.Plugin.Root, h.Plugin.DataDir
+		values[command.PluginRoot], values[command.PluginData] = h.Plugin.Root, h.Plugin.DataDir
 		for key, value := range h.Plugin.Options {
-			values[optionPrefix+key] = plugin.OptionText(value)
+			values[command.Option+key] = plugin.OptionText(value)
 		}
 	case h.Plugin != nil:
-		values[pluginRoot] = h.Plugin.Root
+		values[command.PluginRoot] = h.Plugin.Root
 	case h.Source == settings.Skill: // frontmatter-skill-variables
-		values[pluginRoot] = filepath.Dir(h.Part.File.Path)
+		values[command.PluginRoot] = filepath.Dir(h.Part.File.Path)
 	}
 	return values
 }
 
 // lookPath finds a program on this environment's PATH, which need not be hookpkg's own.
 func (e environ) lookPath(program, dir string) (string, error) {
-	if strings.ContainsAny(program, "/"+string(filepath.Separator)) {
-		return program, nil
-	}
-	for _, folder := range filepath.SplitList(e["PATH"]) {
-		if !filepath.IsAbs(folder) {
-			folder = filepath.Join(dir, folder)
-		}
-		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
-			return path, nil
-		}
-	}
-	return "", &exec.Error{Name: program, Err: exec.ErrNotFound}
+	return command.LookPath(vfs.FS{}, e["PATH"], dir, program)
 }
 
-// workingDir returns the model's current folder or, if that is gone, the project.
+// workingDir returns Claude's current folder or, if that is gone, the project.
 func (o *Occurrence) workingDir() string {
-	if info, err := os.Stat(o.dirs.Current); err == nil && info.IsDir() {
+	if (vfs.FS{}).IsDir(o.dirs.Current) {
 		return o.dirs.Current
 	}
 	return o.dirs.Start

@@ -17,7 +17,7 @@ type Choice struct {
 	// DuplicateOf is the copy that runs in its place, or nil.
 	DuplicateOf *settings.Hook
 
-	refused bool // it matches, and the client fails it without starting it
+	refused bool // it matches, and Claude Code fails it without starting it
 }
 
 // Explain returns a choice for each handler on the occurrence's event, in the order of loading.

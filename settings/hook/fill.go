@@ -27,7 +27,7 @@ func (s *Session) fill(o *Occurrence, spec Spec) error {
 	o.dirs.Current = o.dirs.Start // a relative cwd starts there
 	o.dirs.Current = o.dirs.Abs(given.str("cwd"))
 
-	// A payload that the client itself wrote is whole, and goes to the hooks as it is.
+	// A payload that Claude Code itself wrote is whole, and goes to the hooks as it is.
 	if whole := given.str("transcript_path") != "" && given.str("hook_event_name") == o.Event.Name; !whole {
 		o.input = s.sample(o)
 		o.input.merge(given.root)
@@ -83,7 +83,7 @@ func (o *Occurrence) expand(sample string) *payload {
 	return newPayload(strings.NewReplacer(replacements...).Replace(sample))
 }
 
-// apply sets fields, and makes the paths among them absolute, as the client's are.
+// apply sets fields, and makes the paths among them absolute, as Claude Code does.
 func (o *Occurrence) apply(fields []Field) {
 	for _, field := range fields {
 		o.input.set(field.Value, field.Path...)
@@ -101,12 +101,12 @@ func (o *Occurrence) apply(fields []Field) {
 	}
 }
 
-// fillCall sets the fields that tell of a tool call.
+// fillCall sets the fields that describe a tool call.
 func (o *Occurrence) fillCall(call string, given *payload) error {
 	batch := slices.Contains(o.Event.Fields, "tool_calls")
 	if !o.Event.Tool && !batch {
 		if call != "" {
-			return fmt.Errorf("%s is not about a tool call, so it takes none", o.Event.Name)
+			return fmt.Errorf("%s is not about a tool call, so a call cannot follow it", o.Event.Name)
 		}
 		return nil
 	}

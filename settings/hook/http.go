@@ -19,9 +19,9 @@ func (r reading) post(ctx context.Context, env environ) {
 	case err != nil:
 		r.fail("the request failed: " + err.Error())
 	case r.Status/100 != 2:
-		r.fail(fmt.Sprintf("the status is %d", r.Status))
+		r.fail(fmt.Sprintf("the server answered with status %d", r.Status))
 		if !r.blocks() && r.o.canBlock() {
-			r.note("a status blocks nothing: answer 200 with a decision")
+			r.note("an HTTP status does not block; to block, answer 200 with a decision")
 		}
 	default:
 		r.output(0)

@@ -14,10 +14,10 @@ import (
 const matchLimit = 100 * time.Millisecond
 
 // errSlowMatcher is the error of a regular expression that backtracks without end.
-var errSlowMatcher = errors.New("it takes more than 100 ms on one name")
+var errSlowMatcher = errors.New("it takes more than 100 ms to match one name")
 
-// sharpenClock makes regexp2 notice the limit soon: by default it looks only every 100 ms.
-var sharpenClock = sync.OnceFunc(func() { regexp2.SetTimeoutCheckPeriod(matchLimit / 10) })
+// shortenCheckPeriod makes regexp2 notice the limit soon: by default it looks only every 100 ms.
+var shortenCheckPeriod = sync.OnceFunc(func() { regexp2.SetTimeoutCheckPeriod(matchLimit / 10) })
 
 // A jsRegexp is a regular expression as JavaScript reads one without flags.
 type jsRegexp struct{ re *regexp2.Regexp }
@@ -34,7 +34,7 @@ func compileJS(pattern string) (*jsRegexp, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	sharpenClock()
+	shortenCheckPeriod()
 	re.MatchTimeout = matchLimit
 	return &jsRegexp{re}, nil
 }

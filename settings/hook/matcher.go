@@ -7,7 +7,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// A MatcherKind is the way in which the client reads a matcher.
+// A MatcherKind is the way in which Claude Code reads a matcher.
 type MatcherKind int
 
 // The kinds of matcher.

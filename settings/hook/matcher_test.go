@@ -70,7 +70,7 @@ func TestIfFlaw(t *testing.T) {
 	}
 }
 
-// FuzzRules checks that no rule makes a reader panic, and that every text fits
+// FuzzRules checks that no rule makes a reader panic, and that every text matches
 // itself once its stars are escaped.
 func FuzzRules(f *testing.F) {
 	f.Add(`(?<n>a)[^]\A`, "Bash")
@@ -82,7 +82,7 @@ func FuzzRules(f *testing.F) {
 		matchPath(pattern.Bases{Home: "/h", Start: "/p", Current: "/p"}, rule, text)
 		text = strings.TrimSpace(text)
 		if escaped := strings.NewReplacer(`\`, `\\`, "*", `\*`).Replace(text); !pattern.Wildcard(escaped, text) {
-			t.Errorf("%q does not fit %q", escaped, text)
+			t.Errorf("%q does not match %q", escaped, text)
 		}
 	})
 }

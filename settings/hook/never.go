@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/toolrule"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -160,8 +161,8 @@ func placeholderReason(h *settings.Hook) *Reason {
 	replacePlaceholders(h.Text(), func(name string) (string, bool) {
 		_, set := known[name]
 		// Even in a plugin's skill, an option is ordinary text (frontmatter-skill-options).
-		switch isOption := h.Source == settings.Plugin && strings.HasPrefix(name, optionPrefix); {
-		case (name == pluginRoot || name == pluginData) && !set:
+		switch isOption := h.Source == settings.Plugin && strings.HasPrefix(name, command.Option); {
+		case (name == command.PluginRoot || name == command.PluginData) && !set:
 			refuse(PluginOnlyPath, name, "exists only for a plugin's own hooks")
 		case isOption && h.Args == nil:
 			refuse(OptionInShell, name, `works only in a handler that has "args"`)

@@ -10,19 +10,18 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
 
-// A Spec describes one occurrence of an event. All is optional but one of
-// Event, Call and Payload; what it leaves out gets a realistic value.
+// A Spec describes one occurrence of an event. It needs at least one of
+// Event, Call and Payload; whatever it leaves out gets a realistic value.
 type Spec struct {
-	Event   string         // "Stop", or with the value that matchers see, "SessionStart(compact)"
-	Call    string         // "Bash(git push)"; without an Event it means PreToolUse
-	Payload *textfile.File // the client's own JSON, whole or in part
-	Agent   string         // the type of the subagent in which it happens
-	Set     []Field        // applied last
+	Event   string       // "Stop", or with the value that matchers see, "SessionStart(compact)"
+	Call    string       // "Bash(git push)"; without an Event it means PreToolUse
+	Payload *schema.Text // Claude Code's own JSON, whole or in part
+	Agent   string       // the type of the subagent in which it happens
+	Set     []Field      // applied last
 }
 
 // A Field is a value for one place in an event's input.
@@ -91,7 +90,7 @@ func (s *Session) Occur(spec Spec) (*Occurrence, error) {
 	}
 	if matchValue != "" {
 		if event.MatchField == "" {
-			return nil, fmt.Errorf("%s has no value that matchers see; write it without parentheses", event.Name)
+			return nil, fmt.Errorf("%s has no value for matchers to compare; write it without parentheses", event.Name)
 		}
 		spec.Set = append([]Field{{[]string{event.MatchField}, matchValue}}, spec.Set...)
 	}
@@ -116,7 +115,7 @@ func findEvent(name string, hasCall bool) (*schema.Event, error) {
 	return event, nil
 }
 
-// check refuses what is surely a slip, and would otherwise be tried in silence.
+// check refuses a near miss of a field or a value, which would otherwise go unnoticed.
 func (o *Occurrence) check(set []Field) error {
 	known := slices.Concat(schema.CommonFields, o.Event.Fields)
 	var inputs []string
@@ -150,7 +149,7 @@ func (o *Occurrence) check(set []Field) error {
 // Input returns the JSON that hooks get.
 func (o *Occurrence) Input() string { return jsondoc.Compact(o.input.root) }
 
-// String names the occurrence as [ParseSpec] would read it, less the quotes.
+// String names the occurrence as [ParseSpec] would read it, without the quotes.
 func (o *Occurrence) String() string {
 	switch value := o.matchValue(); {
 	case o.Event.Tool && o.subject() != "":

@@ -11,7 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// A Decision is what hooks make of an occurrence.
+// A Decision is what hooks decide about an occurrence.
 type Decision string
 
 // The decisions.
@@ -30,13 +30,13 @@ func (d Decision) rank() int {
 	return slices.Index([]Decision{None, Allow, Ask, Defer, Block, Deny}, d)
 }
 
-// An Effect is what one handler asks for, or what all together bring about.
+// An Effect is what one handler asks for, or the combined effect of all.
 type Effect struct {
 	Decision      Decision
 	Reason        string
 	Stop          bool     // the turn ends
 	StopReason    string   // for the user
-	Context       []string // added text that reaches the model
+	Context       []string // added text that reaches Claude
 	SystemMessage string   // for the user
 	UpdatedInput  map[string]any
 	UpdatedOutput any
@@ -44,7 +44,7 @@ type Effect struct {
 
 func (e *Effect) blocks() bool { return e.Decision == Deny || e.Decision == Block }
 
-// A Result is what became of one handler.
+// A Result is what happened to one handler.
 type Result struct {
 	Choice
 	Effect
@@ -57,17 +57,17 @@ type Result struct {
 	Sent           string // what a model or an MCP server would get
 
 	Failure string   // how it crashed, if it did
-	Notes   []string // what the client ignores of its answer, and why
+	Notes   []string // what Claude Code ignores of its answer, and why
 
 	timedOut bool
 	finished time.Time
 }
 
-// An Outcome is what the client would do after the hooks of one occurrence.
+// An Outcome is what Claude Code would do after the hooks of one occurrence.
 type Outcome struct {
 	Effect
 	Summary string    // the decision's consequence, as a phrase
-	Told    bool      // the model gets Reason
+	Told    bool      // Claude gets Reason
 	Results []*Result // of every handler on the event, in the order of loading
 }
 
@@ -85,29 +85,29 @@ func combine(o *Occurrence, results []*Result) *Outcome {
 	if out.Decision == Deny {
 		out.UpdatedInput = nil
 	}
-	if problem := o.misfit(out.UpdatedInput); problem != "" {
+	if problem := o.inputProblem(out.UpdatedInput); problem != "" {
 		out.Decision, out.Reason = Deny, "updatedInput replaces the whole input, and "+problem
 	}
 	out.conclude(o)
 	for _, r := range results {
-		if loss := out.overrules(o.Event, r); loss != "" {
+		if loss := out.overridden(o.Event, r); loss != "" {
 			r.Notes = append(r.Notes, loss)
 		}
 	}
 	return out
 }
 
-// overrules says what a handler asked for in vain because of another, or returns "".
-func (out *Outcome) overrules(event *schema.Event, r *Result) string {
+// overridden says which part of a handler's answer is overridden by another's, or returns "".
+func (out *Outcome) overridden(event *schema.Event, r *Result) string {
 	switch lost := r.Decision != None && r.Decision != out.Decision; {
 	case lost && event.Races:
 		return fmt.Sprintf("%s is ignored: the first decision to arrive wins", r.Decision)
 	case lost:
-		return fmt.Sprintf("%s is ignored: %s beats it", r.Decision, out.Decision)
+		return fmt.Sprintf("%s is ignored: another hook's %s takes precedence", r.Decision, out.Decision)
 	case r.blocks() && !strings.Contains(out.Reason, r.Reason):
-		return "the model gets another hook's reason, and not this one"
+		return "Claude gets another hook's reason instead of this one"
 	case r.UpdatedInput != nil && out.UpdatedInput != nil && !reflect.DeepEqual(r.UpdatedInput, out.UpdatedInput):
-		return "updatedInput is ignored: that of the last hook to finish wins"
+		return "updatedInput is ignored: the one from the last hook to finish wins"
 	}
 	return ""
 }
@@ -142,12 +142,12 @@ func (out *Outcome) add(event *schema.Event, r *Result) {
 	}
 }
 
-// misfit says why the tool would refuse an input (pre-updated-input-partial), or returns "".
-func (o *Occurrence) misfit(input map[string]any) string {
+// inputProblem says why the tool would refuse an input (pre-updated-input-partial), or returns "".
+func (o *Occurrence) inputProblem(input map[string]any) string {
 	if tool := o.tool(); tool != nil && input != nil {
 		for _, field := range tool.Input[:tool.Required] {
 			if _, ok := input[field].(string); !ok {
-				return fmt.Sprintf("%s needs the string %s", tool.Name, field)
+				return fmt.Sprintf("%s needs the string field %s", tool.Name, field)
 			}
 		}
 	}
@@ -169,7 +169,7 @@ func (out *Outcome) conclude(o *Occurrence) {
 	case Block:
 		out.Summary = "the hook " + event.Block
 	case Defer:
-		out.Summary = "the call is put off, in a session without a terminal"
+		out.Summary = "the call is postponed, if the session has no terminal"
 	case Ask:
 		out.Summary = "the user is asked, whatever the allow rules say"
 	case Allow:
@@ -198,7 +198,7 @@ func (out *Outcome) undecided(o *Occurrence) string {
 	case event.Races:
 		return "the user is asked"
 	case event.Guard:
-		return "the permission rules decide about the call"
+		return "the permission rules decide whether the call runs"
 	}
-	return "the client goes on"
+	return "Claude Code continues"
 }

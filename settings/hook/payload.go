@@ -56,7 +56,7 @@ func (p *payload) set(value any, path ...string) {
 	for p.root.Find(path[:found]...) == nil {
 		found--
 	}
-	edit, err := graft(p.root.Find(path[:found]...), path[found:], value)
+	edit, err := editBelow(p.root.Find(path[:found]...), path[found:], value)
 	if err != nil {
 		p.err = fmt.Errorf("cannot set %s: %w", strings.Join(path, "."), err)
 		return
@@ -68,8 +68,8 @@ func (p *payload) set(value any, path ...string) {
 	}
 }
 
-// graft returns the edit that puts a value below n, where nothing of the path exists yet.
-func graft(n *jsondoc.Node, path []string, value any) (textfile.Edit, error) {
+// editBelow returns the edit that puts a value below n, where nothing of the path exists yet.
+func editBelow(n *jsondoc.Node, path []string, value any) (textfile.Edit, error) {
 	if len(path) == 0 {
 		return n.Replace(value), nil
 	}
@@ -82,7 +82,7 @@ func graft(n *jsondoc.Node, path []string, value any) (textfile.Edit, error) {
 	case n.Is(jsondoc.Array) && path[0] == strconv.Itoa(len(n.Children)):
 		return n.Append(value), nil
 	}
-	return textfile.Edit{}, fmt.Errorf("%s is %s without the part %q", n.Path(), n.Kind, path[0])
+	return textfile.Edit{}, fmt.Errorf("%s is %s, which has no element %q", n.Path(), n.Kind, path[0])
 }
 
 // merge sets each member of an object below a path.

@@ -29,7 +29,7 @@ var invalidCalls = map[string][]int{
 type exception struct{ skip, reason string }
 
 const (
-	wholeSession = "which of these events occur, and how often, depends on more of the client than the test plays"
+	wholeSession = "which of these events occur, and how often, depends on more of Claude Code than the test plays"
 	toolResult   = "the model saw a tool's result, and no tool is performed"
 	permissions  = "permission rules and modes decide after the hooks"
 	needsServer  = "it needs an MCP server; TestReplies covers how the tool's text is read"
@@ -62,7 +62,7 @@ var absent = strings.NewReplacer(
 	" CLAUDE_CODE_MESSAGING_SOCKET CLAUDE_CODE_MESSAGING_TOKEN", "", " CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "",
 )
 
-// TestReplay runs the hooks of each recording, and holds what follows against what the client did.
+// TestReplay runs the hooks of each recording, and holds what follows against what Claude Code did.
 func TestReplay(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(answerHTTP))
 	t.Cleanup(server.Close)

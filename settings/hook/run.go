@@ -15,19 +15,19 @@ import (
 
 // Replies stand in for what hookpkg does not reach. An empty one is not given.
 type Replies struct {
-	// Verdict is the model's answer to prompt and agent handlers and, without an
+	// Verdict is a model's answer to prompt and agent handlers and, without an
 	// Answer, the text that mcp_tool handlers return.
 	Verdict string
 	// Answer is the reply of http and mcp_tool handlers. With it, nothing is posted.
 	Answer string
 }
 
-// Run runs the handlers that fire, as the client would, and says what it would
+// Run runs the handlers that fire, as Claude Code would, and says what it would
 // then do. A handler's failure is part of the outcome; the error is ctx's, or
 // one in preparing the session.
 func (s *Session) Run(ctx context.Context, o *Occurrence, replies Replies) (*Outcome, error) {
 	if err := s.prepare(); err != nil {
-		return nil, fmt.Errorf("making the session's files: %w", err)
+		return nil, fmt.Errorf("creating the session's files: %w", err)
 	}
 	var results, first, rest []*Result
 	for _, choice := range s.Explain(o) {
@@ -44,7 +44,7 @@ func (s *Session) Run(ctx context.Context, o *Occurrence, replies Replies) (*Out
 	s.runTogether(ctx, o, first, replies)
 	if i := slices.IndexFunc(first, (*Result).blocks); i >= 0 { // managed-block-*
 		for _, r := range rest {
-			r.Fires, r.Why = false, fmt.Sprintf("the managed hook %s blocks first", first[i].Hook.ID)
+			r.Fires, r.Why = false, fmt.Sprintf("the managed hook %s blocks before this one runs", first[i].Hook.ID)
 		}
 	} else {
 		s.runTogether(ctx, o, rest, replies)
@@ -92,13 +92,13 @@ func (s *Session) runOne(ctx context.Context, r reading, replies Replies) {
 const (
 	defaultTimeout = 10 * time.Minute
 	longestTimeout = 24 * time.Hour // keeps a huge number from overflowing
-	// backgroundLimit is how long hookpkg waits for a handler that the client would not wait for.
+	// backgroundLimit is how long hookpkg waits for a handler that Claude Code would not wait for.
 	backgroundLimit = 10 * time.Second
 )
 
 var (
 	errTimeout    = errors.New("it timed out")
-	errBackground = fmt.Errorf("it runs in the background, and hookpkg ended it after %v", backgroundLimit)
+	errBackground = fmt.Errorf("it runs in the background, and hookpkg stopped it after %v", backgroundLimit)
 )
 
 // timeout returns how long a handler may take, and what to say if it takes longer.

@@ -32,18 +32,19 @@ func TestWhyAnAnswerIsIgnored(t *testing.T) {
 		{"PreToolUse", printing(`{` + pre + `"permission_decision": "deny"}}`), "spelled permissionDecision"},
 		{"PreToolUse", printing(`{"decision": "deny"}`), `decision is "deny", not one of approve, block`},
 		{"PreToolUse", printing(`{"decision": "block", "reason": null}`), "reason is null, not a string"},
-		{"PreToolUse", printing(`{"hookSpecificOutput": {}}`), "lacks hookEventName"},
+		{"PreToolUse", printing(`{"hookSpecificOutput": {}}`), "is missing hookEventName"},
 		{"PreToolUse", printing(`{"decision": "block",}`), "it is not JSON"},
 		{"PreToolUse", printing(`hello {"decision": "block"}`), "one object and nothing else"},
 		{"PreToolUse", command(`echo '{"decision": "block"}' >&2`), "not standard error"},
-		{"PreToolUse", command("exit 2", `"async": true`), "it decides nothing"},
+		{"PreToolUse", command("exit 2", `"async": true`), "cannot decide anything"},
 		{"PreToolUse", command("exit 2 # ${CLAUDE_PLUGIN_ROOT}"), "does not start it"},
-		{"PreToolUse", command("no-such-program", `"args": []`), `no program "no-such-program"`},
+		{"PreToolUse", command("no-such-program", `"args": []`), `"no-such-program" is not on PATH`},
+		{"PreToolUse", command("./no-such-script", `"args": []`), "./no-such-script: no such file"},
 		{"PostToolUse", printing(`{` + pre + `"additionalContext": "a"}}`), "hookEventName is PreToolUse, not PostToolUse"},
 		{"PostToolUse", command("echo a"), "does not see plain output"},
 		{"PermissionRequest", command("exit 2"), "cannot be blocked that way"},
-		{"SessionStart", printing(`{"continue": false}`), "continue: false is ignored"},
-		{"Stop", command("echo no such file >&2; exit 2"), "looks like a missing file"},
+		{"SessionStart", printing(`{"continue": false}`), `"continue": false is ignored`},
+		{"Stop", command("echo no such file >&2; exit 2"), "a missing file does not block"},
 		{"Stop", command("exit 1", `"onFailure": "block"`), "onFailure is ignored"},
 	}
 	for _, tt := range tests {
@@ -105,7 +106,7 @@ func TestHTTP(t *testing.T) {
 	if r := post("/"); !strings.HasPrefix(r.SystemMessage, `t0//{"session_id"`) {
 		t.Errorf("the server got %q", r.SystemMessage)
 	}
-	if r := post("/moved"); r.Failure != "the status is 307" {
+	if r := post("/moved"); r.Failure != "the server answered with status 307" {
 		t.Errorf("a redirect gives %q", r.Failure)
 	}
 	if r := post("/endless"); len(r.Stdout) != 1<<20 || r.Failure == "" {
@@ -159,7 +160,7 @@ func TestCancelEndsTheRun(t *testing.T) {
 
 func TestOverruledHandlersAreTold(t *testing.T) {
 	out, allowing := run(t, "PreToolUse", printing(`{"decision": "approve"}`)+","+command("exit 2"), hook.Replies{})
-	if want := []string{"allow is ignored: deny beats it"}; out.Decision != hook.Deny || !slices.Equal(allowing.Notes, want) {
+	if want := []string{"allow is ignored: another hook's deny takes precedence"}; out.Decision != hook.Deny || !slices.Equal(allowing.Notes, want) {
 		t.Errorf("%s, with the notes %q; want deny, %q", out.Decision, allowing.Notes, want)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// A Session stands in for one session of the client. Its occurrences share a
+// A Session stands in for one session of Claude Code. Its occurrences share a
 // session_id, and a prompt_id until the next prompt.
 type Session struct {
 	config  *settings.Config
@@ -26,7 +26,7 @@ type Session struct {
 	started []*exec.Cmd
 }
 
-// NewSession starts a session in which the client has this environment. A
+// NewSession starts a session in which Claude Code has this environment. A
 // session that runs hooks must be closed.
 func NewSession(config *settings.Config, environ []string) *Session {
 	id := newID()
@@ -68,7 +68,7 @@ func (s *Session) track(cmd *exec.Cmd) error {
 	return nil
 }
 
-// EndChildren ends the processes that finished hooks have left running. The client lets them live.
+// EndChildren ends the processes that finished hooks have left running. Claude Code lets them live.
 func (s *Session) EndChildren() {
 	for _, cmd := range s.started {
 		_ = procgroup.Kill(cmd) // most have left none

@@ -1,8 +1,9 @@
 package hook
 
 import (
-	"os"
 	"path/filepath"
+
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // defaultShell returns the words before a command of shell form: Git Bash, or else PowerShell.
@@ -12,7 +13,7 @@ func defaultShell(env environ) []string {
 		candidates = append(candidates, filepath.Join(git, "..", "..", "bin", "bash.exe"))
 	}
 	for _, bash := range candidates {
-		if _, err := os.Stat(bash); err == nil {
+		if (vfs.FS{}).IsFile(bash) {
 			return []string{bash, "-c"}
 		}
 	}

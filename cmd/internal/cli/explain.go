@@ -11,9 +11,9 @@ func newExplainCmd(a *app) *cobra.Command {
 	var opts occurrenceOptions
 	cmd := &cobra.Command{
 		Use:   "explain WHAT",
-		Short: "Say which hooks fire for a call or an event, and why",
-		Long: `Say which handlers fire for one occurrence of an event, and why each of the
-others on that event does not. Nothing is run.
+		Short: "Show which hooks fire for a call or an event, and why",
+		Long: `Show which hooks fire for a tool call or an event, and why each of the other
+hooks on that event does not. Nothing is run.
 
 ` + whatHelp,
 		Example: `  hookpkg explain 'Bash(git push --force)'
@@ -40,7 +40,7 @@ type choiceJSON struct {
 func newChoiceJSON(c hook.Choice) choiceJSON { return choiceJSON{newHookJSON(c.Hook), c.Fires, c.Why} }
 
 func runExplain(a *app, opts occurrenceOptions) error {
-	t, err := a.newTrial(opts)
+	t, err := a.newSimulation(opts)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -102,16 +101,16 @@ func eventCompletions() []string {
 	return words
 }
 
-// printLosses names the files and plugins of which the client loads nothing,
-// since without them the rest of a command's output may surprise.
+// printLosses names the files and plugins that Claude Code ignores entirely,
+// since the rest of a command's output may be surprising without that.
 func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	var losses []string
 	if above := projectAbove(config); above != "" {
-		losses = append(losses, above+" is not loaded here: the client reads a project's settings only in the folder where it starts")
+		losses = append(losses, above+" is not loaded here: Claude Code reads a project's settings only when it starts in that project's folder")
 	}
 	for _, layer := range config.Layers {
 		if fault := layer.Dropped(); fault != nil {
-			losses = append(losses, fmt.Sprintf("%s: %s, so the client ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
+			losses = append(losses, fmt.Sprintf("%s: %s, so Claude Code ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
 		}
 	}
 	for _, enabled := range config.Plugins {
@@ -121,7 +120,7 @@ func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 		}
 		for _, file := range enabled.Files {
 			if fault := file.Dropped(); fault != nil {
-				losses = append(losses, fmt.Sprintf("%s: %s, so the client ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
+				losses = append(losses, fmt.Sprintf("%s: %s, so Claude Code ignores %s", a.place(fault.Pos), fault.Message, fault.Reach))
 			}
 		}
 	}
@@ -131,7 +130,7 @@ func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	return len(losses) > 0
 }
 
-// projectAbove returns the way from a mere subfolder of a project to its settings file, or "".
+// projectAbove returns the relative path of the project's settings file if Claude Code starts in a subfolder, or "".
 func projectAbove(config *settings.Config) string {
 	paths := config.Paths
 	paths.Named = false
@@ -139,9 +138,9 @@ func projectAbove(config *settings.Config) string {
 	if err != nil || target.Project == paths.Start || !config.Options.Reads(settings.Project) {
 		return ""
 	}
-	if !fspath.Exists(target.File) {
+	if !config.Options.FS.Exists(target.File) {
 		return ""
 	}
-	way, _ := filepath.Rel(paths.Start, target.File) // both are absolute, in one repository
-	return way
+	rel, _ := filepath.Rel(paths.Start, target.File) // both are absolute, in one repository
+	return rel
 }

@@ -24,8 +24,9 @@ func newListCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list [EVENT]",
 		Short: "Show every hook, where it is written and whether it can run",
-		Long: `Show every handler of every layer, plugin, skill and agent, grouped by event.
-Those that the client drops, or that a switch stops, are marked with the reason.`,
+		Long: `Show the hooks of every settings file, plugin, skill and agent, grouped by event.
+A hook that Claude Code drops, that a setting turns off or that can never fire
+is marked with the reason.`,
 		Example: `  hookpkg list
   hookpkg list PreToolUse
   hookpkg list --setting-sources project --json`,
@@ -44,7 +45,7 @@ Those that the client drops, or that a switch stops, are marked with the reason.
 		},
 	}
 	addLayerFlags(cmd, &opts.load)
-	cmd.Flags().BoolVar(&opts.full, "full", false, "show long commands and matchers whole")
+	cmd.Flags().BoolVar(&opts.full, "full", false, "do not shorten long commands and matchers")
 	return cmd
 }
 
@@ -107,7 +108,7 @@ func (l listing) printMatcher(h *settings.Hook) {
 		return
 	}
 	const label = "  matcher "
-	l.out.Wrap(ui.Dim(label), ui.Cyan(l.fit(cmp.Or(h.Matcher, "(all)"), len(label))))
+	l.out.Wrap(ui.Dim(label), ui.Cyan(l.shorten(cmp.Or(h.Matcher, "(all)"), len(label))))
 }
 
 func (l listing) printHook(h *settings.Hook) {
@@ -128,9 +129,9 @@ func (l listing) printHook(h *settings.Hook) {
 	}
 	prefix := fmt.Sprintf("    %s %s  ", sign, h.ID)
 	indent := strings.Repeat(" ", ui.Width(prefix))
-	l.out.Wrap(style(prefix), l.fit(hookText(h), len(indent)))
+	l.out.Wrap(style(prefix), l.shorten(hookText(h), len(indent)))
 	if traits := traitsOf(h); traits != "" {
-		l.out.Wrap(indent, l.fit(traits, len(indent)))
+		l.out.Wrap(indent, l.shorten(traits, len(indent)))
 	}
 	l.out.Wrap(indent, ui.Dim(l.hookOrigin(h)))
 	if reason == "" {
@@ -142,8 +143,8 @@ func (l listing) printHook(h *settings.Hook) {
 	l.out.Wrap(indent, style(mark+": "+reason))
 }
 
-// fit cuts text to the rest of the line, unless it was asked for whole.
-func (l listing) fit(text string, indent int) string {
+// shorten cuts text to the rest of the line, unless --full is set.
+func (l listing) shorten(text string, indent int) string {
 	if l.full {
 		return text
 	}
@@ -185,7 +186,7 @@ func (l listing) printSummary(total int, event string) {
 	}
 	summary := fmt.Sprintf("%s: %s.", ui.Count(total, "hook"), strings.Join(parts, ", "))
 	if l.counts[string(settings.Dropped)]+l.counts[neverMark] > 0 {
-		summary += " 'hookpkg lint' shows the repairs."
+		summary += " 'hookpkg lint' shows how to fix the problems."
 	}
 	l.out.Println()
 	l.out.Wrap("", summary)

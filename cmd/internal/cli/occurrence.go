@@ -7,14 +7,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
-const whatHelp = `WHAT is a call, 'Bash(git push)' or 'Edit(src/a.ts)', which means PreToolUse;
-or an event, Stop or 'SessionStart(compact)'; or an event and then a call.
-Fields of the input that are not given get realistic values.`
+const whatHelp = `WHAT is one of these:
+  a tool call, which means PreToolUse   'Bash(git push)' or 'Edit(src/a.ts)'
+  an event                              Stop or 'SessionStart(compact)'
+  an event and a tool call              PostToolUse 'Edit(src/a.ts)'
+
+Input fields that you do not give get realistic values.`
 
 // occurrenceOptions describe one occurrence of an event, for explain and run.
 type occurrenceOptions struct {
@@ -35,14 +39,14 @@ func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
 	cmd.ValidArgsFunction = a.completeEach(func() []string { return slices.Concat(eventCompletions(), schema.ToolNames()) })
 }
 
-// A trial is one occurrence, in a session of the client that starts here.
-type trial struct {
+// A simulation is one occurrence, in a session of Claude Code that starts here.
+type simulation struct {
 	config     *settings.Config
 	session    *hook.Session
 	occurrence *hook.Occurrence
 }
 
-func (a *app) newTrial(opts occurrenceOptions) (*trial, error) {
+func (a *app) newSimulation(opts occurrenceOptions) (*simulation, error) {
 	spec, err := a.parseSpec(opts)
 	if err != nil {
 		return nil, err
@@ -56,7 +60,7 @@ func (a *app) newTrial(opts occurrenceOptions) (*trial, error) {
 	if err != nil {
 		return nil, usagef("%w", err)
 	}
-	return &trial{config, session, occurrence}, nil
+	return &simulation{config, session, occurrence}, nil
 }
 
 func (a *app) parseSpec(opts occurrenceOptions) (hook.Spec, error) {
@@ -81,7 +85,7 @@ func (a *app) parseSpec(opts occurrenceOptions) (hook.Spec, error) {
 		raw, err = textfile.ReadAll(name, a.in)
 		spec.Payload = textfile.Decode(name, raw)
 	default:
-		spec.Payload, err = textfile.Read(a.abs(opts.payload))
+		spec.Payload, err = vfs.FS{}.ReadText(a.abs(opts.payload))
 	}
 	return spec, err
 }

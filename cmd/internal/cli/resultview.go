@@ -12,7 +12,7 @@ import (
 )
 
 // printOccurrence heads the output of explain and run.
-func (a *app) printOccurrence(t *trial) {
+func (a *app) printOccurrence(t *simulation) {
 	a.out.Println(ui.Bold(ui.Truncate(t.occurrence.String(), a.out.Width)))
 	a.printLosses(a.out, t.config)
 	a.out.Println()
@@ -44,29 +44,29 @@ func (a *app) printChoice(margin string, c hook.Choice) {
 }
 
 // printResults prints the handlers that fire, and then why the others do not.
-// Where those are many and merely about something else, it only counts them.
+// If there are many that simply do not match, it only counts them.
 func (a *app) printResults(margin string, results []*hook.Result, whole bool) {
 	const few = 3
-	var idle []hook.Choice
+	var notFired []hook.Choice
 	for _, r := range results {
 		if r.Fires || r.Failure != "" {
 			a.printResult(margin, r, whole)
 		} else {
-			idle = append(idle, r.Choice)
+			notFired = append(notFired, r.Choice)
 		}
 	}
-	passedOver := 0
-	for _, choice := range idle {
-		if whole || len(idle) <= few || len(idle) == len(results) || isBroken(choice.Hook) {
+	hidden := 0
+	for _, choice := range notFired {
+		if whole || len(notFired) <= few || len(notFired) == len(results) || isBroken(choice.Hook) {
 			a.printChoice(margin, choice)
 		} else {
-			passedOver++
+			hidden++
 		}
 	}
 	if len(results) == 0 {
 		a.out.Wrap(margin, "No hooks on this event.")
-	} else if passedOver > 0 {
-		a.out.Wrap(margin, ui.Dim(ui.Count(passedOver, "other hook")+" did not fire; 'hookpkg explain' says why."))
+	} else if hidden > 0 {
+		a.out.Wrap(margin, ui.Dim(ui.Count(hidden, "other hook")+" did not fire; 'hookpkg explain' says why."))
 	}
 }
 
@@ -106,11 +106,11 @@ func resultStatus(r *hook.Result) string {
 	status := milliseconds(r.Duration)
 	switch {
 	case r.Sent != "" && r.Hook.Type == schema.MCPTool && !r.Ran:
-		return "not run: it needs the server; a verdict gives the tool's text"
+		return "not run: it needs the MCP server; give the tool's answer to try it"
 	case r.Sent != "" && !r.Ran:
-		return "not run: it needs a model; a verdict gives its answer"
+		return "not run: it needs a model; give a verdict to try it"
 	case r.Sent != "":
-		status = "not run, but answered as given"
+		status = "not run; using the answer given"
 	case r.Exit != nil:
 		status = fmt.Sprintf("exit %d, %s", *r.Exit, status)
 	case r.Status != 0:
@@ -126,7 +126,7 @@ func milliseconds(d time.Duration) string { return fmt.Sprintf("%d ms", d.Millis
 
 // printText prints a hook's text beside a label.
 func (a *app) printText(indent, label, text string, whole bool) {
-	const mostLines = 12
+	const maxLines = 12
 	size := len(text)
 	if text = strings.TrimRight(text, "\r\n"); text == "" {
 		return
@@ -137,10 +137,10 @@ func (a *app) printText(indent, label, text string, whole bool) {
 		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
 		pieces := []string{line}
 		if !whole {
-			pieces = fold(line, width, mostLines+1)
+			pieces = fold(line, width, maxLines+1)
 		}
 		for _, piece := range pieces {
-			if shown++; shown > mostLines && !whole {
+			if shown++; shown > maxLines && !whole {
 				a.out.Printf("%s%s\n", prefix, ui.Dim(fmt.Sprintf("… %d bytes in all", size)))
 				return
 			}

@@ -24,10 +24,10 @@ func newRunCmd(a *app) *cobra.Command {
 	var opts runOptions
 	cmd := &cobra.Command{
 		Use:   "run WHAT",
-		Short: "Run the hooks for a call or an event, and say what follows",
-		Long: `Run the handlers that fire for one occurrence, as Claude Code would, and say
-what it would then do. Command and http handlers really run, here; the tool
-call itself never does. The exit code is 0 whatever the hooks decide.
+		Short: "Run the hooks for a call or an event, and show the outcome",
+		Long: `Run the hooks that fire for a tool call or an event, as Claude Code would, and
+show what it would do next. Command and http hooks really run on this machine.
+The tool call itself never runs. The exit code is 0 whatever the hooks decide.
 
 ` + whatHelp,
 		Example: `  hookpkg run 'Bash(rm -rf build)'
@@ -40,15 +40,15 @@ call itself never does. The exit code is 0 whatever the hooks decide.
 		},
 	}
 	a.addOccurrenceFlags(cmd, &opts.occurrenceOptions)
-	cmd.Flags().StringVar(&opts.replies.Verdict, "verdict", "", "the `JSON` that prompt and agent hooks answer")
-	cmd.Flags().StringVar(&opts.replies.Answer, "answer", "", "the `JSON` that http and mcp_tool hooks answer")
-	cmd.Flags().BoolVar(&opts.full, "full", false, "show the input, and long output whole")
+	cmd.Flags().StringVar(&opts.replies.Verdict, "verdict", "", "use this `JSON` as the answer of prompt and agent hooks")
+	cmd.Flags().StringVar(&opts.replies.Answer, "answer", "", "use this `JSON` as the answer of http and mcp_tool hooks")
+	cmd.Flags().BoolVar(&opts.full, "full", false, "show the input, and do not shorten long output")
 	completeFlag(cmd, "verdict", `{"ok":true}`, `{"ok":false,"reason":"no"}`)
 	return cmd
 }
 
 func runRun(ctx context.Context, a *app, opts runOptions) (err error) {
-	t, err := a.newTrial(opts.occurrenceOptions)
+	t, err := a.newSimulation(opts.occurrenceOptions)
 	if err != nil {
 		return err
 	}
@@ -91,15 +91,15 @@ func (a *app) printOutcome(out *hook.Outcome, full bool) {
 	}
 	switch {
 	case out.Told:
-		section("The model is told:", out.Reason)
+		section("Claude is told:", out.Reason)
 	case out.Decision != hook.Stop:
-		section("The reason, which the model is not told:", out.Reason)
+		section("The reason, which Claude is not told:", out.Reason)
 	}
 	if out.Stop && out.Decision != hook.Stop {
 		a.out.Println("The turn ends.")
 	}
 	if !strings.HasSuffix(out.Reason, out.StopReason) || out.Decision == hook.Stop {
-		section("The user is told why it ends:", out.StopReason)
+		section("The user is told why the turn ends:", out.StopReason)
 	}
 	section("The user is shown:", out.SystemMessage)
 	if out.UpdatedInput != nil {
@@ -109,7 +109,7 @@ func (a *app) printOutcome(out *hook.Outcome, full bool) {
 		section("The tool's result becomes:", jsondoc.Inline(out.UpdatedOutput))
 	}
 	context := strings.Join(out.Context, "\n")
-	section(fmt.Sprintf("The model gets about %s of context:", ui.Count(tokens.Estimate(context), "token")), context)
+	section(fmt.Sprintf("Claude gets about %s of context:", ui.Count(tokens.Estimate(context), "token")), context)
 }
 
 type outcomeJSON struct {

@@ -1,5 +1,5 @@
-// Package bashview says how much of a Bash command the client understands when
-// it evaluates an `if`. The client's analysis is cautious and has quirks of its
+// Package bashview says how much of a Bash command Claude Code understands when
+// it evaluates an `if`. Claude Code's analysis is cautious and has quirks of its
 // own; the if-bash-* recordings show each rule that is followed here.
 package bashview
 
@@ -15,7 +15,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// A Class is how much of a command the client understands.
+// A Class is how much of a command Claude Code understands.
 type Class int
 
 // The classes.
@@ -25,7 +25,7 @@ const (
 	Opaque                  // nothing is known, so every rule fires
 )
 
-// A View is a command as the client sees it.
+// A View is a command as Claude Code sees it.
 type View struct {
 	Class Class
 	// Commands holds the text or the name of each simple command. In a text,
@@ -63,7 +63,7 @@ func Read(command, home string) View {
 	return View{Class: Opaque, Obstacle: r.obstacle}
 }
 
-// suspicious finds what the client refuses before it parses, even inside quotes.
+// suspicious finds what Claude Code refuses before it parses, even inside quotes.
 var suspicious = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(strings.Join([]string{
 		`[\x00-\x08\x0b-\x1f\x7f]`,
@@ -74,7 +74,7 @@ var suspicious = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // hasQuoteInBraces looks for a quote after an unquoted { that is still open. Like
-// the client, it follows quotes alone, so JSON in a here-document counts.
+// Claude Code, it follows quotes alone, so JSON in a here-document counts.
 func hasQuoteInBraces(command string) bool {
 	var quoting rune
 	open, escaped := false, false
@@ -95,14 +95,14 @@ func hasQuoteInBraces(command string) bool {
 	return false
 }
 
-// parse reads a command with the client's grammar, and returns the text that
+// parse reads a command with Claude Code's grammar, and returns the text that
 // the tree's positions refer to.
 func parse(src string) (*syntax.File, string, error) {
-	file, src, err := parseMending(src)
+	file, src, err := parseLeniently(src)
 	if err != nil {
 		return nil, "", err
 	}
-	// To the client, time, coproc and let are ordinary commands. A backslash makes them so.
+	// To Claude Code, time, coproc and let are ordinary commands. A backslash makes them so.
 	var escaped strings.Builder
 	done := 0
 	for node := range syntax.Preorder(file) {
@@ -117,12 +117,12 @@ func parse(src string) (*syntax.File, string, error) {
 	if escaped.Len() == 0 {
 		return file, src, nil
 	}
-	return parseMending(escaped.String() + src[done:])
+	return parseLeniently(escaped.String() + src[done:])
 }
 
-// parseMending forgives what the client's parser does: a stray ;; between
+// parseLeniently forgives what Claude Code's parser does: a stray ;; between
 // commands, a ! inside a pipeline, and a missing final fi or done (if-bash-unparsable).
-func parseMending(src string) (*syntax.File, string, error) {
+func parseLeniently(src string) (*syntax.File, string, error) {
 	for {
 		file, err := shell.Parse(src, shell.Bash)
 		failure, failed := errors.AsType[*shell.Error](err)

@@ -9,7 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// redirects checks the redirects of a statement, which are no part of its text.
+// redirects checks the redirects of a statement, which are not part of its text.
 func (r *reader) redirects(stmt *syntax.Stmt) {
 	for i, redirect := range stmt.Redirs {
 		if !isWellPlaced(stmt, i) || !r.hasKnownTarget(redirect) {

@@ -9,7 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 )
 
-// ambient are the variables that the client takes to be set, to a value that it does not know.
+// ambient are the variables that Claude Code takes to be set, to a value that it does not know.
 var ambient = []string{
 	"PWD", "OLDPWD", "USER", "LOGNAME", "SHELL", "PATH", "HOSTNAME", "UID", "EUID", "PPID", "RANDOM", "SECONDS",
 	"LINENO", "TMPDIR", "BASH_VERSION", "BASHPID", "SHLVL", "IFS", "?", "$", "#", "!", "-",

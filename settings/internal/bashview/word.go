@@ -79,7 +79,7 @@ func (r *reader) part(part syntax.WordPart) string {
 	return shell.Hole
 }
 
-// doubleQuoted returns the value of a string. The client accepts what it cannot
+// doubleQuoted returns the value of a string. Claude Code accepts what it cannot
 // know only beside some text, which keeps the whole from being any path or flag.
 func (r *reader) doubleQuoted(quoted *syntax.DblQuoted) string {
 	var value strings.Builder
