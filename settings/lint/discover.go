@@ -142,8 +142,12 @@ func isMark(path string) bool {
 // isStore reports whether path is a folder of installed bundles. Those are
 // checked through the handlers that start them.
 func isStore(path string) bool {
-	name := filepath.Base(path)
-	return (name == "hookpkg" || name == "hookpkg.local") && filepath.Base(filepath.Dir(path)) == schema.ClaudeDir
+	parent := filepath.Dir(path)
+	if filepath.Base(parent) != schema.ClaudeDir {
+		return false
+	}
+	project := filepath.Dir(parent)
+	return path == plugin.ProjectStore(project).Dir || path == plugin.LocalStore(project).Dir
 }
 
 func isGit(entry fs.DirEntry) bool { return entry.Name() == ".git" }

@@ -56,7 +56,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		{files{check.ProjectSettings: `{"hooks": {"SessionStart": [{"matcher": "compact", "hooks": [` + mcp + `]}]}}`}, "", ""},
 		{files{check.ProjectSettings: `{"hooks": {"PermissionRequest": [{"hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`}, "warning event-cannot-block", ""},
 		{files{check.ProjectSettings: `{"hooks": {"PreToolUse": [{"hooks": [{"type": "mcp_tool", "server": "s", "tool": "t", "onFailure": "x"}]}]}}`}, "warning handler-field", ""},
-		{files{managed: `{"allowManagedHooksOnly": "yes"}`}, "warning invalid-setting", "takes it for true"},
+		{files{managed: `{"allowManagedHooksOnly": "yes"}`}, "warning invalid-setting", "treats it as true"},
 		{files{managed: `{"a": 1,}`}, "error trailing-comma", "refuses to start"},
 		{
 			files{manifest: `{"name": "a", "version": 1, "hooks": {"Stop": [@GA]}}`, plugin.HooksFile: `{"hooks": {"Stop": [@GB]}}`},
@@ -136,7 +136,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 		{files{".claude/settings.yaml": skill}, "warning file-never-read", ""},
 		{files{"../managed/settings.json": example.StopHook}, "error file-never-read", "managed-settings.json"},
 		{files{exceptionsFile: "ignore: [matcher-case]\nfuture: 1\nignore: [hooks-disabled]\n"}, "warning invalid-exception", ""},
-		{files{exceptionsFile: "ignore:\n  - rule: matcher-case\n    path:\n"}, "error invalid-exception", "blank"},
+		{files{exceptionsFile: "ignore:\n  - rule: matcher-case\n    path:\n"}, "error invalid-exception", "empty rule or path"},
 
 		{
 			files{check.ProjectSettings: `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/a"}]}]}}`, "a": "#!/bin/sh\nexport T=" + token},

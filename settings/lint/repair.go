@@ -35,9 +35,10 @@ type Change struct {
 func Repair(ctx context.Context, req Request) (*Plan, error) {
 	plan, pending := &Plan{request: &req}, pendingFixes{req.Load.FS, map[string]*Change{}}
 	for round := 0; ; round++ {
-		req.Load.FS = pending.view()
+		fixedSoFar := req // req itself is kept for Apply
+		fixedSoFar.Load.FS = pending.view()
 		var err error
-		if plan.Left, err = Run(ctx, req); err != nil {
+		if plan.Left, err = Run(ctx, fixedSoFar); err != nil {
 			return nil, err
 		}
 		plan.Found = cmp.Or(plan.Found, plan.Left)

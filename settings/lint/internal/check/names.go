@@ -1,18 +1,17 @@
 package check
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
 // PluginDir marks its parent as a plugin or a marketplace.
-const (
-	ProjectDir = schema.ClaudeDir
-	PluginDir  = ".claude-plugin"
-)
+var PluginDir = path.Dir(plugin.ManifestFile)
 
 // A project's settings files, by their paths in it.
 const (

@@ -57,6 +57,7 @@ const (
 `
 )
 
+// An example of an http handler's URL goes between BeforeURL and AfterField.
 const (
 	BeforeURL = `{"hooks": {"Stop": [{"hooks": [{
   "type": "http",
@@ -64,11 +65,12 @@ const (
 	CheckURL = `"http://localhost:8080/stop"`
 )
 
-// An example of an `if` stands between beforeIf and afterField.
+// BeforeIf goes before an example of an "if", and AfterField after it.
 const BeforeIf = `{"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{
   "type": "command", "command": "git diff --check",
   "if": `
 
+// The script of a guard that blocks rm -rf, and the command that runs it.
 const (
 	GuardPath = ".claude/hooks/no-rm.sh"
 	RunGuard  = `"\"$CLAUDE_PROJECT_DIR\"/` + GuardPath + `"`
@@ -79,6 +81,7 @@ const (
 	GuardScript   = BeforeRefusal + "  echo 'Refused: use the trash' >&2\n  exit 2\n" + AfterRefusal
 )
 
+// The guard's script, and the settings file that runs it.
 var (
 	Guard     = check.ExampleFile{Path: GuardPath, Content: GuardScript}
 	GuardHook = check.ExampleFile{Path: check.ProjectSettings, Content: BeforeCommand + RunGuard + AfterCommand}

@@ -110,7 +110,7 @@ func findMiss(event *schema.Event, t term) (miss, bool) {
 // definesAgent reports whether the project or the user has an agent of this name.
 func definesAgent(p *check.Pass, name string) bool {
 	file := filepath.Join("agents", name+".md")
-	return p.FS.Occupied(filepath.Join(p.Dir, check.ProjectDir, file)) || p.Paths.Config != "" && p.FS.Occupied(filepath.Join(p.Paths.Config, file))
+	return p.FS.Occupied(filepath.Join(p.Dir, schema.ClaudeDir, file)) || p.Paths.Config != "" && p.FS.Occupied(filepath.Join(p.Paths.Config, file))
 }
 
 // isModelName tells "claude-haiku-4-5" from an alias, and from a name with its date.
