@@ -9,7 +9,7 @@ import (
 )
 
 // Identity returns a text that is equal for handlers that do the same. It holds
-// when the client saves the file, which sorts a handler's keys and deletes unknown ones.
+// when Claude Code saves the file, which sorts a handler's keys and deletes unknown ones.
 func (s Store) Identity(h *schema.Handler) string {
 	same := *h
 	same.Node, same.Group, same.Dropped, same.Timeout = nil, nil, nil, 0
@@ -53,25 +53,25 @@ func (s Store) Claim(handlers []*schema.Handler, locks []*Lock) map[*schema.Hand
 }
 
 // claimCopies picks among equal handlers as installing would have left them:
-// in a group without strangers, and after the user's own.
+// in a group with no unrelated handlers, and after the user's own.
 func (s Store) claimCopies(handlers []*schema.Handler, owners map[*schema.Handler]string, name string, wanted []string) {
 	identities := map[*schema.Handler]string{}
-	fit := map[*jsondoc.Node]int{} // of each group
+	score := map[*schema.Node]int{} // of each group
 	for _, h := range handlers {
 		if h.Type != schema.Command {
 			identities[h] = s.Identity(h)
 		}
 		switch {
 		case owners[h] == name:
-			fit[h.Group] = 1
-		case !slices.Contains(wanted, identities[h]) && fit[h.Group] == 0:
-			fit[h.Group] = -1
+			score[h.Group] = 1
+		case !slices.Contains(wanted, identities[h]) && score[h.Group] == 0:
+			score[h.Group] = -1
 		}
 	}
 	for _, identity := range wanted {
 		var best *schema.Handler
 		for _, h := range handlers {
-			if owners[h] == "" && identities[h] == identity && (best == nil || fit[h.Group] >= fit[best.Group]) {
+			if owners[h] == "" && identities[h] == identity && (best == nil || score[h.Group] >= score[best.Group]) {
 				best = h
 			}
 		}

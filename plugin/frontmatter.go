@@ -15,7 +15,7 @@ import (
 // They run only while it is in use.
 type Part struct {
 	Name  string
-	Agent bool // else it is a skill or a command, which the client treats alike
+	Agent bool // else it is a skill or a command, which Claude Code treats alike
 	File  *schema.File
 }
 

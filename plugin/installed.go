@@ -10,22 +10,23 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Installed is what the client's own installer has recorded.
+// Installed is what Claude Code's own installer has recorded.
 type Installed struct {
 	loader   Loader
-	known    *jsondoc.Node // by marketplace
-	declared *jsondoc.Node // likewise, from the user's settings
-	records  *jsondoc.Node // by NAME@MARKETPLACE
+	known    *schema.Node // by marketplace
+	declared *schema.Node // likewise, from the user's settings
+	records  *schema.Node // by NAME@MARKETPLACE
 	catalogs map[string]*Marketplace
 }
 
-// OpenInstalled reads the records in the client's plugins folder. declared is
-// the user's extraKnownMarketplaces, which may be nil. As for the client, a
+// OpenInstalled reads the records in Claude Code's plugins folder. declared is
+// the user's extraKnownMarketplaces, which may be nil. As for Claude Code, a
 // file that cannot be read records nothing (installed-file-broken).
-func (l Loader) OpenInstalled(dir string, declared *jsondoc.Node) *Installed {
-	parse := func(name string) *jsondoc.Node {
+func (l Loader) OpenInstalled(dir string, declared *schema.Node) *Installed {
+	parse := func(name string) *schema.Node {
 		f, err := l.FS.ReadText(filepath.Join(dir, name))
 		if err != nil {
 			return nil
@@ -43,12 +44,12 @@ func (l Loader) OpenInstalled(dir string, declared *jsondoc.Node) *Installed {
 }
 
 // Source returns where a marketplace comes from, or nil if it is not known.
-func (in *Installed) Source(market string) *jsondoc.Node {
+func (in *Installed) Source(market string) *schema.Node {
 	return cmp.Or(in.known.Get(market), in.declared.Get(market)).Get("source")
 }
 
-// Load loads the plugin NAME@MARKETPLACE for a client that starts in the folder
-// start. The error says why the client does not find it.
+// Load loads the plugin NAME@MARKETPLACE for a session that starts in the folder
+// start. The error says why Claude Code does not find it.
 func (in *Installed) Load(id, start string) (*Plugin, error) {
 	name, market, ok := strings.Cut(id, "@")
 	if !ok {
@@ -64,7 +65,7 @@ func (in *Installed) Load(id, start string) (*Plugin, error) {
 		for i, e := range catalog.Entries {
 			names[i] = e.Name
 		}
-		return nil, fmt.Errorf("the marketplace %q lists no plugin %q%s", market, name, suggest.DidYouMean(name, names))
+		return nil, fmt.Errorf("the marketplace %q has no plugin named %q%s", market, name, suggest.DidYouMean(name, names))
 	}
 
 	root := in.installPath(id, start)
@@ -73,16 +74,16 @@ func (in *Installed) Load(id, start string) (*Plugin, error) {
 	}
 	switch {
 	case root == "" && entry.Dropped != nil:
-		return nil, fmt.Errorf("its marketplace entry is faulty: %w", entry.Dropped)
+		return nil, fmt.Errorf("its marketplace entry is invalid: %w", entry.Dropped)
 	case root == "":
 		return nil, errors.New("it is not installed for this folder")
 	case !in.loader.FS.Exists(root):
-		return nil, fmt.Errorf("its folder %s is gone", root)
+		return nil, fmt.Errorf("its folder %s no longer exists", root)
 	}
 	return in.loader.Load(root, entry), nil
 }
 
-func isLocal(source *jsondoc.Node) bool {
+func isLocal(source *schema.Node) bool {
 	kind := source.Get("source").Str()
 	return kind == "directory" || kind == "file"
 }
@@ -103,12 +104,12 @@ func (in *Installed) catalog(market, start string) (*Marketplace, error) {
 			file = location // a marketplace that is one file
 		}
 		if in.catalogs[market] = in.loader.LoadMarketplace(file); in.catalogs[market] == nil {
-			return nil, fmt.Errorf("the marketplace %q is gone from %s", market, location)
+			return nil, fmt.Errorf("the marketplace %q is no longer in %s", market, location)
 		}
 	}
 	catalog := in.catalogs[market]
 	if fault := catalog.File.Dropped(); fault != nil && catalog.Entries == nil {
-		return nil, fmt.Errorf("the marketplace %q is faulty: %w", market, fault)
+		return nil, fmt.Errorf("the marketplace %q is invalid: %w", market, fault)
 	}
 	return catalog, nil
 }
@@ -126,7 +127,7 @@ func (in *Installed) installPath(id, start string) string {
 	return ""
 }
 
-// DataDir returns CLAUDE_PLUGIN_DATA of the plugin NAME@MARKETPLACE, in the client's plugins folder.
+// DataDir returns CLAUDE_PLUGIN_DATA of the plugin NAME@MARKETPLACE, in Claude Code's plugins folder.
 func DataDir(plugins, id string) string {
 	return filepath.Join(plugins, "data", strings.Map(func(r rune) rune {
 		if r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {

@@ -11,7 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// configFolder is the client's config folder, as a shell finds it.
+// configFolder is Claude Code's config folder, as a shell finds it.
 const configFolder = "${CLAUDE_CONFIG_DIR:-$HOME/" + schema.ClaudeDir + "}"
 
 // SecretsFile is the file in a bundle's data folder that holds its sensitive options.
@@ -47,7 +47,7 @@ func (l *Lock) Launcher() []byte {
 	return append(script, "exec /bin/sh -c \"$1\"\n"...)
 }
 
-// Values returns the options that the launcher sets, the sensitive ones aside.
+// Values returns the options that the launcher sets, except the sensitive ones.
 func (l *Lock) Values() map[string]string {
 	values := map[string]string{}
 	maps.Copy(values, l.Defaults)
@@ -58,7 +58,7 @@ func (l *Lock) Values() map[string]string {
 // DataDir returns the folder that CLAUDE_PLUGIN_DATA names for the bundle's hooks.
 func (l *Lock) DataDir(config string) string { return filepath.Join(config, l.dataPath()) }
 
-// dataPath is where the client keeps the data of the plugin NAME@skills-dir, so
+// dataPath is where Claude Code keeps the data of the plugin NAME@skills-dir, so
 // that the bundle's hooks and its skills share one folder.
 func (l *Lock) dataPath() string {
 	return "plugins/data/" + strings.ReplaceAll(l.Name, ".", "-") + "-skills-dir"

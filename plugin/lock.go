@@ -23,7 +23,7 @@ import (
 const LockVersion = 1
 
 // A Lock records where an installed bundle came from and what was written for it.
-// It arrives with a clone, so it is believed no further than [ParseLock] checks it.
+// It arrives with a clone, so it is trusted only as far as [ParseLock] checks it.
 type Lock struct {
 	LockVersion int    `json:"lockVersion"`
 	Name        string `json:"name"`
@@ -74,7 +74,7 @@ func (c Created) IsZero() bool {
 	return !c.Folder && !c.Skills && !c.Excluded && len(c.Containers) == 0
 }
 
-// A Container is an object or a list of the settings file, and what stood in its place.
+// A Container is an object or a list of the settings file, and what was there before.
 type Container struct {
 	Path []string `json:"path"`
 	Was  string   `json:"was"`
@@ -87,7 +87,7 @@ type LockedHandler struct {
 	Handler json.RawMessage `json:"handler"`
 }
 
-// Parse reads the handler as the client would. It returns nil if it is no JSON object.
+// Parse reads the handler as Claude Code would. It returns nil if it is not a JSON object.
 func (h LockedHandler) Parse() *schema.Handler {
 	node, err := jsondoc.ParseStrict(textfile.Decode("", h.Handler))
 	if err != nil || !node.Is(jsondoc.Object) {
@@ -99,7 +99,7 @@ func (h LockedHandler) Parse() *schema.Handler {
 }
 
 // ParseLock reads and checks the lock of the bundle with this name.
-func ParseLock(f *textfile.File, name string) (*Lock, error) {
+func ParseLock(f *schema.Text, name string) (*Lock, error) {
 	lock := new(Lock)
 	err := json.Unmarshal(f.Text, lock)
 	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
@@ -108,7 +108,7 @@ func ParseLock(f *textfile.File, name string) (*Lock, error) {
 		}
 	}
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("it is no lock: %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
+		err = fmt.Errorf("it is not a valid lock file: %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
 	}
 	if lock.LockVersion > LockVersion {
 		err = fmt.Errorf("the lock has format %d, and this hookpkg reads up to %d; upgrade hookpkg", lock.LockVersion, LockVersion)
@@ -125,7 +125,7 @@ func ParseLock(f *textfile.File, name string) (*Lock, error) {
 func (l *Lock) check(name string) error {
 	switch {
 	case l.LockVersion < 1:
-		return errors.New(`it is no lock: it has no "lockVersion"`)
+		return errors.New(`it is not a valid lock file: it has no "lockVersion"`)
 	case l.Name != name:
 		return fmt.Errorf("it is the lock of %q, in the folder of %q", l.Name, name)
 	case !isCommit(l.Commit) || !isCommit(l.Remote.Commit):
@@ -168,9 +168,9 @@ var (
 func CheckName(name string) error {
 	switch {
 	case !bundleName().MatchString(name):
-		return fmt.Errorf(`%q is no name for a bundle: use letters, digits, "-", "_" and "."`, name)
+		return fmt.Errorf(`%q is not a valid bundle name: use only letters, digits, "-", "_" and "."`, name)
 	case reservedName().MatchString(name):
-		return fmt.Errorf("%q is no name for a bundle: it is reserved", name)
+		return fmt.Errorf("%q is not a valid bundle name: it is reserved", name)
 	}
 	return nil
 }

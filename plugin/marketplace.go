@@ -23,12 +23,12 @@ type Marketplace struct {
 // An Entry is one plugin of a marketplace.
 type Entry struct {
 	Name string
-	Node *jsondoc.Node
+	Node *schema.Node
 	// Dir is the plugin's folder from the marketplace's root, with slashes. It
-	// is empty where the plugin lies elsewhere, as Node's "source" then says.
+	// is empty where the plugin is elsewhere, as Node's "source" then says.
 	Dir      string
 	Handlers []*schema.Handler // those in the entry itself
-	Dropped  *schema.Fault     // why the client loads nothing of the plugin, or nil
+	Dropped  *schema.Fault     // why Claude Code loads nothing of the plugin, or nil
 }
 
 // LoadMarketplace reads a marketplace.json. It returns nil if there is none.
@@ -41,7 +41,7 @@ func (l Loader) LoadMarketplace(file string) *Marketplace {
 	if filepath.Base(m.Root) == path.Dir(MarketplaceFile) {
 		m.Root = filepath.Dir(m.Root)
 	}
-	dropped := map[*jsondoc.Node]*schema.Fault{}
+	dropped := map[*schema.Node]*schema.Fault{}
 	for _, fault := range slices.Backward(f.Faults) {
 		dropped[fault.Lost] = fault
 	}
@@ -74,8 +74,8 @@ func (m *Marketplace) locate(entry *Entry) {
 	fault := &schema.Fault{Kind: schema.FaultMarketplace, Reach: schema.LosesPlugin, Pos: source.Pos(), Node: source, Lost: entry.Node}
 	switch {
 	case !filepath.IsLocal(dir):
-		fault.Message = fmt.Sprintf("the source %q lies outside the marketplace", source.Text)
-		fault.Hint = "paths start at the folder that holds .claude-plugin, and stay inside it"
+		fault.Message = fmt.Sprintf("the source %q is outside the marketplace", source.Text)
+		fault.Hint = "paths start at the folder that contains .claude-plugin, and must stay inside it"
 	case bare && pluginRoot == "":
 		fault.Message = fmt.Sprintf("the source %q is a bare name, and there is no metadata.pluginRoot", source.Text)
 		fault.Hint = fmt.Sprintf("write %q", "./"+source.Text)

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // OptionDefault returns the default of one member of a manifest's userConfig, as a hook gets it.
-func OptionDefault(option *jsondoc.Node) (text string, has bool) {
+func OptionDefault(option *schema.Node) (text string, has bool) {
 	value := option.Get("default").Value()
 	return OptionText(value), value != nil
 }

@@ -1,7 +1,9 @@
-// Package plugin reads Claude Code plugins as the client does: a plugin's
-// folder in any layout, marketplaces, hooks in frontmatter, and what the client
-// has installed. It also owns the form in which hookpkg stores a plugin as a
-// bundle: the store, the lock and the launcher.
+// Package plugin reads plugins as Claude Code does: a plugin's folder in any
+// layout, marketplaces, hooks in frontmatter, and what Claude Code has installed.
+// It also defines how hookpkg stores a plugin as a bundle.
+//
+// The entry points are [Loader] for plugins and marketplaces, and [Store] for
+// installed bundles, each of which has a [Lock] and a launcher.
 package plugin
 
 import (
@@ -14,14 +16,14 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Where the client looks for a plugin's or a marketplace's files, from its root.
+// Where Claude Code looks for a plugin's or a marketplace's files, from its root.
 const (
 	ManifestFile    = ".claude-plugin/plugin.json"
 	MarketplaceFile = ".claude-plugin/marketplace.json"
 	HooksFile       = "hooks/hooks.json"
 )
 
-// A Plugin is a plugin's folder as the client loads it.
+// A Plugin is a plugin's folder as Claude Code loads it.
 type Plugin struct {
 	Name string // the manifest's, or else the entry's or the folder's
 	Root string
@@ -30,11 +32,11 @@ type Plugin struct {
 	Entry    *Entry         // the marketplace entry that it is loaded through, or nil
 	Files    []*schema.File // the manifest, and each hooks file that is read
 
-	Handlers []*schema.Handler // dropped ones too, in the client's order
+	Handlers []*schema.Handler // dropped ones too, in Claude Code's order
 	// Faults holds those of Files, and those that show only when they are put
 	// together. The entry's own are its marketplace's.
 	Faults []*schema.Fault
-	// Dropped is the fault for which the client loads nothing of it, or nil.
+	// Dropped is the fault for which Claude Code loads nothing of it, or nil.
 	Dropped *schema.Fault
 
 	files schema.FS
@@ -68,8 +70,8 @@ func (l Loader) Load(root string, entry *Entry) *Plugin {
 }
 
 // Field returns a field of the manifest, or else of the entry, or nil.
-func (p *Plugin) Field(key string) *jsondoc.Node {
-	var field *jsondoc.Node
+func (p *Plugin) Field(key string) *schema.Node {
+	var field *schema.Node
 	if p.Manifest != nil {
 		field = p.Manifest.Root.Get(key)
 	}
@@ -105,7 +107,7 @@ func (p *Plugin) addDeclared() {
 		}
 		problem := ""
 		if !filepath.IsLocal(source.Text) {
-			problem = "lies outside the plugin"
+			problem = "is outside the plugin"
 		} else if filepath.Ext(source.Text) == ".json" && !p.addHooksFile(filepath.Join(p.Root, source.Text)) {
 			problem = "does not exist"
 		}
@@ -113,14 +115,14 @@ func (p *Plugin) addDeclared() {
 			p.Faults = append(p.Faults, &schema.Fault{
 				Kind: schema.FaultHooksPath, Reach: schema.LosesValue, Pos: source.Pos(), Node: source, Lost: source,
 				Message: fmt.Sprintf("the hooks file %q %s", source.Text, problem),
-				Hint:    "paths start at the plugin's root, the folder that holds .claude-plugin",
+				Hint:    "paths start at the plugin's root, the folder that contains .claude-plugin",
 			})
 		}
 	}
 	p.Handlers = append(p.Handlers, inline...)
 }
 
-func (p *Plugin) faultAt(n *jsondoc.Node) bool {
+func (p *Plugin) faultAt(n *schema.Node) bool {
 	return slices.ContainsFunc(p.Manifest.Faults, func(f *schema.Fault) bool { return f.Node == n })
 }
 
@@ -134,14 +136,14 @@ func (p *Plugin) applyEntry() {
 	if strict := entry.Get("strict"); strict.False() && declares && p.Manifest != nil {
 		p.Faults = append(p.Faults, &schema.Fault{
 			Kind: schema.FaultMarketplace, Reach: schema.LosesPlugin, Pos: strict.KeyPos(), Node: strict,
-			Message: fmt.Sprintf(`this entry has "strict": false and declares parts, but %s has a manifest too`, p.Name),
-			Hint:    `delete "strict", or declare the parts in the manifest alone`,
+			Message: fmt.Sprintf(`this entry has "strict": false and declares hooks or other components, but %s has a manifest too`, p.Name),
+			Hint:    `delete "strict", or declare them only in the manifest`,
 		})
 	}
 	if hooks := entry.Get("hooks"); hooks.Is(jsondoc.Object) {
 		replaced := &schema.Fault{
 			Kind: schema.FaultReplaced, Reach: schema.LosesEvent, Pos: hooks.KeyPos(), Node: hooks,
-			Message: "the marketplace entry's hooks replace the plugin's own, and do not add to them",
+			Message: "the marketplace entry's hooks replace the plugin's own hooks instead of adding to them",
 			Hint:    "keep each event's hooks in one of the two places",
 		}
 		used := false

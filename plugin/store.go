@@ -39,14 +39,14 @@ func ProjectStore(project string) Store {
 }
 
 // LocalStore returns the store of a project's local settings. Handlers name it
-// by its absolute path: the client reads that file from subfolders and linked
+// by its absolute path: Claude Code reads that file from subfolders and linked
 // worktrees too, where CLAUDE_PROJECT_DIR is another folder.
 func LocalStore(project string) Store {
 	dir := filepath.Join(project, schema.ClaudeDir, "hookpkg.local")
 	return Store{Dir: dir, word: shell.Quote(filepath.ToSlash(dir))}
 }
 
-// UserStore returns the store of the settings in the client's config folder.
+// UserStore returns the store of the settings in Claude Code's config folder.
 func UserStore(config string) Store {
 	return Store{
 		Dir:  filepath.Join(config, "hookpkg"),
@@ -77,7 +77,7 @@ func (s Store) Open(name string) (*Lock, error) {
 	}
 	dir := filepath.Join(s.Dir, name)
 	if info, err := s.FS.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		return nil, fmt.Errorf("%s: it is a link, and a bundle is not followed out of its store", dir)
+		return nil, fmt.Errorf("%s: it is a symbolic link, and a bundle must be a real folder in its store", dir)
 	}
 	f, err := s.FS.ReadText(filepath.Join(dir, LockFile))
 	if err != nil {
@@ -104,10 +104,10 @@ type Launch struct {
 }
 
 // Launch reports whether a command starts a launcher of this store. That alone
-// makes a handler a bundle's: the client deletes any key that would mark it.
+// makes a handler a bundle's: Claude Code deletes any key that would mark it.
 func (s Store) Launch(command string) (Launch, bool) {
 	if !strings.Contains(command, filepath.Base(s.Dir)) {
-		return Launch{}, false // spares most commands the parser
+		return Launch{}, false // most commands need no parsing
 	}
 	file, err := shell.Parse(command, shell.Bash)
 	if err != nil || len(file.Stmts) == 0 {

@@ -233,7 +233,7 @@ func TestNoteFromACloneStaysInTheStore(t *testing.T) {
 	w.must(err)
 	w.lay(w.project, map[string]string{".claude/hookpkg": "", pending + "intent.json": `{"bundles": [{"name": "../../precious"}]}`, pending + "new/x": "x"})
 	_, err = w.open().Recover(t.Context())
-	w.wantError(err, nil, "no name for a bundle")
+	w.wantError(err, nil, "not a valid bundle name")
 	if got := w.read("precious/docs/a.txt"); got != "mine" {
 		t.Errorf("got %q", got)
 	}

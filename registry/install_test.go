@@ -279,8 +279,8 @@ func TestNames(t *testing.T) {
 	w := newWorld(t)
 	b := w.folder("g", guard("g"))
 	for _, name := range []string{"../out", "a/b", "..", ".git", "a b", "parked.json", "NUL", "$(id)"} {
-		w.refused(ErrUsage, "no name for a bundle", Install{Bundle: b, As: name})
-		w.refused(ErrUsage, "no name for a bundle", remove(name))
+		w.refused(ErrUsage, "not a valid bundle name", Install{Bundle: b, As: name})
+		w.refused(ErrUsage, "not a valid bundle name", remove(name))
 		w.refused(settings.ErrRefused, "--as NAME", Install{Bundle: w.folder("bad", guard(name))})
 	}
 	w.do(Install{Bundle: b})

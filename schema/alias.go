@@ -25,6 +25,8 @@ type (
 	Node = jsondoc.Node
 	// A NodeKind is the JSON type of a Node.
 	NodeKind = jsondoc.Kind
+	// A Cutting records a Node that was removed, so that it can be put back exactly.
+	Cutting = jsondoc.Cutting
 
 	// An FS is a read-only view of files by absolute path. The zero FS is the
 	// disk, and its methods Overlay and Mount put files in memory on top of it.

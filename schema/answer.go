@@ -6,7 +6,7 @@ import "github.com/hookpkg/hookpkg/internal/jsondoc"
 // value in any one of them, null included, voids the whole answer.
 type AnswerField struct {
 	Name     string
-	Kind     jsondoc.Kind
+	Kind     NodeKind
 	Words    []string      // the values allowed, if they are few
 	Required bool          // wherever the object that holds it is present
 	Fields   []AnswerField // of an object

@@ -5,13 +5,13 @@ import (
 	"time"
 )
 
-// An Event is a moment at which the client runs hooks.
+// An Event is a moment at which Claude Code runs hooks.
 type Event struct {
 	Name  string
 	Fires string // when, as a phrase
 
-	// Guard events decide about tool calls. The client would rather drop a
-	// whole file than load it with one of their hooks missing.
+	// Guard events decide about tool calls. Claude Code drops a whole file
+	// rather than load it with one of their hooks missing.
 	Guard bool
 	// Tool events are about one tool call: their matcher sees the tool's name,
 	// and only they evaluate a handler's `if`.
@@ -39,25 +39,25 @@ type Event struct {
 
 	Block       string   // what exit 2 does, as a phrase; "" if it is ignored
 	BlockByExit bool     // only exit 2 blocks, and `decision: "block"` does not
-	BlockUntold bool     // the model does not get a block's message
+	BlockUntold bool     // Claude does not get a block's message
 	BlockHalts  bool     // a block ends the turn
 	Unblockable string   // the match value at which a block is ignored
 	FailsOpen   bool     // onFailure is ignored
-	Excuses     bool     // exit 2 is a mere failure when it looks like a missing file
+	Excuses     bool     // exit 2 does not block when it looks like a missing file
 	Races       bool     // the first decision to arrive wins
 	Unranked    bool     // a managed hook's block does not keep the other layers' hooks from running
 	Halts       bool     // `continue: false` ends the turn
-	Stops       bool     // a block keeps the model going, and the input has stop_hook_active
-	Text        bool     // plain standard output reaches the model
-	TextAt      string   // the match value at which it does so all the same, in a command's report
-	Context     bool     // additionalContext reaches the model
+	Stops       bool     // a block keeps Claude going, and the input has stop_hook_active
+	Text        bool     // plain standard output reaches Claude
+	TextAt      string   // the match value at which it does so anyway, in a command's report
+	Context     bool     // additionalContext reaches Claude
 	Output      []string // the fields of hookSpecificOutput; nil if one that names the event voids the answer
 
 	Timeout time.Duration // of a handler without its own, where it is not the type's
 	EnvFile bool          // CLAUDE_ENV_FILE is set
 }
 
-// CommonFields are the input fields that no one event owns. Some are present only at times.
+// CommonFields are the input fields that no one event owns. Not all are always present.
 var CommonFields = []string{
 	"session_id", "transcript_path", "cwd", "hook_event_name", "prompt_id", "permission_mode", "effort", "agent_id", "agent_type",
 }
@@ -96,7 +96,7 @@ func toolFields(more ...string) []string {
 	return append([]string{"tool_name", "tool_input", "tool_use_id", "mcp_server"}, more...)
 }
 
-// Events holds every event, in the order of the client's own listing.
+// Events holds every event, in the order of Claude Code's own listing.
 var Events = []*Event{
 	{
 		Name: "PreToolUse", Fires: "before a tool call and its permission check",
@@ -108,7 +108,7 @@ var Events = []*Event{
 	{
 		Name: "PostToolUse", Fires: "after a tool call has succeeded",
 		Tool: true, MatchField: "tool_name", MatchOpen: true, Fields: toolFields("tool_response", "duration_ms"),
-		Types: everyType, Block: "shows the message to the model beside the result", Halts: true, Context: true,
+		Types: everyType, Block: "shows the message to Claude beside the result", Halts: true, Context: true,
 		Output:   []string{"additionalContext", "updatedToolOutput", "updatedMCPToolOutput", "classifierContext"},
 		Unranked: true,
 		Sample:   inTurn + `"tool_use_id":"","tool_response":{},"duration_ms":40`,
@@ -116,11 +116,11 @@ var Events = []*Event{
 	{
 		Name: "PostToolUseFailure", Fires: "after a tool call has run and failed",
 		Tool: true, MatchField: "tool_name", MatchOpen: true, Fields: toolFields("error", "is_interrupt", "duration_ms"),
-		Types: everyType, Block: "shows the message to the model", Context: true, Output: contextOnly,
+		Types: everyType, Block: "shows the message to Claude", Context: true, Output: contextOnly,
 		Sample: inTurn + `"tool_use_id":"","error":"Exit code 1","is_interrupt":false,"duration_ms":40`,
 	},
 	{
-		Name: "PostToolBatch", Fires: "when all tool calls of one reply are over",
+		Name: "PostToolBatch", Fires: "when all tool calls of one reply have finished",
 		Fields: []string{"tool_calls"},
 		Types:  everyType, Block: "ends the turn", Halts: true, Context: true, Output: contextOnly,
 		BlockUntold: true, BlockHalts: true,
@@ -133,7 +133,7 @@ var Events = []*Event{
 		Sample: prompted + `"permission_mode":"auto","effort":{"level":"medium"},"tool_use_id":"","reason":"Not asked for"`,
 	},
 	{
-		Name: "Notification", Fires: "when the client wants the user's attention",
+		Name: "Notification", Fires: "when Claude Code wants the user's attention",
 		MatchField: "notification_type", MatchValues: []string{
 			"permission_prompt", "idle_prompt", "auth_success", "elicitation_dialog", "elicitation_url_dialog",
 			"elicitation_complete", "elicitation_response", "agent_needs_input", "agent_completed",
@@ -174,7 +174,7 @@ var Events = []*Event{
 	{
 		Name: "Stop", Fires: "when the main agent has answered", InSubagent: "SubagentStop",
 		Fields: stopFields,
-		Types:  everyType, Block: "makes the model go on", Halts: true, Stops: true, Context: true, Output: contextOnly,
+		Types:  everyType, Block: "makes Claude continue", Halts: true, Stops: true, Context: true, Output: contextOnly,
 		FailsOpen: true, Excuses: true,
 		Sample: inTurn + stopSample,
 	},
@@ -199,7 +199,7 @@ var Events = []*Event{
 		Name: "SubagentStop", Fires: "when a subagent ends, and in compaction",
 		MatchField: "agent_type", MatchValues: agentTypes, MatchOpen: true,
 		Fields: append([]string{"agent_type", "agent_id", "agent_transcript_path"}, stopFields...),
-		Types:  everyType, Block: "makes the subagent go on", Halts: true, Stops: true, Context: true, Output: contextOnly,
+		Types:  everyType, Block: "makes the subagent continue", Halts: true, Stops: true, Context: true, Output: contextOnly,
 		FailsOpen: true, Excuses: true,
 		Sample: inTurn + agentSample + `,"agent_transcript_path":"",` + stopSample,
 	},
@@ -254,7 +254,7 @@ var Events = []*Event{
 	{
 		Name: "TeammateIdle", Fires: "when a team member runs out of work",
 		Fields: []string{"teammate_name", "team_name"},
-		Types:  everyType, Block: "makes the teammate go on", BlockByExit: true, Halts: true,
+		Types:  everyType, Block: "makes the teammate continue", BlockByExit: true, Halts: true,
 		FailsOpen: true,
 		Sample:    prompted + `"teammate_name":"tester","team_name":"build"`,
 	},
@@ -314,7 +314,7 @@ var Events = []*Event{
 		Sample: prompted + `"worktree_path":"$CWD/.claude/worktrees/feature"`,
 	},
 	{
-		Name: "CwdChanged", Fires: "when the model changes folder",
+		Name: "CwdChanged", Fires: "when Claude changes folder",
 		Fields: []string{"old_cwd", "new_cwd"}, Types: noModel, Output: []string{"watchPaths"}, EnvFile: true,
 		Sample: prompted + `"old_cwd":"$CWD","new_cwd":"$CWD/src"`,
 	},
@@ -331,7 +331,7 @@ var Events = []*Event{
 		Sample: prompted + `"source":"slash_command","directory":"$CWD/docs"`,
 	},
 	{
-		Name: "MessageDisplay", Fires: "when the model's text is shown",
+		Name: "MessageDisplay", Fires: "when Claude's text is shown",
 		Fields: []string{"turn_id", "message_id", "index", "final", "delta"},
 		Types:  noModel, Output: []string{"displayContent"}, Timeout: 10 * time.Second,
 		Sample: prompted + `"turn_id":"c2a7e9d4-61b8-4f03-8d5a-7e40b19c3f62",` +
@@ -356,5 +356,5 @@ func EventNames() []string {
 	return names
 }
 
-// Runs reports whether the client runs handlers of this type on the event.
+// Runs reports whether Claude Code runs handlers of this type on the event.
 func (e *Event) Runs(t HandlerType) bool { return slices.Contains(e.Types, t) }

@@ -1,37 +1,32 @@
 package schema
 
-import (
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
-)
-
-// A Fault is one mistake for which the client leaves something out.
+// A Fault is one mistake for which Claude Code leaves something out.
 type Fault struct {
 	Kind  FaultKind
 	Reach Reach
-	Pos   textfile.Pos
+	Pos   Pos
 	// Node is the value at fault, or the object that lacks a field. It is nil
 	// where the file as a whole is at fault.
-	Node *jsondoc.Node
-	// Lost is the value that the client leaves out for it, with all handlers
+	Node *Node
+	// Lost is the value that Claude Code leaves out for it, with all handlers
 	// inside. It is nil where the file has no value, or does not parse.
-	Lost *jsondoc.Node
+	Lost *Node
 
 	Message string // what is wrong
-	Hint    string // how to repair it; may be empty
+	Hint    string // how to fix it; may be empty
 	Meant   string // the name or value that was very likely meant; may be empty
-	Quoted  bool   // Node is a number or a boolean but for the quotes around it
+	Quoted  bool   // Node is a string, and would be a valid number or boolean without its quotes
 }
 
 func (f *Fault) Error() string { return f.Pos.String() + ": " + f.Message }
 
-// A FaultKind classes a fault by its repair.
+// A FaultKind classifies a fault by how it is fixed.
 type FaultKind string
 
 // The kinds of fault.
 const (
-	FaultUnreadable    FaultKind = "unreadable-file" // a folder, a pipe, no permission, over the client's size limit
-	FaultLimit         FaultKind = "over-limit"      // past a limit of hookpkg's own, so its fate is unknown
+	FaultUnreadable    FaultKind = "unreadable-file" // a folder, a pipe, no permission, over Claude Code's size limit
+	FaultLimit         FaultKind = "over-limit"      // past a limit of hookpkg's own, so hookpkg cannot tell whether it loads
 	FaultEncoding      FaultKind = "file-encoding"
 	FaultSyntax        FaultKind = "json-syntax"
 	FaultTrailingComma FaultKind = "trailing-comma"
@@ -56,7 +51,7 @@ const (
 	FaultMarketplace    FaultKind = "invalid-marketplace"
 )
 
-// A Reach is how much the client leaves out for a fault, from least to most.
+// A Reach is how much Claude Code leaves out for a fault, from least to most.
 type Reach int
 
 // The reaches of a fault.
@@ -68,13 +63,13 @@ const (
 	LosesHooks                // all hooks of the file, whose other keys count
 	LosesFile                 // the whole file
 	LosesPlugin               // the whole plugin
-	StopsClient               // the client refuses to start
+	StopsClient               // Claude Code refuses to start
 )
 
-// String names what is left out, as the object of "the client ignores".
+// String names what is left out, as the object of "Claude Code ignores".
 func (r Reach) String() string {
 	return [...]string{
 		"this value", "this handler", "this group", "this event's hooks", "all hooks of this file",
-		"this whole file", "this whole plugin", "everything, and refuses to start",
+		"this whole file", "this whole plugin", "everything and refuses to start",
 	}[r]
 }

@@ -15,33 +15,33 @@ type Format int
 // The formats.
 const (
 	SettingsFormat    Format = iota // a user, project, local or --settings file
-	ManagedFormat                   // a managed settings file, which the client mends where it can
+	ManagedFormat                   // a managed settings file, of which Claude Code keeps what it can
 	HooksFormat                     // a plugin's hooks.json
 	ManifestFormat                  // plugin.json
 	MarketplaceFormat               // marketplace.json
 	FrontmatterFormat               // a skill, a command or an agent
 )
 
-// maxSettingsSize is the size past which the client drops a settings file.
+// maxSettingsSize is the size past which Claude Code drops a settings file.
 const maxSettingsSize = 2 << 20
 
-// A File is a file as the client understands it. Parsing goes on past a fault
+// A File is a file as Claude Code understands it. Parsing continues past a fault
 // wherever it can, so that all of them are known at once.
 type File struct {
 	Path     string
 	Format   Format
-	Text     *textfile.File // empty if the file cannot be read
-	Root     *jsondoc.Node  // as written; nil if the file is empty or does not parse
-	Handlers []*Handler     // all that are written, dropped ones too, in order
-	Faults   []*Fault       // in order
+	Text     *Text      // empty if the file cannot be read
+	Root     *Node      // as written; nil if the file is empty or does not parse
+	Handlers []*Handler // all that are written, dropped ones too, in order
+	Faults   []*Fault   // in order
 
-	// Kept is what the client holds of a settings file: Root less what is lost,
+	// Kept is what Claude Code holds of a settings file: Root without what is lost,
 	// with values coerced. Its nodes are copies that keep their place in the
 	// text. It is nil for other formats, and where nothing is kept.
-	Kept *jsondoc.Node
+	Kept *Node
 }
 
-// formatRules is how the client treats a format as a whole.
+// formatRules is how Claude Code treats a format as a whole.
 type formatRules struct {
 	unusable   Reach // of a file that cannot be read or parsed
 	guard      Reach // of a fault under a guard event
@@ -77,7 +77,7 @@ func (format Format) ReadFS(files FS, path string) *File {
 		Kind: FaultUnreadable, Reach: formats[format].unusable, Pos: top,
 		Message: "the file cannot be read: " + textfile.Cause(err).Error(),
 	}
-	// A settings file this large is past the client's own limit too.
+	// A settings file this large is past Claude Code's own limit too.
 	if errors.Is(err, textfile.ErrTooLarge) && format != SettingsFormat {
 		fault.Kind = FaultLimit
 	}
@@ -85,7 +85,7 @@ func (format Format) ReadFS(files FS, path string) *File {
 }
 
 // Parse parses a file's text.
-func (format Format) Parse(text *textfile.File) *File {
+func (format Format) Parse(text *Text) *File {
 	p := &parser{File: &File{Path: text.Path, Format: format, Text: text}, formatRules: formats[format]}
 	switch format {
 	case SettingsFormat, ManagedFormat:
@@ -99,11 +99,11 @@ func (format Format) Parse(text *textfile.File) *File {
 	case FrontmatterFormat:
 		p.frontmatter()
 	}
-	p.settle()
+	p.assignFaults()
 	return p.File
 }
 
-// Dropped returns the first fault for which the client leaves out the whole file, or nil.
+// Dropped returns the first fault for which Claude Code leaves out the whole file, or nil.
 func (f *File) Dropped() *Fault {
 	for _, fault := range f.Faults {
 		if fault.Reach >= LosesFile && (fault.Lost == nil || fault.Lost == f.Root) {
@@ -119,8 +119,8 @@ type parser struct {
 	formatRules
 }
 
-// report notes a fault for which the client leaves out lost.
-func (p *parser) report(fault *Fault, kind FaultKind, reach Reach, lost *jsondoc.Node) {
+// report notes a fault for which Claude Code leaves out lost.
+func (p *parser) report(fault *Fault, kind FaultKind, reach Reach, lost *Node) {
 	fault.Kind, fault.Reach, fault.Lost = kind, reach, lost
 	p.Faults = append(p.Faults, fault)
 }
@@ -151,7 +151,7 @@ func (p *parser) decodeJSON() bool {
 	case p.Root == nil && !p.mayBeBlank && len(doc.Extras) == 0:
 		p.reportFile(FaultSyntax, 0, "the file is empty", "write a JSON object in it, or delete it")
 	case p.Root != nil && p.Root.Kind != jsondoc.Object:
-		p.reportFile(FaultSyntax, p.Root.Start, fmt.Sprintf("the file must hold an object, not %s", p.Root.Kind), "")
+		p.reportFile(FaultSyntax, p.Root.Start, fmt.Sprintf("the file must contain a JSON object, not %s", p.Root.Kind), "")
 		p.salvage("", p.Root)
 	}
 	return p.Root.Is(jsondoc.Object)
@@ -171,14 +171,14 @@ func (p *parser) reportSyntax(kind FaultKind, prefix string, err error) {
 	p.reportFile(kind, syntax.Pos.Offset, prefix+syntax.Message, "")
 }
 
-// settle puts what was found in order, and gives each lost handler the fault nearest to it.
-func (p *parser) settle() {
+// assignFaults sorts what was found, and gives each lost handler the fault nearest to it.
+func (p *parser) assignFaults() {
 	slices.SortStableFunc(p.Faults, func(a, b *Fault) int { return a.Pos.Offset - b.Pos.Offset })
 	slices.SortStableFunc(p.Handlers, func(a, b *Handler) int { return a.Node.Start - b.Node.Start })
 	if len(p.Faults) == 0 {
 		return
 	}
-	at, losing := map[*jsondoc.Node]*Fault{}, map[*jsondoc.Node]*Fault{}
+	at, losing := map[*Node]*Fault{}, map[*Node]*Fault{}
 	for _, fault := range slices.Backward(p.Faults) {
 		losing[fault.Lost] = fault
 		for n := fault.Node; n != nil && n != fault.Lost; n = n.Parent {

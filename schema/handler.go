@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
 // A HandlerType is the value of a handler's `type`.
@@ -35,7 +34,7 @@ type Handler struct {
 	Shell       string
 	Async       bool // also set by asyncRewake
 	AsyncRewake bool
-	FailsShut   bool // onFailure is "block"
+	FailsShut   bool // it fails closed: onFailure is "block"
 
 	URL            string
 	Headers        map[string]string
@@ -48,15 +47,15 @@ type Handler struct {
 	Model           string
 	ContinueOnBlock bool
 
-	Node  *jsondoc.Node // the handler
-	Group *jsondoc.Node // the object that holds its matcher; Node itself if it stands in no group
+	Node  *Node // the handler
+	Group *Node // the object that holds its matcher; Node itself if it is in no group
 
-	// Dropped is the fault for which the client does not load the handler, or nil.
+	// Dropped is the fault for which Claude Code does not load the handler, or nil.
 	Dropped *Fault
 }
 
 // NewHandler reads a handler, however faulty, from its node and its group's.
-func NewHandler(event string, group, n *jsondoc.Node) *Handler {
+func NewHandler(event string, group, n *Node) *Handler {
 	h := &Handler{
 		Event:   event,
 		Matcher: group.Get("matcher").Str(),
@@ -67,7 +66,7 @@ func NewHandler(event string, group, n *jsondoc.Node) *Handler {
 		Node:    n,
 		Group:   group,
 	}
-	// The client strips the fields of other types, as it does unknown ones.
+	// Claude Code strips the fields of other types, as it does unknown ones.
 	switch h.Type {
 	case HTTP:
 		h.URL = strings.TrimSpace(n.Get("url").Str())
@@ -93,7 +92,7 @@ func NewHandler(event string, group, n *jsondoc.Node) *Handler {
 	return h
 }
 
-// Text returns what the client's listing shows: the command with its
+// Text returns what Claude Code's listing shows: the command with its
 // arguments, the URL, the prompt, or SERVER/TOOL.
 func (h *Handler) Text() string {
 	switch {
@@ -111,4 +110,4 @@ func (h *Handler) Text() string {
 }
 
 // Pos returns where the handler starts.
-func (h *Handler) Pos() textfile.Pos { return h.Node.Pos() }
+func (h *Handler) Pos() Pos { return h.Node.Pos() }

@@ -12,14 +12,14 @@ import (
 // An eventMap parses one value that maps events to groups.
 type eventMap struct {
 	*parser
-	// whole is what a fault under a guard event costs: the file, its hooks, or a marketplace entry.
-	whole *jsondoc.Node
-	// strict makes every fault cost that much.
+	// whole is what a fault under a guard event drops: the file, its hooks, or a marketplace entry.
+	whole *Node
+	// strict makes every fault drop that much.
 	strict bool
 }
 
-// fault notes a fault that costs lost, or the whole if it may have cost a guard.
-func (m eventMap) fault(fault *Fault, kind FaultKind, reach Reach, lost *jsondoc.Node, guard bool) {
+// fault notes a fault that drops lost, or the whole if lost may hold a guard.
+func (m eventMap) fault(fault *Fault, kind FaultKind, reach Reach, lost *Node, guard bool) {
 	if guard || m.strict {
 		reach, lost = m.guard, m.whole
 	}
@@ -27,7 +27,7 @@ func (m eventMap) fault(fault *Fault, kind FaultKind, reach Reach, lost *jsondoc
 }
 
 // parse reads the value of a "hooks" key, if there is one.
-func (m eventMap) parse(hooks *jsondoc.Node) {
+func (m eventMap) parse(hooks *Node) {
 	switch {
 	case hooks == nil:
 	case hooks.Kind != jsondoc.Object:
@@ -40,7 +40,7 @@ func (m eventMap) parse(hooks *jsondoc.Node) {
 	case isBareGroup(hooks):
 		m.fault(&Fault{
 			Node: hooks, Pos: hooks.Get("hooks").KeyPos(),
-			Message: `"hooks" holds a group that belongs to no event`,
+			Message: `"hooks" contains a group that belongs to no event`,
 			Hint:    `put the group in an event's list: "hooks": {"EVENT": [GROUP]}`,
 		}, FaultShape, LosesHooks, hooks, true)
 		m.salvage("", hooks)
@@ -55,13 +55,13 @@ func (m eventMap) parse(hooks *jsondoc.Node) {
 	}
 }
 
-func holdsObject(n *jsondoc.Node) bool {
-	return slices.ContainsFunc(n.Items(), func(item *jsondoc.Node) bool { return item.Is(jsondoc.Object) || holdsObject(item) })
+func holdsObject(n *Node) bool {
+	return slices.ContainsFunc(n.Items(), func(item *Node) bool { return item.Is(jsondoc.Object) || holdsObject(item) })
 }
 
 // isBareGroup reports whether an event map is really a group (hooks-is-a-group).
-func isBareGroup(hooks *jsondoc.Node) bool {
-	isEvent := func(member *jsondoc.Node) bool { return LookupEvent(member.Key) != nil }
+func isBareGroup(hooks *Node) bool {
+	isEvent := func(member *Node) bool { return LookupEvent(member.Key) != nil }
 	return len(hooks.Get("hooks").Items()) > 0 && (hooks.Get("matcher") != nil || !slices.ContainsFunc(hooks.Children, isEvent))
 }
 
@@ -73,10 +73,10 @@ var otherNames = map[string]string{
 	"SessionStop": "SessionEnd", "SubagentEnd": "SubagentStop",
 }
 
-func (m eventMap) unknownEvent(member *jsondoc.Node) {
+func (m eventMap) unknownEvent(member *Node) {
 	fault := &Fault{Node: member, Pos: member.KeyPos(), Message: quote(member.Key) + " is not an event"}
 	kind := FaultUnknownEvent
-	stray := findStray(member, eventDepth, member.Kind != jsondoc.Array)
+	guard := findMisplacedGuard(member, eventDepth, member.Kind != jsondoc.Array)
 	fault.Meant = cmp.Or(suggest.Nearest(member.Key, EventNames()), otherNames[member.Key])
 	switch guess := cmp.Or(fault.Meant, suggest.Closest(member.Key, EventNames())); {
 	case member.Key == "hooks" && member.Kind == jsondoc.Object:
@@ -84,14 +84,14 @@ func (m eventMap) unknownEvent(member *jsondoc.Node) {
 		fault.Message, fault.Hint = `these events are inside a second "hooks" key`, "move them up one level"
 	case guess != "":
 		fault.Hint = "did you mean " + guess + "?"
-	case stray != nil && stray != member:
-		fault.Message += ", and it holds what looks like a guard"
+	case guard != nil && guard != member:
+		fault.Message += ", and it contains what looks like a hook that guards tool calls"
 	}
-	m.fault(fault, kind, LosesEvent, member, stray != nil)
+	m.fault(fault, kind, LosesEvent, member, guard != nil)
 	m.salvage(member.Key, member)
 }
 
-func (m eventMap) event(event *Event, groups *jsondoc.Node) {
+func (m eventMap) event(event *Event, groups *Node) {
 	if groups.Kind == jsondoc.Null {
 		return
 	}
@@ -100,7 +100,7 @@ func (m eventMap) event(event *Event, groups *jsondoc.Node) {
 			Node: groups, Pos: groups.Pos(),
 			Message: fmt.Sprintf("%s must be a list of groups, not %s", event.Name, describe(groups)),
 			Hint:    fmt.Sprintf(`write "%s": [{"hooks": [HANDLER]}]`, event.Name),
-		}, FaultShape, LosesEvent, groups, event.Guard || findStray(groups, eventDepth, false) != nil)
+		}, FaultShape, LosesEvent, groups, event.Guard || findMisplacedGuard(groups, eventDepth, false) != nil)
 		m.salvage(event.Name, groups)
 		return
 	}
@@ -109,11 +109,11 @@ func (m eventMap) event(event *Event, groups *jsondoc.Node) {
 	}
 }
 
-func (m eventMap) group(event *Event, group *jsondoc.Node) {
-	if stray := findStray(group, eventDepth-1, false); stray != nil {
+func (m eventMap) group(event *Event, group *Node) {
+	if guard := findMisplacedGuard(group, eventDepth-1, false); guard != nil {
 		fault := &Fault{
-			Node: stray, Pos: stray.KeyPos(),
-			Message: fmt.Sprintf("%s stands inside a group of %s", stray.Key, event.Name),
+			Node: guard, Pos: guard.KeyPos(),
+			Message: fmt.Sprintf("%s is inside a group of %s", guard.Key, event.Name),
 			Hint:    `move it up, directly into "hooks"`,
 		}
 		if m.Format != ManagedFormat {
@@ -121,7 +121,7 @@ func (m eventMap) group(event *Event, group *jsondoc.Node) {
 			m.salvage(event.Name, group)
 			return
 		}
-		m.report(fault, FaultMisplaced, LosesValue, stray) // managed-guard-inside-group
+		m.report(fault, FaultMisplaced, LosesValue, guard) // managed-guard-inside-group
 	}
 	for _, fault := range bareGroup.check(group) {
 		m.fault(fault, rewordGroupFault(fault, group), LosesGroup, group, event.Guard)
@@ -136,13 +136,13 @@ func (m eventMap) group(event *Event, group *jsondoc.Node) {
 }
 
 // rewordGroupFault names the usual mistakes in a group, and returns the fault's kind.
-func rewordGroupFault(fault *Fault, group *jsondoc.Node) FaultKind {
+func rewordGroupFault(fault *Fault, group *Node) FaultKind {
 	switch {
 	case fault.Node == group.Get("matcher"):
 		fault.Hint = `write the names in one string, such as "Edit|Write", or leave the key out to match all`
 		return FaultMatcherType
 	case fault.Node == group && looksLikeHandler(group):
-		fault.Pos, fault.Message = group.Pos(), "this handler stands directly in the event's list"
+		fault.Pos, fault.Message = group.Pos(), "this handler is directly in the event's list, without a group"
 		fault.Hint = `put it in a group: {"hooks": [HANDLER]}`
 		return FaultFlatHandler
 	case !group.Is(jsondoc.Object):
@@ -156,7 +156,7 @@ func rewordGroupFault(fault *Fault, group *jsondoc.Node) FaultKind {
 	return FaultShape
 }
 
-func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
+func (m eventMap) handler(event *Event, group, n *Node) {
 	h := NewHandler(event.Name, group, n)
 	m.Handlers = append(m.Handlers, h)
 
@@ -181,13 +181,13 @@ func (m eventMap) handler(event *Event, group, n *jsondoc.Node) {
 		} else if fault.Hint == "" && implied != "" {
 			fault.Hint = fmt.Sprintf("did you mean %q?", implied)
 		}
-		// The client looks deeper for a guard in a handler of no known type.
-		m.fault(fault, kind, LosesHandler, n, event.Guard || findStray(n, eventDepth, false) != nil)
+		// Claude Code looks deeper for a guard in a handler of no known type.
+		m.fault(fault, kind, LosesHandler, n, event.Guard || findMisplacedGuard(n, eventDepth, false) != nil)
 	}
 }
 
 // impliedType returns the first type whose required fields an object has, or "".
-func impliedType(n *jsondoc.Node) HandlerType {
+func impliedType(n *Node) HandlerType {
 	for _, t := range everyType {
 		if !slices.ContainsFunc(handlerByType[t].Required, func(key string) bool { return n.Get(key) == nil }) {
 			return t
@@ -196,17 +196,17 @@ func impliedType(n *jsondoc.Node) HandlerType {
 	return ""
 }
 
-func looksLikeHandler(n *jsondoc.Node) bool {
+func looksLikeHandler(n *Node) bool {
 	return n.Get("hooks") == nil && (handlerByType[HandlerType(n.Get("type").Str())] != nil || impliedType(n) != "")
 }
 
-// salvage notes the handlers in a value of any shape. A fault has already lost
+// salvage notes the handlers in a value of any shape. A fault has already dropped
 // them; they are found so that they can be shown, counted and checked.
-func (p *parser) salvage(event string, n *jsondoc.Node) {
+func (p *parser) salvage(event string, n *Node) {
 	p.salvageIn(event, nil, n)
 }
 
-func (p *parser) salvageIn(event string, group, n *jsondoc.Node) {
+func (p *parser) salvageIn(event string, group, n *Node) {
 	switch {
 	case looksLikeHandler(n):
 		p.Handlers = append(p.Handlers, NewHandler(event, cmp.Or(group, n), n))

@@ -19,9 +19,9 @@ var handlerShape = tagged("type", "What the hook runs.", fields{
 		"args":          texts.about("The program's arguments. With this key, no shell is involved."),
 		"shell":         oneOf("bash", "powershell").about("The shell. On Linux and macOS, bash means /bin/sh."),
 		"async":         boolean.about("Run in the background. Such a hook cannot block."),
-		"asyncRewake":   boolean.about("Run in the background, and wake the model on exit 2."),
-		"rewakeMessage": someText.about("What the model is told when the hook wakes it."),
-		"rewakeSummary": someText.about("What the user is shown when the hook wakes the model."),
+		"asyncRewake":   boolean.about("Run in the background, and wake Claude on exit 2."),
+		"rewakeMessage": someText.about("What Claude is told when the hook wakes it."),
+		"rewakeSummary": someText.about("What the user is shown when the hook wakes Claude."),
 		"onFailure":     onFailure,
 	}, "command"),
 	string(HTTP): object(fields{
@@ -39,7 +39,7 @@ var handlerShape = tagged("type", "What the hook runs.", fields{
 	string(Prompt): object(fields{
 		"prompt":          text.about("The question that a model answers. $ARGUMENTS stands for the event."),
 		"model":           text.about("The model that answers; by default a small, fast one."),
-		"continueOnBlock": boolean.about("Hand a refusal back to the model, and go on with the turn."),
+		"continueOnBlock": boolean.about("Pass a refusal back to Claude and continue the turn."),
 	}, "prompt"),
 	string(Agent): object(fields{
 		"prompt": text.about("The task of an agent that may use tools. $ARGUMENTS stands for the event."),
@@ -61,12 +61,12 @@ var handlerTag, handlerByType = func() (*shape, map[HandlerType]*shape) {
 
 func groupOf(handler *shape) *shape {
 	return object(fields{
-		"matcher": text.about("Which occurrences of the event count: names separated by |, or a JavaScript regular expression. Empty or * means all."),
+		"matcher": text.about("When the handlers run: names separated by |, or a JavaScript regular expression. Empty or * means all."),
 		"hooks":   listOf(handler).about("The handlers."),
 	}, "hooks")
 }
 
-// eventsOf is the shape of "hooks". An unknown event is no error in a schema, since the client gains events.
+// eventsOf is the shape of "hooks". An unknown event is no error in a schema, since Claude Code gains events.
 func eventsOf(group *shape) *shape {
 	events := fields{}
 	for _, event := range Events {

@@ -3,17 +3,15 @@ package schema
 import (
 	"maps"
 	"sync"
-
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 )
 
-// hookTestShape is a *.hooktest.yaml file. Unlike the client's formats it is
+// hookTestShape is a *.hooktest.yaml file. Unlike Claude Code's formats it is
 // hookpkg's own, so an unknown key is a fault.
 var hookTestShape = sync.OnceValue(func() *shape {
 	scalar := &shape{Types: []string{"string", "number", "boolean"}, noun: "a string"}
 	reply := &shape{Types: []string{"object", "string"}, noun: "an object or a string"}
 	step := fields{
-		"event": textLike(EventNames()...).about("The event. What matchers see may follow: SessionStart(compact)."),
+		"event": textLike(EventNames()...).about("The event. It may be followed by the value that matchers see: SessionStart(compact)."),
 		"call":  someText.about("The tool call, such as Bash(git push) or Edit(src/a.ts). Without an event it means PreToolUse."),
 		"set":   anyObject.about("Fields of the event's input, by dotted paths such as tool_input.content."),
 		"agent": someText.about("The type of the subagent in which the event happens."),
@@ -24,7 +22,7 @@ var hookTestShape = sync.OnceValue(func() *shape {
 
 		"expect":       oneOf("none", "allow", "ask", "defer", "deny", "block", "stop").about("The decision."),
 		"reason":       scalar.about("A part of the decision's reason."),
-		"context":      scalar.about("A part of the context that is added for the model."),
+		"context":      scalar.about("A part of the context that is added for Claude."),
 		"updatedInput": anyObject.about("Fields that the rewritten input of the tool must have."),
 		"fired":        listOf(someText).about("Exactly the handlers that fire, each by its id or a part of its text."),
 		"printed":      scalar.about("A part of some handler's standard output or error."),
@@ -32,12 +30,12 @@ var hookTestShape = sync.OnceValue(func() *shape {
 	}
 	test := fields{
 		"name":    someText.about("What the test shows."),
-		"steps":   listOf(closedObject(step)).about("Occurrences that share one project and session. One step's keys may stand in the test itself."),
+		"steps":   listOf(closedObject(step)).about("Events that share one project and session. A test with one step can have that step's keys itself."),
 		"env":     mapOf(scalar).about("Environment variables for the hooks."),
 		"options": mapOf(either(scalar, listOf(scalar))).about("Values for the options of the bundle under test."),
 		"copy":    listOf(someText).about("Files and folders of the real project that the hooks need besides their scripts."),
 		"setup":   someText.about("A shell command that prepares the scratch project."),
-		"only":    someText.about("Run only the handlers with this id, or whose text holds this."),
+		"only":    someText.about("Run only the handlers with this id, or whose text contains this."),
 	}
 	maps.Copy(test, step)
 	return listOf(closedObject(test, "name")).
@@ -46,4 +44,4 @@ var hookTestShape = sync.OnceValue(func() *shape {
 })
 
 // CheckHookTests returns the faults in a file of hook tests.
-func CheckHookTests(root *jsondoc.Node) []*Fault { return hookTestShape().check(root) }
+func CheckHookTests(root *Node) []*Fault { return hookTestShape().check(root) }

@@ -10,7 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 )
 
-// A Setting is what the client accepts at one path of keys in a settings file.
+// A Setting is what Claude Code accepts at one path of keys in a settings file.
 type Setting struct {
 	Known    bool     // the schema describes it; otherwise it may hold anything
 	Words    []string // values to offer
@@ -57,7 +57,7 @@ func LookupSetting(path []string) Setting {
 		}
 	}
 	if key.Name == "env" && len(path) == 2 {
-		s = text // the client takes any value, and makes it a string
+		s = text // Claude Code takes any value, and makes it a string
 	}
 	setting.Known, setting.types = s.Types != nil, s.Types
 	setting.Words, setting.Fields = slices.Concat(s.Enum, s.Examples), slices.Sorted(maps.Keys(s.Properties))
@@ -80,7 +80,7 @@ func (s *shape) below(step string) *shape {
 }
 
 // Allows reports whether the setting may hold a value of this kind.
-func (s Setting) Allows(kind jsondoc.Kind) bool {
+func (s Setting) Allows(kind NodeKind) bool {
 	name := [...]string{"null", "boolean", "number", "string", "array", "object"}[kind]
 	return !s.Known || slices.Contains(s.types, name) || kind == jsondoc.Number && slices.Contains(s.types, "integer")
 }

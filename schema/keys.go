@@ -21,7 +21,7 @@ var (
 	managedOnly  = []string{"managed"}
 )
 
-// keyAliases maps a key's other name to the one that the client holds it by.
+// keyAliases maps a key's other name to the one that Claude Code holds it by.
 var keyAliases = map[string]string{"additionalMarketplaces": "extraKnownMarketplaces", "allowedMarketplaces": "strictKnownMarketplaces"}
 
 // StateKeys are read from ~/.claude.json alone, and do nothing in a settings file.

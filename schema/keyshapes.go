@@ -5,16 +5,16 @@ package schema
 var permissionsShape = openObject(fields{
 	"allow": texts.itemByItem().about("Calls that run without asking, such as Bash(npm test)."),
 	"deny":  texts.itemByItem().about("Calls that are refused, such as Read(./.env)."),
-	"ask":   texts.itemByItem().about("Calls that are always asked about."),
+	"ask":   texts.itemByItem().about("Calls that always need confirmation."),
 	"defaultMode": oneOf("default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions").
 		about("The permission mode to start in."),
-	"additionalDirectories":                texts.about("Further folders that the model may work in."),
+	"additionalDirectories":                texts.about("Additional folders that Claude may work in."),
 	"disableBypassPermissionsMode":         oneOf("disable").about("Forbid bypassing permissions."),
 	"disableAutoMode":                      oneOf("disable").about("Forbid auto mode."),
-	"denyInsteadOfPrompting":               boolean.about("Refuse what would be asked about."),
+	"denyInsteadOfPrompting":               boolean.about("Deny calls that would need confirmation."),
 	"blockReadsOutsideWorkingDirectories":  boolean.about("Refuse reading outside the working folders."),
 	"blockWritesOutsideWorkingDirectories": boolean.about("Refuse writing outside the working folders."),
-	"blockReadsExemptPaths":                texts.about("Paths that may be read all the same."),
+	"blockReadsExemptPaths":                texts.about("Paths that may be read despite that."),
 	"workingDirectoriesAsGiven":            texts.about("Working folders whose paths are taken as written."),
 })
 

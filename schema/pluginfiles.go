@@ -9,7 +9,7 @@ import (
 
 func (p *parser) hooksFile() {
 	if !p.decodeJSON() {
-		if p.Root != nil && findStray(p.Root, outsideDepth, true) != nil {
+		if p.Root != nil && findMisplacedGuard(p.Root, outsideDepth, true) != nil {
 			p.Faults[len(p.Faults)-1].Reach = LosesPlugin
 		}
 		return
@@ -35,15 +35,15 @@ func (p *parser) hooksFile() {
 // unwrappedHooks reports a hooks file that has no "hooks".
 func (p *parser) unwrappedHooks() {
 	if p.Root.Get("modules") != nil {
-		return // the client's other way to declare hooks, of which nothing is known here
+		return // Claude Code's other way to declare hooks, which hookpkg does not check
 	}
 	reach := LosesFile
-	if slices.ContainsFunc(p.Root.Members(), func(member *jsondoc.Node) bool { return strayIn(member) != nil }) {
+	if slices.ContainsFunc(p.Root.Members(), func(member *Node) bool { return misplacedGuardIn(member) != nil }) {
 		reach = LosesPlugin
 	}
 	fault := &Fault{Node: p.Root, Pos: p.Root.Pos(), Message: `the file has no "hooks"`, Hint: `write {"hooks": {"EVENT": [GROUP]}}`}
 	kind := FaultShape
-	if i := slices.IndexFunc(p.Root.Children, func(n *jsondoc.Node) bool { return LookupEvent(n.Key) != nil }); i >= 0 {
+	if i := slices.IndexFunc(p.Root.Children, func(n *Node) bool { return LookupEvent(n.Key) != nil }); i >= 0 {
 		kind, fault.Pos = FaultNoWrapper, p.Root.Children[i].KeyPos()
 		fault.Message, fault.Hint = `the events are not inside a top-level "hooks" key`, `wrap them: {"hooks": {...}}`
 	}
@@ -76,16 +76,16 @@ func (p *parser) manifest() {
 }
 
 // HookSources returns the items of a manifest's "hooks": paths and event maps.
-func HookSources(manifest *jsondoc.Node) []*jsondoc.Node {
+func HookSources(manifest *Node) []*Node {
 	hooks := manifest.Get("hooks")
 	if hooks == nil || hooks.Kind == jsondoc.Array {
 		return hooks.Items()
 	}
-	return []*jsondoc.Node{hooks}
+	return []*Node{hooks}
 }
 
 // checkField checks one member of an object, so that only the shapes in use are compiled.
-func checkField(s *shape, member *jsondoc.Node) []*Fault {
+func checkField(s *shape, member *Node) []*Fault {
 	if field := s.Properties[member.Key]; field != nil {
 		return field.check(member)
 	}
@@ -104,7 +104,7 @@ func (p *parser) marketplace() {
 	}
 }
 
-func (p *parser) entry(entry *jsondoc.Node) {
+func (p *parser) entry(entry *Node) {
 	faults := bareEntry.check(entry)
 	for _, member := range entry.Members() {
 		faults = append(faults, checkField(entryShape, member)...)
@@ -118,7 +118,7 @@ func (p *parser) entry(entry *jsondoc.Node) {
 	case hooks.Is(jsondoc.String):
 		p.report(&Fault{
 			Node: hooks, Pos: hooks.Pos(), Message: `a marketplace entry's "hooks" cannot be a path`,
-			Hint: "name the file in the plugin's own manifest; hooks/hooks.json needs no mention",
+			Hint: "name the file in the plugin's own manifest; hooks/hooks.json is loaded without being named",
 		}, FaultHooksPath, LosesValue, hooks)
 	case hooks != nil:
 		p.salvage("", hooks)

@@ -17,7 +17,7 @@ var (
 		"description": text.about("What the option does."),
 		"sensitive":   boolean.about("Keep the value out of settings files."),
 		"required":    boolean.about("The plugin needs a value."),
-		"default":     anything.about("The value that is offered. The client does not pass it to hooks by itself."),
+		"default":     anything.about("The value that is offered. Claude Code does not pass it to hooks by itself."),
 		"multiple":    boolean.about("The value is a list."),
 		"options":     texts.about("The values to choose from."),
 		"min":         number.about("The smallest number allowed."),
@@ -26,15 +26,15 @@ var (
 )
 
 func oneOrMore(item *shape) *shape {
-	return either(item, listOf(item)).with(func(s *shape) { s.noun = item.expects() + ", or a list of such" })
+	return either(item, listOf(item)).with(func(s *shape) { s.noun = item.expects() + ", or a list of those" })
 }
 
-// descriptiveFields of a manifest are ignored where they are wrong. Any other fault costs the plugin.
+// descriptiveFields of a manifest are ignored where they are wrong. Any other fault drops the plugin.
 var descriptiveFields = []string{"$schema", "displayName", "description", "homepage", "repository", "license", "author", "keywords", "metadata"}
 
 var manifestShape = openObject(fields{
 	"$schema":        text.about("The address of this schema, for editors."),
-	"name":           pluginName.about("The plugin's name, by custom in kebab-case."),
+	"name":           pluginName.about("The plugin's name, usually in kebab-case."),
 	"version":        text.about("The plugin's version."),
 	"displayName":    text.about("The name that people see."),
 	"description":    text.about("What the plugin does."),
@@ -42,14 +42,14 @@ var manifestShape = openObject(fields{
 	"repository":     text.about("The address of its source."),
 	"license":        text.about("Its licence, as an SPDX identifier."),
 	"author":         person.about("Who wrote it."),
-	"keywords":       texts.about("Words to find it by."),
-	"metadata":       anyObject.about("Anything else, which the client ignores."),
+	"keywords":       texts.about("Keywords for searches."),
+	"metadata":       anyObject.about("Anything else, which Claude Code ignores."),
 	"experimental":   openObject(fields{"themes": oneOrMore(localPath), "monitors": monitors}).about("Parts whose format may change."),
 	"monitors":       monitors.about("Programs that run in the background."),
 	"defaultEnabled": boolean.about("Whether it is on without an entry in enabledPlugins. For --plugin-dir and skills folders only."),
 	"dependencies":   listOf(either(openObject(fields{"name": text, "version": text}, "name"), text)).about("Plugins that must be installed and enabled."),
 	"hooks":          oneOrMore(either(anyObject, jsonPath)).about("Hooks besides hooks/hooks.json: a file, a map of events, or a list of both."),
-	"skills":         oneOrMore(matching(`^\.(/|$)`, localPath.noun)).about("Further folders of skills."),
+	"skills":         oneOrMore(matching(`^\.(/|$)`, localPath.noun)).about("Additional folders of skills."),
 	"commands":       either(anyObject, oneOrMore(localPath)).about("Files or folders of commands."),
 	"agents":         oneOrMore(matching(`^\./.*\.md$`, "a path like ./x.md")).about("Files of agents; not a folder."),
 	"outputStyles":   oneOrMore(localPath).about("Files or folders of output styles."),
@@ -65,11 +65,11 @@ var manifestShape = openObject(fields{
 
 func gitSource(properties fields, required ...string) *shape {
 	properties["ref"] = text.about("A branch or a tag.")
-	properties["sha"] = matching(`^[0-9a-f]{40}$`, "a full commit id of 40 digits").about("A commit, which beats ref.")
+	properties["sha"] = matching(`^[0-9a-f]{40}$`, "a full commit id of 40 digits").about("A commit, which takes precedence over ref.")
 	return openObject(properties, required...)
 }
 
-// entrySource is where a marketplace entry's plugin lies.
+// entrySource is where a marketplace entry's plugin is.
 var entrySource = either(tagged("source", "The kind of source.", nil, map[string]*shape{
 	"github":     gitSource(fields{"repo": text.about("owner/repo")}, "repo"),
 	"url":        gitSource(fields{"url": text.about("A git URL.")}, "url"),
@@ -83,28 +83,28 @@ var (
 	entryShape = manifestShape.with(func(s *shape) {
 		s.Required, s.Properties = []string{"name", "source"}, maps.Clone(s.Properties)
 		maps.Copy(s.Properties, fields{
-			"source":    entrySource.about("Where the plugin lies: ./path from the marketplace's root, or another repository."),
+			"source":    entrySource.about("Where the plugin is: ./path from the marketplace's root, or another repository."),
 			"category":  text.about("A heading to list it under."),
-			"tags":      texts.about("Words to find it by."),
-			"strict":    boolean.about("With false, this entry stands in for the manifest, and the plugin may have none."),
-			"relevance": anyObject.about("When the client suggests the plugin."),
+			"tags":      texts.about("Keywords for searches."),
+			"strict":    boolean.about("With false, this entry replaces the manifest, and the plugin must not have one."),
+			"relevance": anyObject.about("When Claude Code suggests the plugin."),
 			"hooks":     either(anyObject, text).about("A map of events, which replaces the plugin's own hooks for them."),
 		})
 	})
 	bareEntry = openObject(fields{"name": anything, "source": anything}, entryShape.Required...)
 
-	// catalogShape leaves the entries out, since a faulty one costs only itself.
+	// catalogShape leaves the entries out, since a faulty one drops only itself.
 	catalogShape = openObject(fields{
 		"$schema":     text.about("The address of this schema, for editors."),
 		"name":        someText.about("The marketplace's name, as in PLUGIN@NAME."),
-		"owner":       person.about("Who keeps the marketplace."),
+		"owner":       person.about("Who maintains the marketplace."),
 		"description": text.about("What it offers."),
 		"version":     text.about("Its version."),
 		"plugins":     listOf(nil).about("The plugins."),
 		"renames":     anyObject.about("Plugins' former names, each with its new name or null."),
 		"metadata": openObject(fields{
-			"pluginRoot": text.about("The folder in which a source that is a bare name lies."), "description": text, "version": text,
-		}).about("Further facts."),
+			"pluginRoot": text.about("The folder that contains the sources given as bare names."), "description": text, "version": text,
+		}).about("Additional information."),
 		"allowCrossMarketplaceDependenciesOn": texts.about("Marketplaces whose plugins these may depend on."),
 	}, "name", "owner", "plugins")
 )

@@ -93,7 +93,7 @@ func TestKeysAgreeWithTheClient(t *testing.T) {
 	}
 	for _, key := range slices.Concat(want, got) {
 		if slices.Contains(want, key) != slices.Contains(got, key) {
-			t.Errorf("%s drops the file: %t for the client, %t here", key, slices.Contains(want, key), slices.Contains(got, key))
+			t.Errorf("%s drops the file: %t for Claude Code, %t here", key, slices.Contains(want, key), slices.Contains(got, key))
 		}
 	}
 }

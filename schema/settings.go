@@ -11,7 +11,7 @@ import (
 func (p *parser) settings() {
 	usable := p.decodeJSON()
 	if p.Text.Size > maxSettingsSize {
-		p.reportFile(FaultUnreadable, 0, fmt.Sprintf("the file is larger than the client's limit of %d MiB", maxSettingsSize>>20), "")
+		p.reportFile(FaultUnreadable, 0, fmt.Sprintf("the file is larger than Claude Code's limit of %d MiB", maxSettingsSize>>20), "")
 	}
 	if !usable {
 		return
@@ -32,7 +32,7 @@ func (p *parser) settings() {
 		p.checkOutside(LosesFile, p.Root)
 	}
 	if p.Dropped() == nil {
-		p.keep()
+		p.buildEffective()
 	}
 }
 
@@ -42,7 +42,7 @@ func (p *parser) shadowed(key *Key) bool {
 	return isAlias && p.Root.Get(name) != nil
 }
 
-func (p *parser) setting(key *Key, value *jsondoc.Node) {
+func (p *parser) setting(key *Key, value *Node) {
 	for _, fault := range key.shape.check(value) {
 		switch {
 		case p.Format == SettingsFormat && isUnknownSourceKind(fault.Node):
@@ -60,14 +60,14 @@ func (p *parser) setting(key *Key, value *jsondoc.Node) {
 }
 
 // isUnknownSourceKind reports whether n, which is at fault, is the kind of a
-// marketplace's source. It alone costs the file; other faults there cost the entry.
-func isUnknownSourceKind(n *jsondoc.Node) bool {
+// marketplace's source. That fault drops the file; others there drop the entry.
+func isUnknownSourceKind(n *Node) bool {
 	return n.Kind == jsondoc.String && n.Key == "source" && n.Parent.Key == "source"
 }
 
 // managedLoss returns what a managed file loses of a key's value for a fault at
-// n: the field that holds it, where the rest can do without that, else all.
-func managedLoss(key *Key, value, n *jsondoc.Node) *jsondoc.Node {
+// n: the field that holds it, if that field is optional, and otherwise the whole value.
+func managedLoss(key *Key, value, n *Node) *Node {
 	for _, field := range value.Members() {
 		if n.Within(field) && !slices.Contains(key.shape.Required, field.Key) {
 			return field

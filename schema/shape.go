@@ -39,7 +39,7 @@ type shape struct {
 
 	noun    string // what a value must be, where the keywords say it badly
 	ref     string // the definition that stands for this shape in a published schema
-	strips  bool   // the client deletes unknown keys
+	strips  bool   // Claude Code deletes unknown keys
 	closed  bool   // an unknown key is a fault
 	lenient bool   // a faulty item or member is lost alone
 }
@@ -69,7 +69,7 @@ func matching(pattern, noun string) *shape {
 func listOf(item *shape) *shape { return &shape{Types: []string{"array"}, Items: item} }
 func mapOf(value *shape) *shape { return &shape{Types: []string{"object"}, Values: value} }
 
-// object is an object whose unknown keys the client deletes.
+// object is an object whose unknown keys Claude Code deletes.
 func object(properties fields, required ...string) *shape {
 	return openObject(properties, required...).with(func(s *shape) { s.strips = true })
 }
@@ -119,10 +119,10 @@ func (s *shape) atMost(n float64) *shape  { return s.with(func(s *shape) { s.Max
 func (s *shape) itemByItem() *shape       { return s.with(func(s *shape) { s.lenient = true }) }
 
 // variant returns the variant that an object's tag names, or nil.
-func (s *shape) variant(n *jsondoc.Node) *shape { return s.variants[n.Get(s.tag).Str()] }
+func (s *shape) variant(n *Node) *shape { return s.variants[n.Get(s.tag).Str()] }
 
 // child returns the shape of a child of n, or nil if its key is unknown.
-func (s *shape) child(n *jsondoc.Node, key string) *shape {
+func (s *shape) child(n *Node, key string) *shape {
 	if n.Is(jsondoc.Array) {
 		return s.Items
 	}

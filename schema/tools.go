@@ -2,7 +2,7 @@ package schema
 
 import "slices"
 
-// A Tool is one of the client's built-in tools.
+// A Tool is one of Claude Code's built-in tools.
 type Tool struct {
 	Name   string
 	Former []string // earlier names, which matchers and `if` still honour

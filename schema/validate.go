@@ -55,7 +55,7 @@ func (s *shape) validator() *jsonschema.Schema {
 
 // check validates a value, and returns a fault for each mistake, in the order
 // of the text. The caller gives them their kind and reach.
-func (s *shape) check(n *jsondoc.Node) []*Fault {
+func (s *shape) check(n *Node) []*Fault {
 	invalid, ok := errors.AsType[*jsonschema.ValidationError](s.validator().Validate(instance(n)))
 	if !ok {
 		return nil
@@ -77,9 +77,9 @@ func (s *shape) check(n *jsondoc.Node) []*Fault {
 	return faults
 }
 
-// faultAt words the fault at a JSON pointer below n.
-func (s *shape) faultAt(n *jsondoc.Node, pointer string) *Fault {
-	var alone *jsondoc.Node
+// faultAt describes the fault at a JSON pointer below n.
+func (s *shape) faultAt(n *Node, pointer string) *Fault {
+	var alone *Node
 	for _, step := range strings.Split(pointer, "/")[1:] {
 		key, _ := url.PathUnescape(step)
 		key = strings.NewReplacer("~1", "/", "~0", "~", emptyKey, "").Replace(key)
@@ -92,7 +92,7 @@ func (s *shape) faultAt(n *jsondoc.Node, pointer string) *Fault {
 		}
 		s, n = s.child(n, key), child
 	}
-	fault := s.complaint(n)
+	fault := s.describeFault(n)
 	fault.Lost = alone
 	return fault
 }
@@ -100,8 +100,8 @@ func (s *shape) faultAt(n *jsondoc.Node, pointer string) *Fault {
 func (s *shape) accepts(word string) bool { return s.validator().Validate(word) == nil }
 
 // instance is Node.Value with numbers as JavaScript reads them. The validator
-// computes with exact fractions, and would labour over 1e999999.
-func instance(n *jsondoc.Node) any {
+// computes with exact fractions, and would take very long over 1e999999.
+func instance(n *Node) any {
 	switch n.Kind {
 	case jsondoc.Number:
 		if f := n.Float(); !math.IsInf(f, 0) {

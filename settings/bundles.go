@@ -17,7 +17,7 @@ type Bundle struct {
 }
 
 // addBundles sets Bundle on the hooks that an installed bundle owns.
-// What is wrong with a store is for verify to say: the client never looks there.
+// A damaged store is left for verify to report, since Claude Code never reads it.
 func (c *Config) addBundles() {
 	for _, target := range c.targets() {
 		var hooks []*Hook

@@ -11,7 +11,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// TestCorpus loads published settings and hooks files, and counts handlers as the client's listing did.
+// TestCorpus loads published settings and hooks files, and counts handlers as Claude Code's listing did.
 func TestCorpus(t *testing.T) {
 	corpus := testenv.Corpus(t)
 	index, err := os.ReadFile(filepath.Join(corpus, "INDEX.tsv"))
@@ -46,7 +46,7 @@ func TestCorpus(t *testing.T) {
 			}
 		}
 		if strconv.Itoa(loaded) != row["listed"] {
-			t.Errorf("%s: %d handlers load, and the client lists %s", row["file"], loaded, row["listed"])
+			t.Errorf("%s: %d handlers load, and Claude Code lists %s", row["file"], loaded, row["listed"])
 		}
 		if row["declared"] != row["listed"] && len(config.Faults()) == 0 {
 			t.Errorf("%s: it loses handlers, and has no fault", row["file"])

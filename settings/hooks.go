@@ -6,18 +6,17 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// A Status says whether the client can run a hook.
+// A Status says whether Claude Code can run a hook.
 type Status string
 
 // The statuses.
 const (
 	Active      Status = "active"
 	Disabled    Status = "disabled"    // loaded, but a switch stops it
-	Dropped     Status = "dropped"     // written, but the client does not load it
+	Dropped     Status = "dropped"     // written, but Claude Code does not load it
 	Parked      Status = "parked"      // taken out by hookpkg disable
 	Conditional Status = "conditional" // only while its skill or agent is in use
 )
@@ -25,12 +24,12 @@ const (
 // A Hook is a handler in its place among the layers.
 type Hook struct {
 	*schema.Handler
-	ID     string // short, and the same wherever in its file the handler stands
+	ID     string // short, and the same wherever in its file the handler is
 	Source Source
 
 	Status Status
-	Reason string       // explains any status but Active
-	Cause  textfile.Pos // the fault or the switch behind the reason; the zero Pos if there is none
+	Reason string     // explains any status but Active
+	Cause  schema.Pos // the fault or the switch behind the reason; the zero Pos if there is none
 
 	Layer  *Layer   // the settings file that holds it, or nil
 	Plugin *Enabled // the plugin that holds it, or nil

@@ -20,7 +20,7 @@ type Layer struct {
 	Source Source
 }
 
-// targets returns the user, project and local files that the client looks for,
+// targets returns the user, project and local files that Claude Code looks for,
 // from the lowest precedence to the highest (where-*).
 func (c *Config) targets() []Target {
 	p := c.Paths
@@ -53,7 +53,7 @@ func (c *Config) loadLayers() error {
 	for _, path := range c.managedFiles() {
 		c.addLayer(Managed, schema.ManagedFormat.ReadFS(c.Options.FS, path))
 	}
-	c.checkPolicyLeft()
+	c.checkEmptyPolicy()
 	return nil
 }
 
@@ -63,7 +63,7 @@ func (c *Config) addLayer(source Source, file *schema.File) {
 	}
 }
 
-// readFlag reads --settings. Its errors are those on which the client refuses to start.
+// readFlag reads --settings. Its errors are those on which Claude Code refuses to start.
 func (c *Config) readFlag() (*schema.File, error) {
 	value := c.Options.Settings
 	if strings.HasPrefix(strings.TrimSpace(value), "{") {
@@ -105,9 +105,9 @@ func (c *Config) managedFiles() []string {
 	return files
 }
 
-// checkPolicyLeft widens the loss of a managed guard where no managed key is
-// left at all: the client does not start on an empty policy that should have guarded.
-func (c *Config) checkPolicyLeft() {
+// checkEmptyPolicy handles a managed guard that is dropped when no other managed
+// key loads. Claude Code then refuses to start, rather than run with no policy.
+func (c *Config) checkEmptyPolicy() {
 	var lostGuards []*schema.Fault
 	for _, layer := range c.Layers {
 		if layer.Source != Managed {

@@ -9,7 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Listing returns the hooks in the order of the client's own listing
+// Listing returns the hooks in the order of Claude Code's own listing
 // (layer-listing-order): by event, with unknown ones last; then, where the
 // event has matchers, by the best source that uses the matcher, and by matcher.
 func (c *Config) Listing() []*Hook {

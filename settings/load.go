@@ -1,6 +1,9 @@
-// Package settings finds, loads and merges the client's layers, and decides
-// once what becomes of every hook in them and why. It also edits a layer
-// without touching the bytes that an edit is not about.
+// Package settings finds, loads and merges Claude Code's settings layers, and
+// decides whether each hook in them can run, and if not, why. It also edits a
+// layer without changing any unrelated bytes.
+//
+// The entry points are [Load], which returns a [Config] with the hooks and the
+// merged values, and [Editor], which changes the file that [Paths.Target] names.
 package settings
 
 import (
@@ -12,7 +15,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Options are the client's flags that change what it loads.
+// Options are Claude Code's flags that change what it loads.
 type Options struct {
 	Sources    []Source // --setting-sources; nil means all three, and an empty list none
 	Settings   string   // --settings: a path from the start folder, or JSON
@@ -30,7 +33,7 @@ func (o Options) Reads(source Source) bool {
 	return o.Sources == nil || !slices.Contains(Scopes(), source) || slices.Contains(o.Sources, source)
 }
 
-// A Config is everything that the client loads in one folder.
+// A Config is everything that Claude Code loads in one folder.
 type Config struct {
 	Paths   Paths
 	Options Options
@@ -45,7 +48,7 @@ type Config struct {
 	state   func() State
 }
 
-// Load loads what a client that starts in paths.Start would. A faulty file is
+// Load loads what a session that starts in paths.Start would. A faulty file is
 // no error, but a fact about the result; the error is for what makes the result
 // unknown, such as a file past one of hookpkg's limits.
 func Load(paths Paths, options Options) (*Config, error) {

@@ -15,7 +15,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/internal/replay"
 )
 
-// layOut writes files beside home/ and managed/, and returns the paths of a client that starts in project/.
+// layOut writes files beside home/ and managed/, and returns the paths of a session that starts in project/.
 func layOut(t *testing.T, files map[string]string) settings.Paths {
 	t.Helper()
 	root := testenv.TempDir(t)
@@ -40,7 +40,7 @@ func stopHooks(commands ...string) string {
 	return `{"hooks": {"Stop": [{"hooks": [` + strings.Join(commands, ",") + `]}]}}`
 }
 
-// TestStatusAgreesWithWhatFired covers what the client's listing does not show:
+// TestStatusAgreesWithWhatFired covers what Claude Code's listing does not show:
 // hooks in frontmatter, the http allow list, and the policies that hide hooks.
 // In these recordings a hook that can run does.
 func TestStatusAgreesWithWhatFired(t *testing.T) {
@@ -166,7 +166,7 @@ func TestFilesPastALimit(t *testing.T) {
 	if err := os.Truncate(file, 2<<30); err != nil {
 		t.Fatal(err)
 	}
-	// The client drops a file of this size too, so the rest is still known.
+	// Claude Code drops a file of this size too, so the rest is still known.
 	if config := mustLoad(t, paths); config.Layers[1].Dropped() == nil || config.Hooks[0].Status != settings.Active {
 		t.Errorf("a 2 GiB file gives the faults %v", config.Faults())
 	}

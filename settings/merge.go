@@ -9,12 +9,13 @@ import (
 	"github.com/knadh/koanf/v2"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // delimiter joins the parts of a key path for koanf. Keys hold dots, as in env and enabledPlugins.
 const delimiter = "\x00"
 
-// merge merges the layers as the client does (merge-*), and notes every value's origins.
+// merge merges the layers as Claude Code does (merge-*), and notes every value's origins.
 func (c *Config) merge() error {
 	c.merged, c.origins = koanf.New(delimiter), map[string][]Origin{}
 	for _, layer := range c.Layers {
@@ -22,7 +23,7 @@ func (c *Config) merge() error {
 		if !ok {
 			continue
 		}
-		// koanf's own merge would replace the lists that the client joins.
+		// koanf's own merge would replace the lists that Claude Code joins.
 		join := koanf.WithMergeFunc(func(src, dest map[string]any) error {
 			c.mergeObject(layer, nil, layer.Kept, src, dest)
 			return nil
@@ -35,7 +36,7 @@ func (c *Config) merge() error {
 }
 
 // mergeObject merges src, which is the value of n at path, into dest.
-func (c *Config) mergeObject(layer *Layer, path []string, n *jsondoc.Node, src, dest map[string]any) {
+func (c *Config) mergeObject(layer *Layer, path []string, n *schema.Node, src, dest map[string]any) {
 	for _, member := range n.Children {
 		key, path := member.Key, append(slices.Clip(path), member.Key)
 		oldObject, wasObject := dest[key].(map[string]any)

@@ -6,14 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
 // An Origin is a value as one layer has it.
 type Origin struct {
 	Layer *Layer
-	Node  *jsondoc.Node // in the layer's Kept
+	Node  *schema.Node // in the layer's Kept
 	// Overridden says that a higher layer has replaced the value. Objects and
 	// lists that are merged with a higher layer's are not overridden.
 	Overridden bool

@@ -17,12 +17,12 @@ func (t Target) parkedFile() string { return filepath.Join(t.Store.Dir, ParkedFi
 // file that it came from, and its place is in parked.json.
 func (c *Config) addParked() error {
 	for _, target := range c.targets() {
-		raw, err := readIfThere(target.parkedFile())
+		raw, err := c.Options.FS.ReadFile(target.parkedFile())
+		if textfile.Absent(err) {
+			continue
+		}
 		if err != nil {
 			return err
-		}
-		if raw == nil {
-			continue
 		}
 		entries, err := parseParked(target.parkedFile(), raw)
 		if err != nil {

@@ -12,7 +12,7 @@ type Part struct {
 	*plugin.Part
 	Scope  Source   // User, Project or Plugin
 	Plugin *Enabled // that holds it, or nil
-	// Problem says why the client never runs its hooks, faults in its own file aside.
+	// Problem says why Claude Code never runs its hooks, apart from faults in its own file.
 	Problem string
 }
 
@@ -44,7 +44,7 @@ func (c *Config) addParts(found []*plugin.Part, scope Source, holder *Enabled) {
 		case holder != nil && holder.Dropped != nil:
 			part.Problem = "the plugin does not load: " + holder.Dropped.Message
 		case p.Agent && scope == Plugin:
-			part.Problem = "the client ignores the hooks of a plugin's agents"
+			part.Problem = "Claude Code ignores the hooks of a plugin's agents"
 		case p.Agent && scope == Project && !c.State().Trusted:
 			part.Problem = "a project's agent runs without its hooks until the folder is trusted"
 		}

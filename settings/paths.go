@@ -19,18 +19,18 @@ var disk vfs.FS
 // Paths holds every location that the rest is derived from. All are absolute.
 // Where Home, Config or Managed is empty, nothing is read from there.
 type Paths struct {
-	Start   string // where the client starts, which is CLAUDE_PROJECT_DIR
+	Start   string // where Claude Code starts, which is CLAUDE_PROJECT_DIR
 	Home    string
 	Config  string // CLAUDE_CONFIG_DIR, by default ~/.claude
 	Managed string // the folder of managed settings
 
 	PluginCache string // CLAUDE_CODE_PLUGIN_CACHE_DIR, if it is set
-	// Named says that the user has named Start outright, so that a command
+	// Named says that the user has given Start explicitly, so that a command
 	// that writes does not look above it for a project.
 	Named bool
 }
 
-// Plugins returns the folder in which the client keeps plugins and their data.
+// Plugins returns the folder in which Claude Code keeps plugins and their data.
 func (p Paths) Plugins() string {
 	if p.PluginCache != "" || p.Config == "" {
 		return p.PluginCache
@@ -63,7 +63,7 @@ func ParseScope(name string) (Source, error) {
 	}
 	if !slices.Contains(Scopes(), Source(name)) {
 		hint := suggest.DidYouMean(name, []string{"project", "local", "user", "personal"})
-		return "", fmt.Errorf("%q is not one of project, local and user%s", name, hint)
+		return "", fmt.Errorf("%q is not a scope: use project, local or user%s", name, hint)
 	}
 	return Source(name), nil
 }
@@ -82,13 +82,13 @@ func (p Paths) Target(scope Source) (Target, error) {
 	project := p.project()
 	if scope == Local {
 		if root, main := git.Root(project), p.root(); main != "" && main != root {
-			project = main // the client reads the main checkout's from every worktree
+			project = main // Claude Code reads the main checkout's from every worktree
 		}
 	}
 	target := p.targetIn(scope, project)
 	switch {
 	case scope == User && p.Config == "":
-		return Target{}, errors.New("there is no home folder: set HOME or CLAUDE_CONFIG_DIR")
+		return Target{}, errors.New("the home folder is unknown: set HOME or CLAUDE_CONFIG_DIR")
 	case scope == Project && p.isUserFile(target.File):
 		return Target{}, refuse("%s is your personal settings file, not a project's: pass --scope user, or run this in a project", target.File)
 	}

@@ -19,7 +19,7 @@ func DefaultManagedDir() string {
 	return "/etc/claude-code"
 }
 
-// readsRoot reports whether the client reads local settings from a repository's
+// readsRoot reports whether Claude Code reads local settings from a repository's
 // root: not if the root, its .git or its .claude is someone else's.
 func readsRoot(root string) bool {
 	for _, name := range []string{".", ".git", schema.ClaudeDir} {

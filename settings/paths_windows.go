@@ -5,7 +5,7 @@ import "os"
 // DefaultManagedDir returns this system's folder of managed settings.
 func DefaultManagedDir() string { return `C:\Program Files\ClaudeCode` }
 
-// readsRoot reports whether the client reads local settings from a repository's
+// readsRoot reports whether Claude Code reads local settings from a repository's
 // root, which on Windows it never does.
 func readsRoot(string) bool { return false }
 

@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// The marketplaces that the client makes up for plugins that it reads in place.
+// The marketplaces that Claude Code makes up for plugins that it reads in place.
 const (
 	inlineMarket = "inline"
 	skillsMarket = "skills-dir"
@@ -20,11 +19,11 @@ const (
 
 // An Enabled is a plugin that is switched on.
 type Enabled struct {
-	*plugin.Plugin               // nil if the client does not find it
-	ID             string        // NAME@MARKETPLACE
-	Key            *jsondoc.Node // its entry in enabledPlugins; nil if it is on by default
-	Managed        bool          // managed settings enable it, so it outlasts the other layers' switches
-	// Problem says why the client does not load it, faults in its own files aside.
+	*plugin.Plugin              // nil if Claude Code does not find it
+	ID             string       // NAME@MARKETPLACE
+	Key            *schema.Node // its entry in enabledPlugins; nil if it is on by default
+	Managed        bool         // managed settings enable it, so it runs despite the other layers' switches
+	// Problem says why Claude Code does not load it, apart from faults in its own files.
 	Problem string
 
 	DataDir string         // CLAUDE_PLUGIN_DATA
@@ -46,8 +45,8 @@ func (c *Config) loadPlugins() {
 		c.addInstalled()
 	}
 	c.addSkillsFolders()
-	c.settleNames()
-	c.settleDependencies()
+	c.resolveNameConflicts()
+	c.checkDependencies()
 
 	for _, enabled := range c.Plugins {
 		if enabled.Plugin == nil {
@@ -104,7 +103,7 @@ func (c *Config) addInstalled() {
 	if len(ids) == 0 {
 		return
 	}
-	// A project's own marketplaces count only once the client has recorded them (directory-in-repo-untrusted).
+	// A project's own marketplaces count only once Claude Code has recorded them (directory-in-repo-untrusted).
 	declared := c.highest([]string{"extraKnownMarketplaces"}, User, Flag, Managed)
 	installed := c.pluginLoader().OpenInstalled(c.Paths.Plugins(), declared)
 	for _, id := range ids {
@@ -120,7 +119,7 @@ func (c *Config) addInstalled() {
 
 func (c *Config) addSkillsFolders() {
 	allowed := c.policy("strictKnownMarketplaces")
-	isSkillsFolder := func(pattern *jsondoc.Node) bool { return pattern.Get("source").Str() == skillsMarket }
+	isSkillsFolder := func(pattern *schema.Node) bool { return pattern.Get("source").Str() == skillsMarket }
 	blocked := c.pluginOnly() != nil || allowed != nil && !slices.ContainsFunc(allowed.Items(), isSkillsFolder)
 	for _, target := range c.targets() {
 		if target.Scope == Local {
@@ -138,21 +137,21 @@ func (c *Config) addSkillsFolders() {
 	}
 }
 
-// marketAllowed holds a marketplace's source against the managed lists. A
-// pattern is given the benefit of the doubt, since its rules are not recorded.
-func (c *Config) marketAllowed(source *jsondoc.Node) bool {
-	names := func(pattern *jsondoc.Node) bool {
-		return !slices.ContainsFunc(pattern.Members(), func(field *jsondoc.Node) bool { return field.Text != source.Get(field.Key).Str() })
+// marketAllowed checks a marketplace's source against the managed lists. A
+// pattern is assumed to allow it, since its rules are not recorded.
+func (c *Config) marketAllowed(source *schema.Node) bool {
+	names := func(pattern *schema.Node) bool {
+		return !slices.ContainsFunc(pattern.Members(), func(field *schema.Node) bool { return field.Text != source.Get(field.Key).Str() })
 	}
-	admits := func(pattern *jsondoc.Node) bool {
+	admits := func(pattern *schema.Node) bool {
 		return names(pattern) || strings.HasSuffix(pattern.Get("source").Str(), "Pattern") || strings.Contains(pattern.Get("repo").Str(), "*")
 	}
 	allowed := c.policy("strictKnownMarketplaces")
 	return (allowed == nil || slices.ContainsFunc(allowed.Items(), admits)) && !slices.ContainsFunc(c.policy("blockedMarketplaces").Items(), names)
 }
 
-// settleNames leaves one plugin for each name: a managed one, or else the first (inline-same-name).
-func (c *Config) settleNames() {
+// resolveNameConflicts leaves one plugin for each name: a managed one, or else the first (inline-same-name).
+func (c *Config) resolveNameConflicts() {
 	holders := map[string]*Enabled{}
 	for _, managed := range []bool{true, false} {
 		for _, e := range c.Plugins {
@@ -160,7 +159,7 @@ func (c *Config) settleNames() {
 				continue
 			}
 			if holder := holders[e.Name]; holder != nil {
-				e.Problem = fmt.Sprintf("%s in %s has the same name, and comes first", holder.ID, holder.Root)
+				e.Problem = fmt.Sprintf("%s in %s has the same name and takes precedence", holder.ID, holder.Root)
 			} else {
 				holders[e.Name] = e
 			}
@@ -168,8 +167,8 @@ func (c *Config) settleNames() {
 	}
 }
 
-// settleDependencies takes out the plugins whose dependencies do not load, and then theirs.
-func (c *Config) settleDependencies() {
+// checkDependencies takes out the plugins whose dependencies do not load, and then theirs.
+func (c *Config) checkDependencies() {
 	for changed := true; changed; {
 		changed = false
 		for _, e := range c.Plugins {

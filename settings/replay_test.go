@@ -16,7 +16,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/internal/replay"
 )
 
-// untakenFlags are the client's flags that change what loads, and that hookpkg does not take.
+// untakenFlags are Claude Code's flags that change what loads, and that hookpkg does not take.
 var untakenFlags = map[string]string{
 	"cases/load/mode-bare":     "--bare",
 	"cases/load/mode-safe":     "--safe-mode",
@@ -38,22 +38,22 @@ func TestReplay(t *testing.T) {
 			config := replay.Load(t, world)
 
 			if diff := cmp.Diff(world.Observed.Listed, clientListing(config), cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("listed (-client +hookpkg):\n%s", diff)
+				t.Errorf("listed (-recorded +hookpkg):\n%s", diff)
 			}
 			if diff := cmp.Diff(filesOf(world.Observed.Errors), rejectedFiles(config), cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("files with errors (-client +hookpkg):\n%s", diff)
+				t.Errorf("files with errors (-recorded +hookpkg):\n%s", diff)
 			}
 			if world.Effective {
 				merged, _ := config.Value()
 				if diff := cmp.Diff(world.Observed.Effective, plain(t, merged), cmpopts.EquateEmpty()); diff != "" {
-					t.Errorf("effective (-client +hookpkg):\n%s", diff)
+					t.Errorf("effective (-recorded +hookpkg):\n%s", diff)
 				}
 			}
 		})
 	}
 }
 
-// clientListing is what the client's /hooks shows. Under two managed policies
+// clientListing is what Claude Code's /hooks shows. Under two managed policies
 // that hides settings hooks, managed ones included, which still run. It also
 // shows an http hook outside the allow list as if it ran.
 func clientListing(config *settings.Config) []recording.Listed {
@@ -70,7 +70,7 @@ func clientListing(config *settings.Config) []recording.Listed {
 		return nil
 	}
 	managedOnly, pluginOnly := managed("allowManagedHooksOnly") == true, managed("strictPluginOnlyCustomization") != nil
-	visible := strings.NewReplacer("\ufeff", `\u{FEFF}`, ",\t", ",␉") // as the client shows these
+	visible := strings.NewReplacer("\ufeff", `\u{FEFF}`, ",\t", ",␉") // as Claude Code shows these
 
 	var listed []recording.Listed
 	for _, h := range config.Listing() {
@@ -88,7 +88,7 @@ func clientListing(config *settings.Config) []recording.Listed {
 	return listed
 }
 
-// rejectedFiles returns the files that the client reports: those that it drops,
+// rejectedFiles returns the files that Claude Code reports: those that it drops,
 // and managed ones in which it finds a guard that it cannot load.
 func rejectedFiles(config *settings.Config) []string {
 	var files []string
@@ -104,7 +104,7 @@ func rejectedFiles(config *settings.Config) []string {
 	return files
 }
 
-// filesOf takes the key paths off the client's errors.
+// filesOf takes the key paths off Claude Code's errors.
 func filesOf(errors []string) []string {
 	files := make([]string, len(errors))
 	for i, line := range errors {

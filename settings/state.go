@@ -13,15 +13,15 @@ import (
 // maxStateSize bounds ~/.claude.json, which holds history and outgrows the limit for other files.
 const maxStateSize = 64 << 20
 
-// State is what the user has answered the client about the start folder.
+// State is what the user has approved in Claude Code for the start folder.
 type State struct {
 	Trusted         bool `json:"hasTrustDialogAccepted"`
 	ExternalImports bool `json:"hasClaudeMdExternalIncludesApproved"`
 }
 
 // State reads the answers from ~/.claude.json, the first time that it is asked.
-// Without a config folder nothing is known of any one user, and the folder
-// counts as trusted: so it is for whoever works there.
+// Without a config folder there is no particular user, and the folder counts as
+// trusted, as it is for anyone who works there.
 func (c *Config) State() State { return c.state() }
 
 func (c *Config) readState() State {

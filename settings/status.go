@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -26,13 +24,13 @@ func (c *Config) decide() {
 	}
 }
 
-// drop marks the hook as dropped if the client does not load it, and reports whether so.
+// drop marks the hook as dropped if Claude Code does not load it, and reports whether it did.
 func (h *Hook) drop() bool {
 	switch {
 	case h.Dropped != nil:
 		h.Reason, h.Cause = h.Dropped.Message, h.Dropped.Pos
 		if reach := h.Dropped.Reach; reach >= schema.LosesHooks {
-			h.Reason += ", so the client ignores " + reach.String()
+			h.Reason += ", so Claude Code ignores " + reach.String()
 		}
 	case h.Plugin != nil && h.Plugin.Problem != "":
 		h.Reason = "the plugin does not load: " + h.Plugin.Problem
@@ -48,14 +46,14 @@ func (h *Hook) drop() bool {
 // A hookSwitch is something that keeps loaded hooks from running.
 type hookSwitch struct {
 	reason string
-	at     textfile.Pos
+	at     schema.Pos
 	stops  func(*Hook) bool
 }
 
 // switches returns those that are in force, strongest first.
 func (c *Config) switches() []hookSwitch {
 	var switches []hookSwitch
-	add := func(on bool, key *jsondoc.Node, reason string, stops func(*Hook) bool) {
+	add := func(on bool, key *schema.Node, reason string, stops func(*Hook) bool) {
 		if on {
 			switches = append(switches, hookSwitch{reason, key.KeyPos(), stops})
 		}
@@ -64,7 +62,7 @@ func (c *Config) switches() []hookSwitch {
 	unmanaged := func(h *Hook) bool { return h.Source != Managed && (h.Plugin == nil || !h.Plugin.Managed) }
 
 	if fault := c.Refusal(); fault != nil {
-		return []hookSwitch{{"the client refuses to start: " + fault.Message, fault.Pos, all}}
+		return []hookSwitch{{"Claude Code refuses to start: " + fault.Message, fault.Pos, all}}
 	}
 	key := c.policy("disableAllHooks")
 	add(key.True(), key, "managed settings set disableAllHooks", all)
@@ -77,7 +75,7 @@ func (c *Config) switches() []hookSwitch {
 		add(last.Node.True(), last.Node, fmt.Sprintf("%s settings set disableAllHooks", last.Layer.Source), unmanaged)
 	}
 
-	// The lists of all layers add up, but bind managed hooks only if managed settings have one (http-allowlist-*).
+	// The lists of all layers add up, but apply to managed hooks only if managed settings have one (http-allowlist-*).
 	const allowList = "allowedHttpHookUrls"
 	key, patterns := c.highest([]string{allowList}), c.merged.Strings(allowList)
 	add(key != nil, key, "its URL is not in "+allowList, func(h *Hook) bool {
@@ -87,14 +85,14 @@ func (c *Config) switches() []hookSwitch {
 }
 
 // pluginOnly returns the policy that takes hooks from plugins and managed settings alone, or nil.
-func (c *Config) pluginOnly() *jsondoc.Node {
+func (c *Config) pluginOnly() *schema.Node {
 	if key := c.policy("strictPluginOnlyCustomization"); key.True() || slices.Contains(key.Strings(), "hooks") {
 		return key
 	}
 	return nil
 }
 
-// Refusal returns the fault in managed settings for which the client refuses to start, or nil.
+// Refusal returns the fault in managed settings for which Claude Code refuses to start, or nil.
 func (c *Config) Refusal() *schema.Fault {
 	for _, layer := range c.Layers {
 		for _, fault := range layer.Faults {

@@ -16,13 +16,13 @@ type Member struct {
 	Value any
 }
 
-// Format returns a whole file that holds the value, laid out as the client
+// Format returns a whole file that holds the value, laid out as Claude Code
 // saves its own. The value is a [*Node], an [Ordered], or anything else that
 // encoding/json can write; it panics on what that cannot. <, > and & stay as they are.
-func Format(value any) []byte { return []byte(clientStyle.format(value) + "\n") }
+func Format(value any) []byte { return []byte(claudeCodeStyle.format(value) + "\n") }
 
 // Inline returns the value on one line, with spaces for a reader.
-func Inline(value any) string { return clientStyle.flat().format(value) }
+func Inline(value any) string { return claudeCodeStyle.flat().format(value) }
 
 // Compact returns the value without any white space.
 func Compact(value any) string {

@@ -20,8 +20,8 @@ type style struct {
 	comma   string // between two values on one line
 }
 
-// clientStyle is how the client saves its files.
-var clientStyle = style{newline: "\n", indent: "  ", colon: ": ", comma: ", "}
+// claudeCodeStyle is how Claude Code saves its files.
+var claudeCodeStyle = style{newline: "\n", indent: "  ", colon: ": ", comma: ", "}
 
 func (s style) flat() style {
 	s.newline = ""
@@ -40,7 +40,7 @@ func fileStyle(n *Node) style {
 	for n.Parent != nil {
 		n = n.Parent
 	}
-	s := clientStyle
+	s := claudeCodeStyle
 	s.newline = newlineOf(n.File)
 	if n.tall() {
 		s.indent = strings.TrimPrefix(n.Children[0].margin(), n.margin())

@@ -20,7 +20,7 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s: %s", e.Pos, e.Message) }
 func (e *SyntaxError) Unwrap() error { return e.Err }
 
-// explain words hujson's error for a person. hujson has no error type, so the
+// explain rewrites hujson's error for a person. hujson has no error type, so the
 // place and what it expected are read from its message.
 func explain(f *textfile.File, err error) *SyntaxError {
 	var line, column int
@@ -44,9 +44,9 @@ func explainString(text []byte, start int) (at int, message string) {
 		case c == '\n' || c == '\r':
 			return i, `a string runs past the end of its line: close it with ", or write the line break as \n`
 		case c < ' ':
-			return i, fmt.Sprintf(`a string holds the control character %U: write it as \u%04x`, c, c)
+			return i, fmt.Sprintf(`a string contains the control character %U: write it as \u%04x`, c, c)
 		case c == '\\' && !validEscape(text[i+1:]):
-			return i, `this backslash starts no JSON escape: write \\ for a backslash`
+			return i, `this backslash does not start a JSON escape: write \\ for a backslash`
 		case c == '\\':
 			i++
 		}
@@ -67,9 +67,9 @@ func explainCharacter(rest []byte) string {
 	case len(rest) == 0:
 		return ""
 	case bytes.HasPrefix(rest, []byte("<<<<<<<")):
-		return "the file holds an unresolved merge conflict"
+		return "the file contains an unresolved merge conflict"
 	case bytes.HasPrefix(rest, []byte("```")):
-		return "the file holds a Markdown code fence: keep only the JSON inside it"
+		return "the file contains a Markdown code fence: keep only the JSON inside it"
 	case strings.ContainsRune("“”„‘’", r):
 		return fmt.Sprintf(`%c is a typographic quote: write "`, r)
 	case r == '\'':
@@ -79,9 +79,9 @@ func explainCharacter(rest []byte) string {
 	case r == 0:
 		return "the file contains a NUL byte, as UTF-16 without a byte order mark does: save it as UTF-8"
 	case r == '\ufeff':
-		return "a byte order mark stands inside the text: delete it"
+		return "there is a byte order mark inside the text: delete it"
 	case r != ' ' && unicode.Is(unicode.Zs, r) || !unicode.IsPrint(r) && !unicode.IsSpace(r):
-		return fmt.Sprintf("the invisible character %U stands here: delete it", r)
+		return fmt.Sprintf("the invisible character %U is not allowed here: delete it", r)
 	}
 	return ""
 }
@@ -91,7 +91,7 @@ func explainGrammar(text []byte, at int, report string) (int, string) {
 	word, isWord := strings.CutPrefix(report, "invalid literal: ")
 	switch {
 	case isWord:
-		return at, fmt.Sprintf("%.40s is no JSON value: put keys and text in double quotes, and write true, false and null in lower case", word)
+		return at, fmt.Sprintf("%.40s is not a JSON value: put keys and text in double quotes, and write true, false and null in lower case", word)
 	case strings.Contains(report, "comment"):
 		return at, Extra{Comment: true}.String()
 	case strings.HasPrefix(report, "parsing string"):
@@ -99,7 +99,7 @@ func explainGrammar(text []byte, at int, report string) (int, string) {
 	case at == len(text):
 		return afterPrevious, "the file ends too early: a closing } or ] is missing"
 	case strings.Contains(report, "after top-level value"):
-		return at, "text follows the end of the JSON value: is there a } too many before it?"
+		return at, "text follows the end of the JSON value: is there an extra } before it?"
 	case strings.Contains(report, "after object name"):
 		return afterPrevious, "a colon is missing after this key"
 	case strings.Contains(report, "object name"):
@@ -110,7 +110,7 @@ func explainGrammar(text []byte, at int, report string) (int, string) {
 	case text[at] == ']' || text[at] == '}':
 		return at, fmt.Sprintf("this %c does not match the bracket that is open", text[at])
 	case text[at] == ':':
-		return at, "a key stands in a list: is a ] missing before it, or a { around it?"
+		return at, "there is a key inside a list: is a ] missing before it, or a { around it?"
 	case at == afterPrevious && text[at-1] == '"':
 		return at - 1, `this quote ends the string: inside a string, write \"`
 	default:

@@ -48,7 +48,7 @@ func (m Frontmatter) Unfenced(key string) string {
 	case len(text) < len(m.file.Text):
 		return "the frontmatter's --- is not at the very start of the file"
 	}
-	return "the frontmatter does not stand between two lines of ---"
+	return "the frontmatter is not between two lines of ---"
 }
 
 // Mentions reports whether word occurs in the frontmatter. It is far cheaper than Parse.

@@ -129,8 +129,8 @@ func TestOtherSubjects(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	for text, want := range map[string]string{
-		"- name: a\n  call: Bash\n  expct: deny":                  `:3:3: "expct" is not a key here; did you mean "expect"?`,
-		"- name: a\n  steps:\n    - call: Bash\n      env: {}":    `:4:7: "env" is not a key here`,
+		"- name: a\n  call: Bash\n  expct: deny":                  `:3:3: "expct" is not a valid key here; did you mean "expect"?`,
+		"- name: a\n  steps:\n    - call: Bash\n      env: {}":    `:4:7: "env" is not a valid key here`,
 		"- name: a\n  call: Bash\n  expect: denied":               `:3:11: "expect" must be`,
 		"- name: a\n  steps:\n    - call: Bash\n      call: Read": `:4:7: "call" appears twice`,
 		"- name: a\n  expect: none\n  steps:\n    - call: Bash":   `:2:3: "expect" cannot be used together with "steps"`,

@@ -9,20 +9,21 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // maxFrontmatter bounds a rule's patterns, each of which is tried on every file.
 const maxFrontmatter = 64 << 10
 
-// pathEntries returns the strings under `paths`. The error is for YAML that the
-// client cannot repair either, whereupon the rule loads at start.
-func pathEntries(file *textfile.File, front yamldoc.Frontmatter) ([]Text, error) {
+// pathEntries returns the strings under `paths`. The error is for YAML that Claude
+// Code cannot repair either; the rule then loads at start.
+func pathEntries(file *schema.Text, front yamldoc.Frontmatter) ([]Text, error) {
 	if !front.Mentions("paths") {
 		return nil, nil
 	}
 	root, err := front.Parse("paths")
 	if err != nil {
-		// The client tries again with tabs as spaces, and with a one-line value in quotes (rules-frontmatter).
+		// Claude Code tries again with tabs as spaces, and with a one-line value in quotes (rules-frontmatter).
 		spaced := textfile.Decode(file.Path, bytes.ReplaceAll(file.Text[:front.Body], []byte("\t"), []byte(" ")))
 		if root, _ = yamldoc.FindFrontmatter(spaced).Parse("paths"); root == nil {
 			if line, ok := restOfLine(file, front.Body, "\npaths:"); ok {
@@ -45,7 +46,7 @@ func pathEntries(file *textfile.File, front yamldoc.Frontmatter) ([]Text, error)
 }
 
 // restOfLine returns what follows a label on its line, before end, unless the value goes on below.
-func restOfLine(file *textfile.File, end int, label string) (Text, bool) {
+func restOfLine(file *schema.Text, end int, label string) (Text, bool) {
 	before, rest, _ := strings.Cut(string(file.Text[:end]), label)
 	line, below, _ := strings.Cut(rest, "\n")
 	value := strings.TrimSpace(line)
@@ -54,14 +55,14 @@ func restOfLine(file *textfile.File, end int, label string) (Text, bool) {
 }
 
 // readPatterns sets what a rule waits for.
-func (f *File) readPatterns(file *textfile.File, front yamldoc.Frontmatter, base string) {
+func (f *File) readPatterns(file *schema.Text, front yamldoc.Frontmatter, base string) {
 	if front.Body > maxFrontmatter && front.Mentions("paths") {
-		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("its frontmatter is larger than hookpkg's limit of %d KiB, so its paths are not read here", maxFrontmatter>>10), ""}
+		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("its frontmatter is larger than hookpkg's limit of %d KiB, so hookpkg does not read its paths", maxFrontmatter>>10), ""}
 		return
 	}
 	entries, err := pathEntries(file, front)
 	if syntax, ok := errors.AsType[*jsondoc.SyntaxError](err); ok {
-		f.Flaw = &Flaw{syntax.Pos, "its frontmatter is not valid YAML, so its paths restrict nothing", syntax.Message}
+		f.Flaw = &Flaw{syntax.Pos, "its frontmatter is not valid YAML, so its paths are ignored and it always loads", syntax.Message}
 	}
 	f.Patterns, f.base = newPatterns(entries), base
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
-// maxHops is how many imports the client follows from one file.
+// maxHops is how many imports Claude Code follows from one file.
 const maxHops = 4
 
-// textExtensions lists the kinds of file that the client was seen to import
+// textExtensions lists the kinds of file that Claude Code was seen to import
 // (import-extensions). It skips others, .markdown, .mdx and .jsonc among them.
 const textExtensions = " md txt text json yaml yml toml xml csv html htm css scss sass less js ts tsx jsx mjs cjs mts cts" +
 	" py pyi pyw rb erb rake go rs java kt kts scala c cpp cc cxx h hpp hxx cs swift sh bash zsh fish ps1 bat cmd" +
@@ -22,7 +22,7 @@ const textExtensions = " md txt text json yaml yml toml xml csv html htm css scs
 	" ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
 	" rst adoc asciidoc org tex latex lock log diff patch "
 
-// punctuation is what a sentence puts around a name, and the client takes for a part of it.
+// punctuation is what a sentence puts around a name, and Claude Code reads as part of it.
 const punctuation = `.,;:!?)]|"'*` + "`。、）"
 
 // extension returns a name's extension in lower case. A leading dot starts none.
@@ -57,11 +57,11 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 		}
 	case l.seen[l.fs.Real(f.Path)]:
 	case f.depth() > maxHops:
-		l.never(f, TooDeep, fmt.Sprintf("it is import number %d in a row, and the client follows %d", f.depth(), maxHops))
-	case !l.mayReach(f):
-		l.never(f, Outside, "it lies outside the start folder, and such imports are not approved for this project")
+		l.never(f, TooDeep, fmt.Sprintf("it is %d imports deep, and Claude Code follows only %d", f.depth(), maxHops))
+	case !l.mayLoad(f):
+		l.never(f, Outside, "it is outside the start folder, and such imports are not approved for this project")
 	case extension(f.Path) != "" && !isText(extension(f.Path)):
-		l.never(f, Unreadable, fmt.Sprintf("the client imports no .%s files", extension(f.Path)))
+		l.never(f, Unreadable, fmt.Sprintf("Claude Code does not import .%s files", extension(f.Path)))
 	default:
 		l.add(f, from)
 	}
@@ -75,7 +75,7 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 		return
 	}
 	if f.Path = l.resolve(dir, name); l.fs.IsFile(f.Path) {
-		l.never(f, Miswritten, fmt.Sprintf("the client takes the %q after it for a part of the name: put a space between", m.path[len(name):]))
+		l.never(f, Miswritten, fmt.Sprintf("Claude Code reads the %q after it as part of the name: put a space before it", m.path[len(name):]))
 		return
 	}
 	if !looksLikeFile(name) {
@@ -87,7 +87,7 @@ func (l *loader) explainAbsent(f *File, dir string, m mention) {
 		why += fmt.Sprintf("; %s differs in letter case", near)
 	case !filepath.IsAbs(name) && l.fs.IsFile(filepath.Join(l.paths.Start, name)):
 		rel, _ := filepath.Rel(dir, filepath.Join(l.paths.Start, name))
-		why += fmt.Sprintf("; an import starts at its own file's folder, so write @%s", filepath.ToSlash(rel))
+		why += fmt.Sprintf("; an import is relative to the file that contains it, so write @%s", filepath.ToSlash(rel))
 	case near != "" && near != filepath.Base(f.Path):
 		why += fmt.Sprintf("; did you mean %s?", near)
 	}
@@ -117,8 +117,8 @@ func (l *loader) resolve(dir, name string) string {
 	return filepath.Join(dir, name)
 }
 
-// mayReach reports whether the client takes an import or a linked rule from where it really lies.
-func (l *loader) mayReach(f *File) bool {
+// mayLoad reports whether Claude Code takes an import or a linked rule from where it really lies.
+func (l *loader) mayLoad(f *File) bool {
 	return f.Scope == User || fspath.Within(l.fs.Real(l.paths.Start), l.fs.Real(f.Path)) || l.config.State().ExternalImports
 }
 

@@ -1,21 +1,22 @@
 // Package instructions works out which instruction files (CLAUDE.md, rules,
-// AGENTS.md, MEMORY.md and their imports) the client loads, when, and about how
-// many tokens they cost. docs/context.md states the client's rules.
+// AGENTS.md, MEMORY.md and their imports) Claude Code loads, when, and about how
+// many tokens they cost. docs/context.md states the rules.
+//
+// The entry point is [Load]. [Total] adds up the tokens of its result.
 package instructions
 
 import (
-	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/tokens"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Loads says when a file reaches the model.
+// Loads says when a file reaches Claude.
 type Loads string
 
 // The moments at which a file loads.
 const (
 	AtStart Loads = "start"
-	Later   Loads = "lazy" // once the model touches a certain file, and not again by itself after a compaction
+	Later   Loads = "lazy" // once Claude touches a certain file; it is not reloaded after /compact
 	Never   Loads = "never"
 )
 
@@ -28,7 +29,7 @@ const (
 	User    Scope = "user"
 	Project Scope = "project"
 	Local   Scope = "local"
-	Memory  Scope = "memory" // the notes that the client keeps for itself
+	Memory  Scope = "memory" // the notes that Claude Code keeps for itself
 )
 
 // A Cause is the kind of reason for which a file never loads.
@@ -56,7 +57,7 @@ type File struct {
 	Loads Loads
 	Why   string // when it loads, or why it does not
 	Cause Cause  // set if it never loads
-	Sent  string // the text that reaches the model, or would; empty if the file is not read
+	Sent  string // the text that reaches Claude, or would; empty if the file is not read
 
 	Importer *File // nil unless it is imported
 	Import   Text  // where, and as what
@@ -68,16 +69,16 @@ type File struct {
 	Flaw *Flaw // nil unless it loads in a way that its author cannot have meant
 }
 
-// A Flaw is a mistake in a file that loads all the same.
+// A Flaw is a mistake in a file that still loads.
 type Flaw struct {
-	Pos           textfile.Pos
+	Pos           schema.Pos
 	Message, Hint string
 }
 
 // A Text is a piece of an instruction file.
 type Text struct {
 	Text string
-	Pos  textfile.Pos
+	Pos  schema.Pos
 	End  int
 }
 

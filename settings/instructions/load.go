@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -18,12 +17,12 @@ import (
 type Options struct {
 	// Folders lists where, below the start folder, to look for files that load later.
 	Folders []string
-	// Touched, if set, is a file that the model reads. Of the files that load
+	// Touched, if set, is a file that Claude reads. Of the files that load
 	// later, only those that it brings in are returned.
 	Touched string
 
-	AddDirs []string            // as the client's --add-dir
-	Getenv  func(string) string // the client's environment; nil for an empty one
+	AddDirs []string            // as Claude Code's --add-dir
+	Getenv  func(string) string // Claude Code's environment; nil for an empty one
 }
 
 type loader struct {
@@ -39,7 +38,7 @@ type loader struct {
 	seen  map[string]bool // the real paths of the files that load
 }
 
-// Load returns the instruction files in the client's order, each import after its importer.
+// Load returns the instruction files in Claude Code's order, each import after its importer.
 // Without a home folder in the paths, it reads nothing above the start folder.
 func Load(config *settings.Config, opts Options) []*File {
 	start := config.Paths.Start
@@ -126,7 +125,7 @@ func (l *loader) folder(dir, later string) (claude bool) {
 func (l *loader) agents(dir, later string, claude bool) {
 	from := l.projectOrigin(dir, later)
 	if claude && from.off == "" {
-		from.off = "AGENTS.md is read only where no CLAUDE.md or CLAUDE.local.md is; import it with @AGENTS.md"
+		from.off = "AGENTS.md is read only if there is no CLAUDE.md or CLAUDE.local.md; import it with @AGENTS.md"
 	}
 	l.open(filepath.Join(dir, agentsFile), from)
 	l.open(filepath.Join(dir, schema.ClaudeDir, agentsFile), from)
@@ -159,7 +158,7 @@ func (l *loader) origin(scope Scope, later string) origin {
 func (l *loader) projectOrigin(dir, later string) origin {
 	from := l.origin(Project, later)
 	if l.root != l.mainRoot && fspath.Within(l.mainRoot, l.root) && fspath.Within(l.mainRoot, dir) && !fspath.Within(l.root, dir) {
-		from.off = "it is the main checkout's, and the start folder is in a worktree" // order-worktree
+		from.off = "it belongs to the main checkout, and the start folder is in a worktree" // order-worktree
 	}
 	return from
 }
@@ -178,8 +177,8 @@ func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
 	info, err := l.fs.Stat(f.Path)
 	switch {
 	case err != nil:
-		l.never(f, Unreadable, "the link leads nowhere")
-	case f.Path != path && !l.mayReach(f):
+		l.never(f, Unreadable, "the link is broken")
+	case f.Path != path && !l.mayLoad(f):
 		f.Path = path
 		l.never(f, Outside, "it is a link to a place outside the start folder")
 	case info.IsDir() && !entered[f.Path]:
@@ -195,8 +194,8 @@ func (l *loader) rulesAt(path string, from origin, entered map[string]bool) {
 	}
 }
 
-// setting returns a key's value in the highest layer from which the client takes it, or nil.
-func (l *loader) setting(key ...string) *jsondoc.Node {
+// setting returns a key's value in the highest layer from which Claude Code takes it, or nil.
+func (l *loader) setting(key ...string) *schema.Node {
 	return l.config.Winner(key).Node
 }
 

@@ -53,7 +53,7 @@ func TestWhy(t *testing.T) {
 				"CLAUDE.md start: ",
 				"docs/a.md start: imported by CLAUDE.md",
 				"docs/gone.md never: there is no such file",
-				"docs/docs/b.md never: there is no such file; an import starts at its own file's folder, so write @b.md",
+				"docs/docs/b.md never: there is no such file; an import is relative to the file that contains it, so write @b.md",
 				"docs/bb.md never: there is no such file; did you mean b.md?",
 				"docs/sub never: it is a folder, and only files are imported",
 			},
@@ -63,11 +63,11 @@ func TestWhy(t *testing.T) {
 			map[string]string{"CLAUDE.md": `See @a.md. Or (@b.md), @"c.md", @한.md and @d.mdx`, "a.md": "a", "b.md": "b", "c.md": "c", "한.md": "e", "d.mdx": "d"},
 			[]string{
 				"CLAUDE.md start: ",
-				`a.md never: the client takes the "." after it for a part of the name: put a space between`,
+				`a.md never: Claude Code reads the "." after it as part of the name: put a space before it`,
 				"b.md never: an import needs a space before its @, and this one follows '('",
 				`c.md never: an import takes no quotes: write a space in a name as "\ "`,
 				"한.md never: an import must start with an ASCII letter or digit: write ./ before the name",
-				"d.mdx never: the client imports no .mdx files",
+				"d.mdx never: Claude Code does not import .mdx files",
 			},
 		},
 		{
@@ -76,14 +76,14 @@ func TestWhy(t *testing.T) {
 			[]string{
 				"CLAUDE.md start: ", "1.md start: imported by CLAUDE.md", "2.md start: imported by 1.md",
 				"3.md start: imported by 2.md", "4.md start: imported by 3.md",
-				"6.md never: it is import number 5 in a row, and the client follows 4",
+				"6.md never: it is 5 imports deep, and Claude Code follows only 4",
 				"5.md start: imported by CLAUDE.md",
 			},
 		},
 		{
 			"files that wait",
 			map[string]string{"a/CLAUDE.md": "a", "a/.claude/rules/r.md": "---\npaths: x, y/*.{c,h}\n---\nr", "node_modules/m/CLAUDE.md": "m"},
-			[]string{"a/CLAUDE.md lazy: on reading a file under a/", "a/.claude/rules/r.md lazy: on reading x, y/*.{c,h} in a/"},
+			[]string{"a/CLAUDE.md lazy: when Claude reads a file under a/", "a/.claude/rules/r.md lazy: when Claude reads x, y/*.{c,h} in a/"},
 		},
 		{
 			"files that only look like instructions",
@@ -91,7 +91,7 @@ func TestWhy(t *testing.T) {
 			[]string{
 				"CLAUDE.md never: it is empty, apart from frontmatter and comments",
 				".claude/rules/r.mdc never: a rule's name must end in .md, in lower case",
-				".claude/CLAUDE.local.md never: the client reads no CLAUDE.local.md in this folder",
+				".claude/CLAUDE.local.md never: Claude Code does not read CLAUDE.local.md in this folder",
 			},
 		},
 		{
@@ -102,7 +102,7 @@ func TestWhy(t *testing.T) {
 			},
 			[]string{
 				"CLAUDE.md start: ", "a.md start: imported by CLAUDE.md",
-				"CLAUDE.local.md start: it is saved as UTF-16, which reaches the model garbled",
+				"CLAUDE.local.md start: it is saved as UTF-16, which reaches Claude garbled",
 			},
 		},
 		{
@@ -123,27 +123,27 @@ func TestWhy(t *testing.T) {
 		{
 			"past the limit on markup",
 			map[string]string{"CLAUDE.md": strings.Repeat("- @a.md\n", 400_000)},
-			[]string{"CLAUDE.md start: it has more lines and signs of markup than hookpkg's limit of 100000, so its imports are not followed here"},
+			[]string{"CLAUDE.md start: it has more lines and markup characters than hookpkg's limit of 100000, so hookpkg does not follow its imports"},
 		},
 		{
 			"past the limit on imports",
 			map[string]string{"CLAUDE.md": numbered("@%d.md ", maxMentions+1)},
-			[]string{"CLAUDE.md start: it has more words with an @ than hookpkg's limit of 2000, so its imports are not followed here"},
+			[]string{"CLAUDE.md start: it has more words with an @ than hookpkg's limit of 2000, so hookpkg does not follow its imports"},
 		},
 		{
 			"past the limit on frontmatter",
 			map[string]string{".claude/rules/a.md": "---\npaths:\n" + numbered("- %d.ts\n", 10_000) + "---\na"},
-			[]string{".claude/rules/a.md start: its frontmatter is larger than hookpkg's limit of 64 KiB, so its paths are not read here"},
+			[]string{".claude/rules/a.md start: its frontmatter is larger than hookpkg's limit of 64 KiB, so hookpkg does not read its paths"},
 		},
 		{
 			"past the limit on nesting, with tabs",
 			map[string]string{"CLAUDE.md": strings.Repeat("-\t", 200) + "@a.md"},
-			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so its imports are not followed here"},
+			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so hookpkg does not follow its imports"},
 		},
 		{
 			"past the limit on nesting",
 			map[string]string{"CLAUDE.md": strings.Repeat("> - ", 200_000) + "@a.md"},
-			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so its imports are not followed here"},
+			[]string{"CLAUDE.md start: it is nested more deeply than hookpkg's limit of 100 levels, so hookpkg does not follow its imports"},
 		},
 	}
 	for _, tt := range tests {

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The names of instruction files. The client takes them exactly.
+// The names of instruction files. Claude Code takes them exactly.
 const (
 	claudeFile = "CLAUDE.md"
 	localFile  = "CLAUDE.local.md"
@@ -32,9 +32,9 @@ func (l *loader) lookalikes(dir string, scope Scope, read ...string) {
 		case known == "" || slices.Contains(read, name) || !l.fs.IsFile(f.Path):
 		case known == agentsFile && dir != l.paths.Start && dir != l.paths.Config: // docs/agents.md is a page about agents
 		case !slices.Contains(read, known):
-			l.never(f, Misnamed, "the client reads no "+known+" in this folder")
+			l.never(f, Misnamed, "Claude Code does not read "+known+" in this folder")
 		case !l.fs.Same(f.Path, filepath.Join(dir, known)): // where the disk ignores case, it loads
-			l.never(f, Misnamed, "the name is in the wrong case: the client reads "+known)
+			l.never(f, Misnamed, "the name is in the wrong case: Claude Code reads "+known)
 		}
 	}
 }

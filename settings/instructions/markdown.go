@@ -11,7 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 const (
@@ -25,10 +25,10 @@ var errTooManyMentions = fmt.Errorf("it has more words with an @ than hookpkg's 
 
 // A body is an instruction file after its frontmatter.
 type body struct {
-	sent     string    // without the comments that the client strips
+	sent     string    // without the comments that Claude Code strips
 	mentions []mention // the first of each
 
-	file   *textfile.File
+	file   *schema.Text
 	source []byte
 	start  int // of source in the file
 }
@@ -38,13 +38,13 @@ type mention struct {
 	Text
 	path string // without the fragment and the escapes
 
-	inert  string // why the client does not take it for an import; "" if it does
+	inert  string // why Claude Code does not take it for an import; "" if it does
 	inCode bool   // found in a list item's raw text, which the author may have meant as code
 }
 
 // parseBody reads the Markdown that starts at an offset in a file. With an
 // error, the body has no mentions.
-func parseBody(file *textfile.File, start int) (*body, error) {
+func parseBody(file *schema.Text, start int) (*body, error) {
 	b := &body{file: file, source: file.Text[start:], start: start}
 	b.sent = string(b.source)
 	if !strings.Contains(b.sent, "@") && !strings.Contains(b.sent, "<!--") {
@@ -86,7 +86,7 @@ func (b *body) visit(n ast.Node) (comments []text.Segment) {
 		return b.visitHTML(n)
 	}
 	if _, inItem := n.Parent().(*ast.ListItem); inItem && (n.Kind() == ast.KindTextBlock || n.Kind() == ast.KindParagraph) {
-		// The client searches a list item's raw text too, code spans and all (import-in-lists).
+		// Claude Code searches a list item's raw text too, code spans and all (import-in-lists).
 		defer b.scanRaw(n.Lines(), len(b.mentions))
 	}
 	for child := n.FirstChild(); child != nil; child = child.NextSibling() {

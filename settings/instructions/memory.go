@@ -10,14 +10,14 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 )
 
-// The client sends only the start of MEMORY.md.
+// Claude Code sends only the start of MEMORY.md.
 const (
 	memoryLines = 200
 	memoryBytes = 25_000
 	memoryQuote = 80
 )
 
-// autoMemory adds the index of the notes that the client keeps for this project.
+// autoMemory adds the index of the notes that Claude Code keeps for this project.
 func (l *loader) autoMemory() {
 	if l.paths.Config == "" {
 		return
@@ -36,7 +36,7 @@ func (l *loader) autoMemory() {
 	l.open(filepath.Join(dir, "MEMORY.md"), from)
 }
 
-// slug turns a path into the name of its folder under projects/. The client
+// slug turns a path into the name of its folder under projects/. Claude Code
 // works on UTF-16, so an emoji becomes two hyphens.
 func slug(path string) string {
 	var name []byte
@@ -57,7 +57,7 @@ func cutMemory(text string) (sent, remark string) {
 			if lines == 0 {
 				return text[:memoryBytes], fmt.Sprintf("cut after %d bytes", memoryBytes)
 			}
-			// The client's notice of the cut quotes the first line that is lost.
+			// Claude Code's notice of the cut quotes the first line that is lost.
 			return text[:size+min(len(line), memoryQuote)], fmt.Sprintf("cut after line %d", lines)
 		}
 		size, lines = size+len(line), lines+1

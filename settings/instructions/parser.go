@@ -26,19 +26,19 @@ const (
 
 var (
 	errTooDeep      = fmt.Errorf("it is nested more deeply than hookpkg's limit of %d levels", maxNesting)
-	errTooManySigns = fmt.Errorf("it has more lines and signs of markup than hookpkg's limit of %d", maxSigns)
+	errTooManySigns = fmt.Errorf("it has more lines and markup characters than hookpkg's limit of %d", maxSigns)
 )
 
-// The client reads plain CommonMark: a table is a paragraph to it.
+// Claude Code reads plain CommonMark: a table is a paragraph to it.
 var markdownParser = sync.OnceValue(func() parser.Parser {
 	return parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
 		parser.WithParagraphTransformers(util.Prioritized(boundedDefinitions{}, 1)),
 		parser.WithInlineParsers(
-			util.Prioritized(sparingly(parser.NewCodeSpanParser()), 1),
+			util.Prioritized(limitFailures(parser.NewCodeSpanParser()), 1),
 			util.Prioritized(bounded{parser.NewLinkParser()}, 2),
-			util.Prioritized(sparingly(parser.NewAutoLinkParser()), 3),
-			util.Prioritized(sparingly(parser.NewRawHTMLParser()), 4),
+			util.Prioritized(limitFailures(parser.NewAutoLinkParser()), 3),
+			util.Prioritized(limitFailures(parser.NewRawHTMLParser()), 4),
 			util.Prioritized(bounded{parser.NewEmphasisParser()}, 5),
 		),
 	)
@@ -69,16 +69,18 @@ func (boundedDefinitions) Transform(paragraph *ast.Paragraph, reader text.Reader
 	}
 }
 
-// sparing lets an inline parser into paragraphs past maxMarkedUp, until it has
+// failureLimited lets an inline parser into paragraphs past maxMarkedUp, until it has
 // failed there maxUnclosed times: each failure may have searched to the paragraph's end.
-type sparing struct {
+type failureLimited struct {
 	parser.InlineParser
 	failures parser.ContextKey
 }
 
-func sparingly(p parser.InlineParser) sparing { return sparing{p, parser.NewContextKey()} }
+func limitFailures(p parser.InlineParser) failureLimited {
+	return failureLimited{p, parser.NewContextKey()}
+}
 
-func (s sparing) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+func (s failureLimited) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	if !tooLong(parent) {
 		return s.InlineParser.Parse(parent, block, pc)
 	}

@@ -14,12 +14,12 @@ import (
 	"github.com/hookpkg/hookpkg/internal/yamldoc"
 )
 
-// maxSize is the size past which the client skips an instruction file.
+// maxSize is the size past which Claude Code skips an instruction file.
 const maxSize = 4 << 20
 
-var errTooLarge = fmt.Errorf("it is larger than the client's limit of %d MiB", maxSize>>20)
+var errTooLarge = fmt.Errorf("it is larger than Claude Code's limit of %d MiB", maxSize>>20)
 
-// An origin is the place in which the client looks for a file. Imports inherit it.
+// An origin is the place in which Claude Code looks for a file. Imports inherit it.
 type origin struct {
 	scope  Scope
 	folder string // the subfolder whose files make it load; "" at start
@@ -44,7 +44,7 @@ func (l *loader) add(f *File, from origin) (hasText bool) {
 	b, err := l.readInto(f, from)
 	switch pattern := l.excluding(f, resolved); {
 	case pattern != "":
-		l.never(f, LeftOut, "claudeMdExcludes has "+pattern)
+		l.never(f, LeftOut, "it is excluded by the claudeMdExcludes pattern "+pattern)
 	case err != nil:
 		l.never(f, Unreadable, textfile.Cause(err).Error())
 	case f.Sent == "":
@@ -73,15 +73,15 @@ func (l *loader) readInto(f *File, from origin) (*body, error) {
 	case err != nil:
 		return nil, err
 	case file.Encoding != textfile.UTF8 && file.Encoding != textfile.UTF8BOM:
-		// The client takes the bytes for UTF-8, so it finds no frontmatter and no imports.
+		// Claude Code takes the bytes for UTF-8, so it finds no frontmatter and no imports.
 		f.Sent = string(file.Encoding.Encode(file.Text))
-		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("it is saved as %s, which reaches the model garbled", file.Encoding), "save it as UTF-8"}
+		f.Flaw = &Flaw{file.At(0), fmt.Sprintf("it is saved as %s, which reaches Claude garbled", file.Encoding), "save it as UTF-8"}
 		return &body{}, nil
 	}
 	front := yamldoc.FindFrontmatter(file)
 	b, err := parseBody(file, front.Body)
 	if err != nil {
-		f.Flaw = &Flaw{file.At(front.Body), err.Error() + ", so its imports are not followed here", ""}
+		f.Flaw = &Flaw{file.At(front.Body), err.Error() + ", so hookpkg does not follow its imports", ""}
 	}
 	f.Sent = strings.TrimSpace(b.sent)
 	if f.Scope == Memory {
@@ -105,14 +105,14 @@ func (l *loader) schedule(f *File, from origin) {
 	f.Loads = Later
 	switch {
 	case f.Patterns != nil:
-		why = append(why, "on reading "+f.patternList(l.name(f.base)))
+		why = append(why, "when Claude reads "+f.patternList(l.name(f.base)))
 	case from.folder != "":
-		why = append(why, "on reading a file under "+l.name(from.folder)+"/")
+		why = append(why, "when Claude reads a file under "+l.name(from.folder)+"/")
 	default:
 		f.Loads = AtStart
 	}
 	if f.Importer != nil && f.Importer.Patterns != nil && f.Patterns == nil {
-		why = append(why, "that rule's paths do not hold for its imports")
+		why = append(why, "that rule's paths do not apply to its imports")
 	}
 	if f.Why != "" {
 		why = append(why, f.Why)

@@ -30,8 +30,8 @@ func touched(w *recording.World) []string {
 	return paths
 }
 
-// TestReplay holds Load to the files that the client listed at start, and to
-// the marked words that reached the model by the end.
+// TestReplay holds Load to the files that Claude Code listed at start, and to
+// the marked words that reached Claude by the end.
 func TestReplay(t *testing.T) {
 	marked := regexp.MustCompile(`SAY_\w+`)
 	for _, c := range recording.Load(t, "cases/memory/*") {
@@ -58,13 +58,13 @@ func TestReplay(t *testing.T) {
 				}
 			}
 
-			// The client lists rules in the order of the file system, so those cases have no list.
+			// Claude Code lists rules in the order of the file system, so those cases have no list.
 			if diff := cmp.Diff(w.Observed.Memory, atStart, cmpopts.EquateEmpty()); w.Memory && diff != "" {
-				t.Errorf("at start (-client +hookpkg):\n%s", diff)
+				t.Errorf("at start (-recorded +hookpkg):\n%s", diff)
 			}
 			slices.Sort(saw)
 			if diff := cmp.Diff(w.Observed.ModelSaw, slices.Compact(saw), cmpopts.EquateEmpty()); diff != "" {
-				t.Errorf("the model saw (-client +hookpkg):\n%s", diff)
+				t.Errorf("Claude saw (-recorded +hookpkg):\n%s", diff)
 			}
 		})
 	}

@@ -39,7 +39,7 @@ func Folders(start string, limit int) (folders []string, complete bool) {
 }
 
 // FoldersFS returns the folders below start that may hold instruction files, in
-// order. It looks at the nearest limit files and folders, less installed
+// order. It looks at the nearest limit files and folders, except installed
 // dependencies, and reports whether those were all.
 func FoldersFS(files schema.FS, start string, limit int) (folders []string, complete bool) {
 	complete = walk(files, start, limit, func(name string, entry fs.DirEntry) bool {
@@ -62,7 +62,7 @@ func foldersAbove(start, path string) []string {
 	return folders
 }
 
-// Unmatched returns the patterns of these rules, negated ones aside, that match
+// Unmatched returns the patterns of these rules, except negated ones, that match
 // no file. It searches each base once, and no further than it must.
 func Unmatched(rules []*File) map[*File][]Pattern {
 	byBase := map[string][]*Pattern{}

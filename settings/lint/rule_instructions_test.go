@@ -39,7 +39,7 @@ func TestInstructionFindings(t *testing.T) {
 		{
 			"a local file in the wrong place",
 			map[string]string{".claude/CLAUDE.local.md": "Mine."},
-			[]string{"1:1 warning this file is never loaded: the client reads no CLAUDE.local.md in this folder"},
+			[]string{"1:1 warning this file is never loaded: Claude Code does not read CLAUDE.local.md in this folder"},
 		},
 	}
 	for _, tt := range tests {

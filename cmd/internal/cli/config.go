@@ -24,8 +24,8 @@ func newConfigCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config [KEY]",
 		Short: "Show the merged settings and where they come from, or edit one",
-		Long: `Show the settings as the client merges them, or one key. Dots part the levels
-of a key; a part that holds a dot is quoted, as in 'env."a.b"'.
+		Long: `Show the settings as Claude Code merges them, or one key. Separate nested keys
+with dots, and quote a name that contains a dot, as in 'env."a.b"'.
 
 Values that look like credentials are masked, except with --json.
 The exit code is 1 if the key is not set.`,
@@ -91,7 +91,7 @@ func runConfig(a *app, opts configOptions) error {
 	return err
 }
 
-// whyNotSet names a file that has the key in vain, or else the key that was probably meant.
+// whyNotSet names a file that has the key but is ignored, or else the key that was probably meant.
 func whyNotSet(a *app, config *settings.Config, key settings.Key) string {
 	if n, fault := config.Dropped(key); fault != nil {
 		return "; Claude Code ignores it in " + a.place(n.KeyPos()) + ": " + fault.Message
@@ -104,7 +104,7 @@ func whyNotSet(a *app, config *settings.Config, key settings.Key) string {
 	return ""
 }
 
-// keysBelow returns the keys one level down that the client knows or that are set, sorted.
+// keysBelow returns the keys one level down that Claude Code knows or that are set, sorted.
 func keysBelow(config *settings.Config, key settings.Key) []string {
 	value, _ := config.Value(key...)
 	set, _ := value.(map[string]any)

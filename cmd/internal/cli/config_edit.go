@@ -37,12 +37,12 @@ type configVerb struct {
 func newConfigSetCmd(a *app) *cobra.Command {
 	return newConfigEditCmd(a, &cobra.Command{
 		Use:   "set KEY VALUE",
-		Short: "Give a key a value",
-		Long: `Give a key a value in one layer, and change no other byte of its file.
+		Short: "Set a key",
+		Long: `Set a key in one settings file, and leave the rest of the file unchanged.
 
 The key's schema decides the type: a number for cleanupPeriodDays, a string for
-env.PORT. Write an object or a list as JSON. A value that the client would not
-take is refused. Put -- before a value that starts with a dash.`,
+env.PORT. Write an object or a list as JSON. A value that Claude Code would not
+accept is refused. Put -- before a value that starts with a dash.`,
 		Example: `  hookpkg config set cleanupPeriodDays 30
   hookpkg config set env.PORT 80 --scope local
   hookpkg config set statusLine '{"type": "command", "command": "./status.sh"}'`,
@@ -57,7 +57,7 @@ func newConfigUnsetCmd(a *app) *cobra.Command {
 	return newConfigEditCmd(a, &cobra.Command{
 		Use:        "unset KEY",
 		Short:      "Remove a key",
-		Long:       "Remove a key from one layer, with whatever set had to create for it.",
+		Long:       "Remove a key from one settings file. Objects and files that 'config set'\ncreated for it are removed too, once they are empty.",
 		Example:    "  hookpkg config unset env.PORT --scope local",
 		SuggestFor: []string{"remove", "rm", "delete"},
 		Args:       cobra.ExactArgs(1),
@@ -68,7 +68,7 @@ func newConfigAddCmd(a *app) *cobra.Command {
 	return newConfigEditCmd(a, &cobra.Command{
 		Use:        "add KEY VALUE...",
 		Short:      "Add items to a list",
-		Long:       "Add items to the end of a list in one layer, unless it has them.",
+		Long:       "Add items to the end of a list in one settings file, skipping duplicates.",
 		Example:    "  hookpkg config add permissions.allow 'Bash(npm test)' 'Bash(npm run lint)'",
 		SuggestFor: []string{"append"},
 		Args:       cobra.MinimumNArgs(2),
@@ -82,7 +82,7 @@ func newConfigDropCmd(a *app) *cobra.Command {
 	return newConfigEditCmd(a, &cobra.Command{
 		Use:     "drop KEY VALUE...",
 		Short:   "Remove items from a list",
-		Long:    "Remove items from a list in one layer, with whatever add had to create for them.",
+		Long:    "Remove items from a list in one settings file. Lists, objects and files that\n'config add' created for them are removed too, once they are empty.",
 		Example: "  hookpkg config drop permissions.allow 'Bash(npm test)'",
 		Args:    cobra.MinimumNArgs(2),
 	}, configVerb{apply: drop, removes: true, done: "Dropped %[2]s from %[1]s in %[3]s"})
@@ -103,7 +103,7 @@ func newConfigEditCmd(a *app, cmd *cobra.Command, verb configVerb) *cobra.Comman
 		opts.values = args[1:]
 		return runConfigEdit(cmd.Context(), a, verb, opts)
 	}
-	addScopeFlag(cmd, &opts.scope, "the layer to write")
+	addScopeFlag(cmd, &opts.scope, "the settings file to change")
 	addWriteFlags(cmd, &opts.writeFlags)
 	return cmd
 }
@@ -155,7 +155,7 @@ func runConfigEdit(ctx context.Context, a *app, verb configVerb, opts configEdit
 		a.out.Printf(verb.done+"\n", opts.key, values, a.short(target.File))
 	}
 	if change.Excluded {
-		a.out.Println("The new file is kept out of git, by a line in .git/info/exclude")
+		a.out.Println("The new file is kept out of git by a line in .git/info/exclude")
 	}
 	warnings := editWarnings(a, target, change, verb, opts)
 	for _, warning := range warnings {

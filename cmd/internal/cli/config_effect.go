@@ -17,7 +17,7 @@ func editWarnings(a *app, target settings.Target, change settings.Change, verb c
 	warnings := []string{}
 	paths := a.paths
 	if target.Scope == settings.Project && target.Project != paths.Start {
-		warnings = append(warnings, "the client reads this file only when it is started in "+a.short(target.Project))
+		warnings = append(warnings, "Claude Code reads this file only when it is started in "+a.short(target.Project))
 		paths.Start = target.Project
 	}
 	edited := vfs.File{Data: change.After.Settings, Removed: change.After.Settings == nil}
@@ -69,7 +69,7 @@ func (e effect) remaining(key settings.Key, items []string) []string {
 		}
 		for _, n := range origin.Node.Items() {
 			if slices.Contains(items, n.Str()) && !origin.Overridden {
-				warnings = append(warnings, fmt.Sprintf("%s still has it: %s", key, e.describe(key, settings.Origin{Layer: origin.Layer, Node: n})))
+				warnings = append(warnings, fmt.Sprintf("%s still contains it: %s", key, e.describe(key, settings.Origin{Layer: origin.Layer, Node: n})))
 			}
 		}
 	}
@@ -85,7 +85,7 @@ func nearMisses(key settings.Key) []string {
 	for i, part := range key {
 		known := schema.LookupSetting(key[:i]).Fields
 		if meant := suggest.Nearest(part, known); meant != "" && !slices.Contains(known, part) {
-			return []string{fmt.Sprintf("the client knows no %s; did you mean %s?", key[:i+1], append(slices.Clone(key[:i]), meant))}
+			return []string{fmt.Sprintf("%s is not a known setting; did you mean %s?", key[:i+1], append(slices.Clone(key[:i]), meant))}
 		}
 	}
 	return nil
@@ -100,7 +100,7 @@ func withOtherScopes(a *app, err error, verb configVerb, opts configEditOptions)
 		for _, o := range slices.Backward(config.Origins(opts.key...)) {
 			has := len(opts.values) == 0 || slices.Contains(o.Node.Strings(), opts.values[0])
 			if scope := o.Layer.Source; has && scope != opts.scope && slices.Contains(settings.Scopes(), scope) {
-				return fmt.Errorf("%w\n%s has it: pass --scope %s", err, a.place(o.Node.KeyPos()), scope)
+				return fmt.Errorf("%w\nit is set at %s: pass --scope %s", err, a.place(o.Node.KeyPos()), scope)
 			}
 		}
 	}

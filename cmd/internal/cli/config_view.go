@@ -22,7 +22,7 @@ func (v configView) print(value any) {
 	items, isList := value.([]any)
 	switch {
 	case v.key == nil && len(members) == 0:
-		v.out.Println("No settings here. 'hookpkg config set KEY VALUE' writes one.")
+		v.out.Println("No settings found. To add one, run 'hookpkg config set KEY VALUE'.")
 	case v.origin || isObject:
 		for _, key := range v.config.Leaves(v.key) {
 			v.printSetting(key)
@@ -58,7 +58,7 @@ func (v configView) printSetting(key settings.Key) {
 			case !item.Overridden:
 				v.printRow("  "+v.show(key, item.Node.Value()), key, item)
 			case v.origin:
-				v.printRow("  "+v.show(key, item.Node.Value())+" again", key, item)
+				v.printRow("  "+v.show(key, item.Node.Value())+" (duplicate)", key, item)
 			}
 		}
 	}

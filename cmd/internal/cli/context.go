@@ -33,9 +33,8 @@ func newContextCmd(a *app) *cobra.Command {
 		Use:   "context",
 		Short: "Show which instructions load, when, and what they cost",
 		Long: `Show the instruction files (CLAUDE.md, rules, AGENTS.md, MEMORY.md and their
-imports) that load at start, those that load later and on what, and those that
-never load and why; with an estimate of their tokens, and the hooks that can add
-context.`,
+imports) with an estimate of their tokens: which load at start, which load on
+demand, and which never load and why. Also list the hooks that can add context.`,
 		Example: `  hookpkg context
   hookpkg context --file src/api/a.ts
   hookpkg context --setting-sources project --budget 5000`,
@@ -50,8 +49,8 @@ context.`,
 		},
 	}
 	addLayerFlags(cmd, &opts.load)
-	cmd.Flags().StringVar(&opts.file, "file", "", "show what loads once the model reads `PATH`")
-	cmd.Flags().StringArrayVar(&opts.addDirs, "add-dir", nil, "as the client's flag: also work in `DIR`")
+	cmd.Flags().StringVar(&opts.file, "file", "", "show what loads once Claude reads `PATH`")
+	cmd.Flags().StringArrayVar(&opts.addDirs, "add-dir", nil, "also work in `DIR`, like claude --add-dir")
 	cmd.Flags().Uint32Var(&opts.turns, "turns", 1, "also give the total for `N` turns")
 	cmd.Flags().Uint32Var(&opts.budget, "budget", 0, "exit 1 if more than `N` tokens load at start")
 	_ = cmd.MarkFlagDirname("add-dir")
@@ -90,7 +89,7 @@ func instructionOptions(a *app, opts contextOptions) (instructions.Options, erro
 	if opts.file == "" {
 		var complete bool
 		if where.Folders, complete = instructions.Folders(a.paths.Start, contextEntries); !complete {
-			a.warn("only the nearest %s files were searched; --file answers for any one", thousands(contextEntries))
+			a.warn("only the nearest %s files were searched; use --file to check a particular file", thousands(contextEntries))
 		}
 		return where, nil
 	}
@@ -107,13 +106,13 @@ func instructionOptions(a *app, opts contextOptions) (instructions.Options, erro
 	return where, nil
 }
 
-// contextHooks returns the hooks that can run on an event whose answers reach the model.
+// contextHooks returns the hooks that can run on an event whose answers reach Claude.
 func contextHooks(config *settings.Config) []*settings.Hook {
 	return slices.DeleteFunc(config.Listing(), func(h *settings.Hook) bool {
 		event := schema.LookupEvent(h.Event)
 		runs := (h.Status == settings.Active || h.Status == settings.Conditional) && neverFires(h) == ""
-		judges := h.Type == schema.Prompt || h.Type == schema.Agent // these give only a verdict
-		return !runs || judges || event == nil || !event.Context && !event.Text
+		verdictOnly := h.Type == schema.Prompt || h.Type == schema.Agent
+		return !runs || verdictOnly || event == nil || !event.Context && !event.Text
 	})
 }
 

@@ -27,13 +27,13 @@ type contextView struct {
 }
 
 func (v contextView) print() {
-	later, none := "Later", ""
+	later, none := "Loaded on demand", ""
 	if v.file != "" {
-		later, none = "On reading "+v.file, "nothing more"
+		later, none = "Loaded on reading "+v.file, "nothing more"
 	}
-	v.printSection(instructions.AtStart, "At start", "sent on every turn", "nothing")
-	v.printSection(instructions.Later, later, "not back by themselves after a compaction", none)
-	v.printSection(instructions.Never, "Never", "", "")
+	v.printSection(instructions.AtStart, "Loaded at start", "sent on every turn", "nothing")
+	v.printSection(instructions.Later, later, "not reloaded after /compact", none)
+	v.printSection(instructions.Never, "Never loaded", "", "")
 	if len(v.hooks) > 0 {
 		v.out.Printf("%s  %s\n", ui.Bold("Hooks that can add context"), ui.Dim("not counted"))
 		for _, h := range v.hooks {
@@ -134,9 +134,9 @@ func (v contextView) printTotals() {
 	}
 	switch {
 	case v.file != "" && later > 0:
-		total += fmt.Sprintf("; %s a turn once that file is read", thousands(start+later))
+		total += fmt.Sprintf("; %s per turn once that file is read", thousands(start+later))
 	case later > 0:
-		total += fmt.Sprintf("; up to %s more a turn later", thousands(later))
+		total += fmt.Sprintf("; up to %s more per turn on demand", thousands(later))
 	}
 	v.out.Wrap("", ui.Bold(total+"."))
 	v.out.Wrap("", ui.Dim("An estimate, without frontmatter and stripped comments: "+tokens.Method+"."))

@@ -15,12 +15,12 @@ import (
 func newDisableCmd(a *app) *cobra.Command {
 	return newParkCmd(a, &cobra.Command{
 		Use:   "disable ID|BUNDLE...",
-		Short: "Switch off one hook or bundle, and keep it",
-		Long: `Switch off a handler, or all those of an installed bundle. The client has no
-switch for that, so they move from the settings file to parked.json in the
-scope's store, until hookpkg enable puts them back.
+		Short: "Turn off a hook or bundle without deleting it",
+		Long: `Turn off one hook, or all hooks of an installed bundle. Claude Code has no
+setting for that, so hookpkg moves them from the settings file to parked.json in
+the hookpkg folder beside it. 'hookpkg enable' puts them back.
 
-hookpkg list shows the ids. Any start of an id that is unique will do.`,
+'hookpkg list' shows the ids. A unique prefix of an id is enough.`,
 		Example: `  hookpkg disable 3f2a
   hookpkg disable block-dangerous`,
 		SuggestFor: []string{"off", "park"},
@@ -43,7 +43,7 @@ func newParkCmd(a *app, cmd *cobra.Command, park bool) *cobra.Command {
 		opts.names = args
 		return runPark(cmd.Context(), a, opts)
 	}
-	addScopeFlag(cmd, &opts.scope, "where to look, for a name that is in two")
+	addScopeFlag(cmd, &opts.scope, "the scope to look in, if the name exists in several")
 	addWriteFlags(cmd, &opts.writeFlags)
 	return cmd
 }
@@ -103,7 +103,7 @@ func notParkable(a *app, h *settings.Hook) error {
 	advice := "edit that file"
 	switch {
 	case h.Plugin != nil:
-		advice = fmt.Sprintf("to switch the whole plugin off: hookpkg config set %s false --scope local", settings.Key{"enabledPlugins", h.Plugin.ID})
+		advice = fmt.Sprintf("to turn the whole plugin off, run: hookpkg config set %s false --scope local", settings.Key{"enabledPlugins", h.Plugin.ID})
 	case h.Source == settings.Managed:
 		advice = "only an administrator can change it"
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 )
 
-// The client searches for guards that stand in the wrong place, and refuses the
+// Claude Code searches for guards that are in the wrong place, and refuses the
 // file if it finds one (misplaced-*). It looks this many levels into a
 // top-level key's value, and into an event's.
 const (
@@ -19,10 +19,10 @@ const (
 // unsearched keys hold names of the user's choosing, as does env in settings.
 var unsearched = []string{"hooks", "mcpServers", "enabledPlugins", "pluginConfigs", "skillOverrides", "extraKnownMarketplaces"}
 
-// findStray returns the first value at or up to depth levels below n that the
-// client takes for a guard, or nil. With groups set, that includes the shape of
+// findMisplacedGuard returns the first value at or up to depth levels below n that Claude
+// Code takes for a guard, or nil. With groups set, that includes the shape of
 // a group, unless it is below the name of an event that is no guard.
-func findStray(n *jsondoc.Node, depth int, groups bool) *jsondoc.Node {
+func findMisplacedGuard(n *Node, depth int, groups bool) *Node {
 	if groups && isGroupShape(n) {
 		return n
 	}
@@ -35,47 +35,47 @@ func findStray(n *jsondoc.Node, depth int, groups bool) *jsondoc.Node {
 			return child
 		}
 		if depth > 0 && len(child.Children) > 0 {
-			if stray := findStray(child, depth-1, groups && LookupEvent(child.Key) == nil); stray != nil {
-				return stray
+			if guard := findMisplacedGuard(child, depth-1, groups && LookupEvent(child.Key) == nil); guard != nil {
+				return guard
 			}
 		}
 	}
 	return nil
 }
 
-func isGuardKey(member *jsondoc.Node) bool {
+func isGuardKey(member *Node) bool {
 	event := LookupEvent(member.Key)
 	empty := member.Kind == jsondoc.Null || member.Kind == jsondoc.Array && len(member.Children) == 0
 	return event != nil && event.Guard && !empty
 }
 
-func isGroupShape(n *jsondoc.Node) bool {
+func isGroupShape(n *Node) bool {
 	hooks := n.Get("hooks")
 	return len(hooks.Items()) > 0 || hooks.Get("type").Is(jsondoc.String)
 }
 
-// strayIn returns what the client takes for a guard in a top-level member, or nil.
-func strayIn(member *jsondoc.Node) *jsondoc.Node {
+// misplacedGuardIn returns what Claude Code takes for a guard in a top-level member, or nil.
+func misplacedGuardIn(member *Node) *Node {
 	if isGuardKey(member) {
 		return member
 	}
-	return findStray(member, outsideDepth, LookupEvent(member.Key) == nil)
+	return findMisplacedGuard(member, outsideDepth, LookupEvent(member.Key) == nil)
 }
 
-// checkOutside reports the hooks that stand in the top-level keys other than
-// "hooks". One that looks like a guard has the reach given; the others cost themselves.
-func (p *parser) checkOutside(reach Reach, lost *jsondoc.Node) {
+// checkOutside reports the hooks that are in the top-level keys other than
+// "hooks". One that looks like a guard has the reach given; the others lose only themselves.
+func (p *parser) checkOutside(reach Reach, lost *Node) {
 	isSettings := p.Format == SettingsFormat || p.Format == ManagedFormat
 	for _, member := range p.Root.Members() {
 		if slices.Contains(unsearched, member.Key) || member.Key == "env" && isSettings {
 			continue
 		}
-		stray, event := strayIn(member), findEvent(member, outsideDepth)
-		if stray == nil && event == nil {
+		guard, event := misplacedGuardIn(member), findEvent(member, outsideDepth)
+		if guard == nil && event == nil {
 			continue
 		}
-		fault := misplaced(member, stray, event)
-		if stray != nil && lost != nil {
+		fault := misplaced(member, guard, event)
+		if guard != nil && lost != nil {
 			p.report(fault, FaultMisplaced, reach, lost)
 		} else {
 			p.report(fault, FaultMisplaced, LosesValue, member)
@@ -85,7 +85,7 @@ func (p *parser) checkOutside(reach Reach, lost *jsondoc.Node) {
 }
 
 // findEvent returns the first member at or below n that is named after an event and holds objects.
-func findEvent(n *jsondoc.Node, depth int) *jsondoc.Node {
+func findEvent(n *Node, depth int) *Node {
 	if holdsObject(n) && suggest.Nearest(n.Key, EventNames()) != "" {
 		return n
 	}
@@ -99,15 +99,15 @@ func findEvent(n *jsondoc.Node, depth int) *jsondoc.Node {
 	return nil
 }
 
-func misplaced(member, stray, event *jsondoc.Node) *Fault {
+func misplaced(member, guard, event *Node) *Fault {
 	const move = `move it into the top-level "hooks"`
-	found := stray
-	if found == nil || event != nil && !isGuardKey(stray) {
+	found := guard
+	if found == nil || event != nil && !isGuardKey(guard) {
 		found = event
 	}
 	switch {
 	case found == member && (found == event || isGuardKey(found)):
-		return &Fault{Node: member, Pos: member.KeyPos(), Message: member.Key + ` stands outside "hooks"`, Hint: move}
+		return &Fault{Node: member, Pos: member.KeyPos(), Message: member.Key + ` is outside "hooks"`, Hint: move}
 	case suggest.Nearest(member.Key, []string{"hooks"}) != "" || member.Key == "hook":
 		return &Fault{
 			Node: member, Pos: member.KeyPos(), Meant: "hooks",
@@ -115,12 +115,12 @@ func misplaced(member, stray, event *jsondoc.Node) *Fault {
 		}
 	case found == event || isGuardKey(found):
 		return &Fault{
-			Node: found, Pos: found.KeyPos(), Message: fmt.Sprintf(`%s stands under %s, outside "hooks"`, found.Key, quote(member.Key)),
-			Hint: move + ", or out of the file; hookpkg disable switches a hook off",
+			Node: found, Pos: found.KeyPos(), Message: fmt.Sprintf(`%s is under %s, outside "hooks"`, found.Key, quote(member.Key)),
+			Hint: move + ", or out of the file; to turn a hook off, use 'hookpkg disable'",
 		}
 	default:
 		return &Fault{
-			Node: found, Pos: found.KeyPos(), Message: fmt.Sprintf("%s holds a group of hooks that belongs to no event", quote(member.Key)),
+			Node: found, Pos: found.KeyPos(), Message: fmt.Sprintf("%s contains a group of hooks that belongs to no event", quote(member.Key)),
 			Hint: `move it into an event's list in "hooks", or out of the file`,
 		}
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 )
 
-// keep sets Kept for a settings file that loads.
-func (p *parser) keep() {
-	lost := map[*jsondoc.Node]bool{}
+// buildEffective sets Kept for a settings file that loads.
+func (p *parser) buildEffective() {
+	lost := map[*Node]bool{}
 	for _, fault := range p.Faults {
 		// Hooks outside "hooks" do not run, but stay as any unknown key does.
 		outside := fault.Kind == FaultMisplaced && fault.Reach == LosesValue
@@ -33,8 +33,8 @@ func (p *parser) keep() {
 	}
 }
 
-// prune copies a value without what is lost, and without the keys that the client strips.
-func prune(n *jsondoc.Node, s *shape, lost map[*jsondoc.Node]bool) *jsondoc.Node {
+// prune copies a value without what is lost, and without the keys that Claude Code strips.
+func prune(n *Node, s *shape, lost map[*Node]bool) *Node {
 	kept := copyNode(n)
 	children := n.Items()
 	if n.Kind == jsondoc.Object {
@@ -51,8 +51,8 @@ func prune(n *jsondoc.Node, s *shape, lost map[*jsondoc.Node]bool) *jsondoc.Node
 	return kept
 }
 
-// coerce makes the changes that the client makes to a valid key's value.
-func coerce(kept, written *jsondoc.Node) *jsondoc.Node {
+// coerce makes the changes that Claude Code makes to a valid key's value.
+func coerce(kept, written *Node) *Node {
 	switch kept.Key {
 	case "env":
 		for _, value := range kept.Children {
@@ -63,7 +63,7 @@ func coerce(kept, written *jsondoc.Node) *jsondoc.Node {
 			mode.Text = "default"
 		}
 	case "hooks":
-		kept.Children = slices.DeleteFunc(kept.Children, func(event *jsondoc.Node) bool { return event.Kind == jsondoc.Null })
+		kept.Children = slices.DeleteFunc(kept.Children, func(event *Node) bool { return event.Kind == jsondoc.Null })
 		if len(kept.Children) == 0 && len(written.Children) > 0 {
 			return nil
 		}
@@ -71,9 +71,9 @@ func coerce(kept, written *jsondoc.Node) *jsondoc.Node {
 	return kept
 }
 
-// inPlaceOf returns what the client holds for a key of the wrong type, or nil.
-// A managed restriction that it cannot read is taken at its strictest.
-func (p *parser) inPlaceOf(n *jsondoc.Node) *jsondoc.Node {
+// inPlaceOf returns what Claude Code holds for a key of the wrong type, or nil.
+// A managed restriction that it cannot read gets its strictest value.
+func (p *parser) inPlaceOf(n *Node) *Node {
 	kept := copyNode(n)
 	switch managed := p.Format == ManagedFormat && n.Kind != jsondoc.Null; {
 	case n.Key == "sshHostCommands":
@@ -93,7 +93,7 @@ func (p *parser) inPlaceOf(n *jsondoc.Node) *jsondoc.Node {
 }
 
 // javaScriptString is JavaScript's String(value).
-func javaScriptString(n *jsondoc.Node) string {
+func javaScriptString(n *Node) string {
 	switch n.Kind {
 	case jsondoc.Number:
 		if f := n.Float(); f > -1e21 && f < 1e21 {
@@ -115,13 +115,13 @@ func javaScriptString(n *jsondoc.Node) string {
 	}
 }
 
-func copyNode(n *jsondoc.Node) *jsondoc.Node {
+func copyNode(n *Node) *Node {
 	copied := *n
 	copied.Children = nil
 	return &copied
 }
 
-func appendChild(parent, child *jsondoc.Node) {
+func appendChild(parent, child *Node) {
 	if child != nil {
 		child.Parent = parent
 		parent.Children = append(parent.Children, child)

@@ -14,9 +14,9 @@ import (
 	"github.com/hookpkg/hookpkg/internal/suggest"
 )
 
-// complaint words why a value does not have this shape. The validator finds
+// describeFault says why a value does not have this shape. The validator finds
 // the place; its own messages are not for users.
-func (s *shape) complaint(n *jsondoc.Node) *Fault {
+func (s *shape) describeFault(n *Node) *Fault {
 	if n.Is(jsondoc.Object) && slices.Contains(s.Types, "object") {
 		if fault := cmp.Or(s.missingKey(n), s.variant(n).missingKey(n), s.unknownKey(n)); fault != nil {
 			return fault
@@ -34,7 +34,7 @@ func (s *shape) complaint(n *jsondoc.Node) *Fault {
 	return fault
 }
 
-func (s *shape) missingKey(n *jsondoc.Node) *Fault {
+func (s *shape) missingKey(n *Node) *Fault {
 	if s == nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (s *shape) missingKey(n *jsondoc.Node) *Fault {
 	return nil
 }
 
-func (s *shape) unknownKey(n *jsondoc.Node) *Fault {
+func (s *shape) unknownKey(n *Node) *Fault {
 	known := slices.Sorted(maps.Keys(s.Properties))
 	for _, member := range n.Members() {
 		if !s.closed || s.Properties[member.Key] != nil {
@@ -68,8 +68,8 @@ func (s *shape) unknownKey(n *jsondoc.Node) *Fault {
 		}
 		fault := &Fault{
 			Node: member, Pos: member.KeyPos(), Meant: suggest.Closest(member.Key, known),
-			Message: fmt.Sprintf("%s is not a key here", quote(member.Key)),
-			Hint:    "the keys are " + strings.Join(known, ", "),
+			Message: fmt.Sprintf("%s is not a valid key here", quote(member.Key)),
+			Hint:    "the valid keys are " + strings.Join(known, ", "),
 		}
 		if fault.Meant != "" {
 			fault.Hint = "did you mean " + quote(fault.Meant) + "?"
@@ -80,7 +80,7 @@ func (s *shape) unknownKey(n *jsondoc.Node) *Fault {
 }
 
 // meant returns the word of an enumeration that a string is a near miss of.
-func (s *shape) meant(n *jsondoc.Node) string {
+func (s *shape) meant(n *Node) string {
 	if !n.Is(jsondoc.String) {
 		return ""
 	}
@@ -88,7 +88,7 @@ func (s *shape) meant(n *jsondoc.Node) string {
 }
 
 // takesUnquoted reports whether a string holds a number or a boolean, where this shape asks for one.
-func (s *shape) takesUnquoted(n *jsondoc.Node) bool {
+func (s *shape) takesUnquoted(n *Node) bool {
 	var value any
 	if !n.Is(jsondoc.String) || n.Text != strings.TrimSpace(n.Text) || json.Unmarshal([]byte(n.Text), &value) != nil {
 		return false
@@ -102,8 +102,8 @@ func (s *shape) takesUnquoted(n *jsondoc.Node) bool {
 	return false
 }
 
-// retype returns a hint for a value that is right but for its type.
-func (s *shape) retype(n *jsondoc.Node) string {
+// retype returns a hint for a value that only has the wrong type.
+func (s *shape) retype(n *Node) string {
 	allows := func(name string) bool { return slices.Contains(s.Types, name) }
 	switch {
 	case n.Kind == jsondoc.Null && n.Parent.Is(jsondoc.Object):
@@ -159,7 +159,7 @@ func choices(words []string) string {
 }
 
 // subject names a value in a message.
-func subject(n *jsondoc.Node) string {
+func subject(n *Node) string {
 	switch {
 	case n.Parent == nil:
 		return "the file"
@@ -175,7 +175,7 @@ func subject(n *jsondoc.Node) string {
 }
 
 // describe names what a value is, as the end of "must be X, not ...".
-func describe(n *jsondoc.Node) string {
+func describe(n *Node) string {
 	switch n.Kind {
 	case jsondoc.String:
 		return quote(n.Text)
@@ -186,7 +186,7 @@ func describe(n *jsondoc.Node) string {
 	}
 }
 
-// quote puts a user's text in a message: on one line, not at any length, and without its credentials.
+// quote puts a user's text in a message: on one line, shortened, and without its credentials.
 func quote(s string) string {
 	const longest = 60
 	s = secret.Mask("", s)
