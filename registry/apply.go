@@ -11,11 +11,12 @@ import (
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-var errMeanwhile = refuse("another program changed the bundles meanwhile; run the command again")
+var errMeanwhile = message.Refusef("another program changed the bundles meanwhile; run the command again")
 
 // Apply makes the change. It waits for other writers and then plans afresh, so
 // whatever was saved since the preview is kept.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -33,7 +34,7 @@ func (p *planner) examine(scope settings.Source, name string) (*holding, error) 
 		return nil, err
 	}
 	if err := plugin.CheckName(name); err != nil {
-		return nil, misuse("%w", err)
+		return nil, message.Usagef("%w", err)
 	}
 	h := &holding{Installed: open(s.Target, name), site: s}
 	if err := h.readFolder(); err != nil {
@@ -44,7 +45,7 @@ func (p *planner) examine(scope settings.Source, name string) (*holding, error) 
 
 func (h *holding) readFolder() (err error) {
 	if info, err := os.Lstat(h.path(".")); err == nil && !info.IsDir() {
-		return refuse("%s is a link or a file, where a bundle's folder belongs; it is not followed", h.path("."))
+		return message.Refusef("%s is a link or a file, where a bundle's folder belongs; it is not followed", h.path("."))
 	}
 	h.disk, h.litter, err = tree.Scan(h.path("."))
 	return err
@@ -171,7 +172,7 @@ func (h *holding) mentionedBy(handler *schema.Handler) bool {
 func (h *holding) checkUnedited(spared func(name string) bool) error {
 	if h.Lock == nil {
 		if len(h.disk) > 0 {
-			return refuse("%w; --force discards all that is in the folder of %s", h.Err, h.Name)
+			return message.Refusef("%w; --force discards all that is in the folder of %s", h.Err, h.Name)
 		}
 		return nil
 	}
@@ -184,5 +185,5 @@ func (h *holding) checkUnedited(spared func(name string) bool) error {
 	if len(edits) == 0 {
 		return nil
 	}
-	return refuse("%s has edits that would be lost; --force discards them%s", h.Name, lines(firstFew(edits)))
+	return message.Refusef("%s has edits that would be lost; --force discards them%s", h.Name, message.Lines(message.FirstFew(edits)))
 }

@@ -1,21 +1,20 @@
 package registry
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/safefile"
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/txn"
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/pack"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -45,15 +44,29 @@ type Packing struct {
 	HasTests      bool
 	Notes         []PackNote
 
-	dir   string
-	files tree.Files
-	was   map[string][]byte // the content of the files to replace
+	writes []txn.File
 }
 
 // A PackNote names something that stays behind, or that may not work from a bundle.
 type PackNote struct {
-	Pos     textfile.Pos // without text, it stands for a whole file or folder
+	Pos     schema.Pos // without text, it stands for a whole file or folder
 	Message string
+}
+
+// Select sets Only to the hooks that these names mean, as in [settings.FindHooks].
+// They must all be in the layer From.
+func (o *PackOptions) Select(config *settings.Config, names ...string) error {
+	for _, name := range names {
+		hooks, err := settings.FindHooks(config.Hooks, name)
+		if err != nil {
+			return message.Usagef("--only: %w", err)
+		}
+		if source := hooks[0].Source; source != o.From.Scope {
+			return message.Usagef("--only: %s is a %s hook, and --scope is %s", name, source, o.From.Scope)
+		}
+		o.Only = append(o.Only, hooks...)
+	}
+	return nil
 }
 
 // Pack plans a bundle of a layer's hooks, with their scripts and tests. It writes
@@ -67,60 +80,57 @@ func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*P
 	if err != nil {
 		return nil, err
 	}
-	p := &Packing{Name: b.Name, Version: b.Version, Hooks: b.Hooks, HasTests: b.HasTests, dir: options.Dir, files: b.Files, was: map[string][]byte{}}
+	p := &Packing{Name: b.Name, Version: b.Version, Hooks: b.Hooks, HasTests: b.HasTests}
 	for _, note := range b.Notes {
 		p.Notes = append(p.Notes, PackNote(note))
 	}
 	if len(p.Hooks) == 0 {
 		return p, fmt.Errorf("%s: %w", options.From.File, ErrNothingToPack)
 	}
-	return p, p.compare(options.Replace)
+	return p, p.compare(b.Files, options.Dir, options.Replace)
 }
 
-// compare finds the files that the folder lacks, or holds in another form.
-func (p *Packing) compare(replace bool) error {
+// compare plans the writes, and lists the files that the folder lacks or has in another form.
+func (p *Packing) compare(files tree.Files, dir string, replace bool) error {
+	var disk vfs.FS
 	var differing []string
-	for _, name := range slices.Sorted(maps.Keys(p.files)) {
-		path := filepath.Join(p.dir, name)
-		was, err := textfile.ReadBytes(path)
-		switch {
-		case textfile.Absent(err):
-		case err != nil:
+	for _, name := range writingOrder(files) {
+		// The content of an empty file must not be nil, which would mean no file.
+		write := txn.File{Path: filepath.Join(dir, name), New: append([]byte{}, files[name].Content...), Perm: files[name].Mode}
+		var err error
+		if write.Old, err = readOrNil(write.Path); err != nil {
 			return err
-		case bytes.Equal(was, p.files[name].Content) && !lacksMode(path, p.files[name].Mode):
+		}
+		if info, err := disk.Stat(write.Path); err == nil {
+			write.Executable = write.Perm == tree.Executable && info.Mode()&0o100 == 0
+		}
+		// Unchanged files are included, so that a repeat finds the journal of a killed run.
+		p.writes = append(p.writes, write)
+		if txn.SameContent(write.Old, write.New) && !write.Executable {
 			continue
-		default:
-			p.was[name], differing = was, append(differing, name)
 		}
 		p.Files = append(p.Files, name)
+		if write.Old != nil {
+			differing = append(differing, name)
+		}
 	}
+	slices.Sort(p.Files)
+	slices.Sort(differing)
 	if len(differing) > 0 && !replace {
-		return message.Refusef("%s has %s with other content, which --force overwrites:%s", p.dir, message.Count(len(differing), "file"), message.Lines(message.FirstFew(differing)))
+		return message.Refusef("%s has %s with different content; pass --force to overwrite:%s",
+			dir, message.Count(len(differing), "file"), message.Lines(message.FirstFew(differing)))
 	}
 	return nil
 }
 
-func lacksMode(path string, mode fs.FileMode) bool {
-	info, err := os.Stat(path)
-	return err == nil && mode == tree.Executable && info.Mode()&0o100 == 0
+// writingOrder puts the hooks file last, so that it never names a script that is not written yet.
+func writingOrder(files tree.Files) []string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == plugin.HooksFile })
+	return append(names, plugin.HooksFile)
 }
 
-// Write writes the bundle. It deletes nothing from the folder.
-func (p *Packing) Write() error {
-	for _, name := range p.Files {
-		path, file := filepath.Join(p.dir, name), p.files[name]
-		var err error
-		if was, exists := p.was[name]; exists {
-			err = safefile.Replace(path, was, file.Content)
-		} else {
-			err = safefile.Create(path, file.Content, file.Mode)
-		}
-		if err == nil && lacksMode(path, file.Mode) {
-			err = os.Chmod(path, file.Mode)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// Apply writes the bundle in one transaction. It deletes nothing from the folder.
+func (p *Packing) Apply(ctx context.Context) error { return txn.Apply(ctx, p.writes...) }
+
+// Write is [Packing.Apply] with a context that is never cancelled.
+func (p *Packing) Write() error { return p.Apply(context.Background()) }

@@ -3,6 +3,7 @@ package registry
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +14,9 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -213,7 +216,14 @@ func TestPackCarries(t *testing.T) {
 			if diff := cmp.Diff(want, p.Files); diff != "" {
 				t.Errorf("files (-want +got):\n%s", diff)
 			}
-			for name, file := range p.files {
+			if err := p.Apply(t.Context()); err != nil {
+				t.Fatal(err)
+			}
+			written, _, err := tree.Scan(filepath.Join(root, "bundle"))
+			if got := slices.Sorted(maps.Keys(written)); err != nil || !slices.Equal(got, want) {
+				t.Errorf("the folder holds %q, %v", got, err)
+			}
+			for name, file := range written {
 				if text := string(file.Content); !strings.Contains(text, tt.contains[name]) || strings.Contains(text, madeUpToken) {
 					t.Errorf("%s, which should hold %q and no credential:\n%s", name, tt.contains[name], text)
 				}
@@ -231,6 +241,33 @@ func checkPackNotes(t *testing.T, notes []PackNote, want []string) {
 	}
 	if !slices.EqualFunc(got, want, strings.Contains) || strings.Contains(fmt.Sprint(got), madeUpToken) {
 		t.Errorf("notes:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestPackWritesAllOrNothing(t *testing.T) {
+	root := testenv.TempDir(t)
+	testenv.WriteFiles(t, root, map[string]string{
+		"project/.claude/settings.json": stopHooks(".claude/hooks/a.sh"),
+		"project/.claude/hooks/a.sh":    anyScript, "project/.claude/hooks/__init__.py": "",
+	})
+	p, err := packWorld(t, root, settings.Project)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bundle := filepath.Join(root, "bundle")
+	testenv.WriteFiles(t, bundle, map[string]string{plugin.HooksFile: "saved meanwhile"})
+	if err := p.Write(); !errors.Is(err, txn.ErrChanged) {
+		t.Fatalf("got %v, want the conflict reported", err)
+	}
+	if left, _, _ := tree.Scan(bundle); len(left) != 1 || string(left[plugin.HooksFile].Content) != "saved meanwhile" {
+		t.Errorf("the folder holds %q", slices.Sorted(maps.Keys(left)))
+	}
+
+	if err := errors.Join(os.Remove(filepath.Join(bundle, plugin.HooksFile)), p.Write()); err != nil {
+		t.Fatal(err)
+	}
+	if again, err := packWorld(t, root, settings.Project); err != nil || len(again.Files) > 0 {
+		t.Errorf("packing again would write %+v, %v", again, err)
 	}
 }
 

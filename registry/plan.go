@@ -9,6 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -59,6 +60,7 @@ type Change struct {
 	Files    []FileChange // by their paths in the bundle's folder, the lock aside
 	Link     string       // the skills link, if it is added or removed
 	Secrets  []string     // the sensitive options that get a new value
+	KeptData string       // the data folder that a removal leaves in place, if the hooks wrote to it
 
 	// These come with a fetched bundle.
 	Extras   []Extra
@@ -199,5 +201,5 @@ func (p *planner) write(path string, content []byte) error {
 }
 
 func (p *planner) warn(format string, args ...any) {
-	p.plan.Warnings = appendOnce(p.plan.Warnings, format, args...)
+	p.plan.Warnings = message.AppendOnce(p.plan.Warnings, format, args...)
 }

@@ -1,9 +1,12 @@
-// Package registry shares hooks as bundles: it fetches them from their sources,
-// installs, updates, verifies and removes them, and packs a layer's hooks into one.
+// Package registry shares hooks as bundles. It installs, updates, verifies and
+// removes them, and packs a layer's hooks into a new one.
 //
-// Every change takes three steps. [Registry.Fetch] reads a bundle and runs nothing
-// of it; [Registry.Plan] works out what a list of requests would change; and
-// [Plan.Apply] makes that change in one transaction for each store.
+// Start with [New]. Every change takes three steps: [Registry.Fetch] reads a bundle
+// without running any of it, [Registry.Plan] works out what a list of requests such
+// as [Install] and [Remove] would change, and [Plan.Apply] makes that change.
+//
+// The other entry points are [Registry.Installed], [Registry.Updates],
+// [Registry.Verify] and [Pack].
 package registry
 
 import (
@@ -59,13 +62,3 @@ func (r *Registry) runner() git.Runner { return r.fetcher.Git }
 // ErrUsage is the cause of every error that other arguments would avoid. A change
 // that is understood but would do harm has the cause [settings.ErrRefused].
 var ErrUsage = message.ErrUsage
-
-var (
-	misuse     = message.Usagef
-	refuse     = message.Refusef
-	appendOnce = message.AppendOnce
-	count      = message.Count
-	firstFew   = message.FirstFew
-)
-
-type lines = message.Lines

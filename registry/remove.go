@@ -1,6 +1,13 @@
 package registry
 
-import "github.com/hookpkg/hookpkg/settings"
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/settings"
+)
 
 // Remove asks to undo an install.
 type Remove struct {
@@ -27,8 +34,21 @@ func (r Remove) plan(p *planner) error {
 				other.Event, r.Name, other.Text())
 		}
 	}
-	if _, err := p.transition(h, Removes, nil, nil); err != nil {
+	c, err := p.transition(h, Removes, nil, nil)
+	if err != nil {
 		return err
 	}
+	if c != nil && c.From != nil {
+		c.KeptData = usedDataDir(c.From.DataDir(p.config.Paths.Config))
+	}
 	return p.dropSecrets(h.site, h.Lock)
+}
+
+// usedDataDir returns a bundle's data folder if it holds more than hookpkg's own file, or else "".
+func usedDataDir(dir string) string {
+	entries, _ := vfs.FS{}.ReadDir(dir) // most bundles have none
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != plugin.SecretsFile }) {
+		return dir
+	}
+	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -23,7 +24,7 @@ func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests
 	for _, installed := range all {
 		request := repair{Installed: installed}
 		if installed.Err != nil && !installed.gone() {
-			failure = errors.Join(failure, refuse("%w; %s", installed.Err, installed.lockAdvice()))
+			failure = errors.Join(failure, message.Refusef("%w; %s", installed.Err, installed.lockAdvice()))
 			continue
 		}
 		if installed.Lock != nil {
@@ -69,7 +70,7 @@ func (r repair) plan(p *planner) error {
 	case errors.Is(h.Err, fs.ErrNotExist) && len(h.disk) == 0:
 		return Remove{Scope: r.Target.Scope, Name: r.Name}.plan(p) // only its handlers are left
 	case h.Err != nil:
-		return refuse("%w; %s", h.Err, h.lockAdvice())
+		return message.Refusef("%w; %s", h.Err, h.lockAdvice())
 	}
 	stock, whole := stockOnDisk(h.Lock, h.disk)
 	if !whole {
@@ -99,10 +100,10 @@ func (r repair) fetchedStock(h *holding) (tree.Files, error) {
 	case len(differing) == 0:
 		return stock, nil
 	case h.Lock.Commit == "":
-		return nil, refuse("%s has changed since %s was installed, so the locked files cannot be restored; "+
+		return nil, message.Refusef("%s has changed since %s was installed, so the locked files cannot be restored; "+
 			"hookpkg update %[2]s installs the present ones", h.Lock.Source, h.Name)
 	default:
-		return nil, refuse("%s is refused: %s of commit %.12s does not match the digest in %s; "+
+		return nil, message.Refusef("%s is refused: %s of commit %.12s does not match the digest in %s; "+
 			"restore the lock from git, or run hookpkg update %[1]s --force",
 			h.Name, differing[0], h.Lock.Commit, h.path(plugin.LockFile))
 	}

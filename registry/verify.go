@@ -159,14 +159,3 @@ func differingParts(store plugin.Store, a, b *plugin.Lock) (parts []string) {
 	}
 	return parts
 }
-
-// Outdated reports whether a bundle from [Registry.Newest] differs from the
-// installed one, and returns the two commits, or else the two versions.
-func (i *Installed) Outdated(newest *Bundle) (from, to string, outdated bool, err error) {
-	lock, _, err := newest.lock(i.Target, i.Name)
-	if err != nil {
-		return "", "", false, err
-	}
-	from, to = i.Lock.Revision(), lock.Revision()
-	return from, to, from != to || len(differingFiles(i.Lock, lock))+len(differingParts(i.Target.Store, i.Lock, lock)) > 0, nil
-}

@@ -5,16 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/shell"
-	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -60,7 +58,7 @@ No env, permissions or credentials do, and whatever stays behind is named.`,
 
 func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 	opts.Dir = a.abs(dir)
-	if fspath.IsFile(opts.Dir) {
+	if (vfs.FS{}).IsFile(opts.Dir) {
 		return usagef("%s is a file; name a folder for the bundle", dir)
 	}
 	config, target, err := loadToPack(a, opts.scope)
@@ -68,7 +66,7 @@ func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 		return err
 	}
 	opts.From, opts.DefaultAuthor = target, gitUser(ctx, a)
-	if opts.Only, err = hooksToPack(config, target, opts.only); err != nil {
+	if err := opts.Select(config, opts.only...); err != nil {
 		return err
 	}
 	packing, err := registry.Pack(ctx, config, opts.PackOptions)
@@ -80,7 +78,7 @@ func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 		return err
 	}
 	if !opts.dryRun {
-		if err := packing.Write(); err != nil {
+		if err := packing.Apply(ctx); err != nil {
 			return err
 		}
 	}
@@ -114,24 +112,6 @@ func packableIDs(a *app, scope settings.Source) (words []string) {
 		}
 	}
 	return words
-}
-
-func hooksToPack(config *settings.Config, from settings.Target, ids []string) (hooks []*settings.Hook, err error) {
-	known := make([]string, len(config.Hooks))
-	for i, h := range config.Hooks {
-		known[i] = h.ID
-	}
-	for _, id := range ids {
-		i := slices.Index(known, id)
-		if i < 0 {
-			return nil, usagef("--only: no hook in 'hookpkg list' has the id %q%s", id, suggest.DidYouMean(id, known))
-		}
-		if source := config.Hooks[i].Source; source != from.Scope {
-			return nil, usagef("--only: %s is a %s hook, and --scope is %s", id, source, from.Scope)
-		}
-		hooks = append(hooks, config.Hooks[i])
-	}
-	return hooks, nil
 }
 
 // gitUser returns the name on the user's commits, or "". An address is published only on request.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -72,12 +71,8 @@ func (p preview) printHead() {
 		}
 		p.field("link", fmt.Sprintf("%s (%s)", p.short(p.Link), what))
 	}
-	if p.Action == registry.Removes && p.From != nil {
-		data := p.From.DataDir(p.paths.Config)
-		entries, _ := os.ReadDir(data) // most bundles have none
-		if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != plugin.SecretsFile }) {
-			p.field("data", p.short(data)+" (kept)")
-		}
+	if p.KeptData != "" {
+		p.field("data", p.short(p.KeptData)+" (kept)")
 	}
 	if p.To != nil && p.Action != registry.Repairs {
 		p.printOptions()

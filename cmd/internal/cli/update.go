@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -68,7 +66,7 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 		return runConfigure(ctx, a, r, bundles, opts)
 	}
 
-	updates, failure := findUpdates(ctx, r, bundles)
+	updates, failure := r.Updates(ctx, bundles)
 	if failure != nil && (len(updates) == 0 || ctx.Err() != nil) {
 		return failure
 	}
@@ -84,45 +82,28 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 	return orUnreached(err, failure)
 }
 
-// An update is a bundle whose source has moved on.
-type update struct {
+type updateJSON struct {
 	Name  string          `json:"name"`
 	Scope settings.Source `json:"scope"`
 	From  string          `json:"from"`
 	To    string          `json:"to"`
-
-	installed *registry.Installed
-	newest    *registry.Bundle
 }
 
-func findUpdates(ctx context.Context, r *registry.Registry, bundles []*registry.Installed) (updates []update, failure error) {
-	for _, installed := range bundles {
-		u, outdated := update{Name: installed.Name, Scope: installed.Target.Scope, installed: installed}, false
-		var err error
-		if u.newest, err = r.Newest(ctx, installed); err == nil {
-			u.From, u.To, outdated, err = installed.Outdated(u.newest)
-		}
-		if err != nil {
-			failure = errors.Join(failure, fmt.Errorf("cannot update %s: %w", installed.Name, err))
-		} else if outdated {
-			updates = append(updates, u)
-		}
-	}
-	return updates, failure
-}
-
-func (a *app) printUpdates(updates []update, unchanged string) error {
+func (a *app) printUpdates(updates []registry.Update, unchanged string) error {
+	views := []updateJSON{}
 	for _, u := range updates {
-		change := transition(u.installed.Lock.Version, u.newest.Version)
-		if u.installed.Lock.Commit != "" || u.installed.Lock.Remote.Commit != "" {
+		name, scope, lock := u.Installed.Name, u.Installed.Target.Scope, u.Installed.Lock
+		change := transition(lock.Version, u.Newest.Version)
+		if lock.Commit != "" || lock.Remote.Commit != "" {
 			change += "  " + transition(shortCommit(u.From), shortCommit(u.To))
 		} else if u.From == u.To {
 			change += "  its files have changed"
 		}
-		a.out.Printf("%s %s  %s\n", ui.Bold(u.Name), ui.Dim("("+string(u.Scope)+")"), change)
+		a.out.Printf("%s %s  %s\n", ui.Bold(name), ui.Dim("("+string(scope)+")"), change)
+		views = append(views, updateJSON{name, scope, u.From, u.To})
 	}
 	if a.json {
-		if err := a.printJSON(map[string][]update{"updates": append([]update{}, updates...)}); err != nil {
+		if err := a.printJSON(map[string]any{"updates": views}); err != nil {
 			return err
 		}
 	}
@@ -130,28 +111,23 @@ func (a *app) printUpdates(updates []update, unchanged string) error {
 		a.out.Println(unchanged)
 		return nil
 	}
-	a.out.Printf("\n%s. 'hookpkg update' shows what changes, and asks.\n", ui.Count(len(updates), "update"))
+	a.out.Printf("\n%s. Run 'hookpkg update' to review and apply the changes.\n", ui.Count(len(updates), "update"))
 	return errReported
 }
 
-func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []update, opts updateOptions, unchanged string) error {
+func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []registry.Update, opts updateOptions, unchanged string) error {
 	var requests []registry.Request
 	for _, u := range updates {
-		lock, values := u.installed.Lock, map[string]string{}
-		unanswered := slices.DeleteFunc(slices.Clone(u.newest.Options), func(o registry.Option) bool {
-			return o.Check(lock.Options[o.Key]) == nil || slices.Contains(lock.Secrets, o.Key)
-		})
+		lock, unanswered, values := u.Installed.Lock, u.Unanswered(), map[string]string{}
 		if a.prompter != nil && !opts.yes && !opts.dryRun {
 			if err := a.askOptions(unanswered, values); err != nil {
 				return err
 			}
 		} else if i := slices.IndexFunc(unanswered, func(o registry.Option) bool { return !o.Sensitive }); i >= 0 {
 			return usagef("the new version of %s needs a value for its option %s; run hookpkg install %s --bundle %s --set %[2]s=VALUE",
-				u.Name, unanswered[i].Key, strings.TrimSuffix(lock.Source+"@"+lock.Ref, "@"), lock.Bundle)
+				u.Installed.Name, unanswered[i].Key, strings.TrimSuffix(lock.Source+"@"+lock.Ref, "@"), lock.Bundle)
 		}
-		requests = append(requests, registry.Install{
-			Bundle: u.newest, Scope: u.Scope, As: u.Name, Options: values, HooksOnly: lock.HooksOnly, Force: opts.force,
-		})
+		requests = append(requests, u.Request(values, opts.force))
 	}
 	return a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged)
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -20,6 +21,8 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
+
+const projectSettings = schema.ClaudeDir + "/" + schema.SettingsFile
 
 // A scanner looks for bundles in a snapshot.
 type scanner struct{ *fetch.Snapshot }
@@ -39,7 +42,7 @@ func (s scanner) reader() textfile.Reader {
 // the hooks with which that plugin is developed.
 func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 	s := scanner{snapshot}
-	tiers := [][]*Offer{s.plugins(), s.fragment(".claude/settings.json"), s.bareHooks(), s.fragment("settings.json")}
+	tiers := [][]*Offer{s.plugins(), s.fragment(projectSettings), s.bareHooks(), s.fragment(schema.SettingsFile)}
 	if s.IsFile(s.At) {
 		tiers = [][]*Offer{s.inFile()}
 	}
@@ -142,7 +145,7 @@ func isSample(dir string) bool {
 // inStore reports whether a path lies in what hookpkg itself keeps in a project.
 func inStore(name string) bool {
 	name = "/" + name + "/"
-	return strings.Contains(name, "/.claude/hookpkg/") || strings.Contains(name, "/.claude/hookpkg.local/")
+	return strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg/") || strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg.local/")
 }
 
 // isPlugin reports whether a folder has a manifest, or hooks that expect to be a plugin's.
@@ -158,15 +161,15 @@ func (s scanner) isPlugin(dir string) bool {
 // Beside a plugin's other parts it is one all the same, unless its commands name
 // the places to which its author copies the scripts.
 func (s scanner) bareHooks() []*Offer {
-	hasPart := slices.ContainsFunc([]string{"skills", "commands", "agents"}, func(part string) bool { return s.IsDir(path.Join(s.At, part)) })
+	hasPart := slices.ContainsFunc([]string{schema.SkillsDir, schema.CommandsDir, schema.AgentsDir}, func(part string) bool { return s.IsDir(path.Join(s.At, part)) })
 	hooks, err := s.ReadText(path.Join(s.At, plugin.HooksFile))
-	if err == nil && hasPart && !bytes.Contains(hooks.Text, []byte(".claude/")) {
+	if err == nil && hasPart && !bytes.Contains(hooks.Text, []byte(schema.ClaudeDir+"/")) {
 		return []*Offer{s.plugin(s.At, nil)}
 	}
 	return s.fragment(plugin.HooksFile)
 }
 
-func usesPluginRoot(text string) bool { return strings.Contains(text, "CLAUDE_PLUGIN_ROOT") }
+func usesPluginRoot(text string) bool { return strings.Contains(text, command.PluginRoot) }
 
 func (s scanner) entries(file string) []*Offer {
 	market := plugin.LoadMarketplace(s.reader(), file)
@@ -234,7 +237,7 @@ func (s scanner) strayFragments() (found message.Lines) {
 func (s scanner) nameOf(name string) string {
 	for ; name != "."; name = path.Dir(name) {
 		base := strings.TrimPrefix(strings.TrimSuffix(path.Base(name), ".json"), "settings.")
-		if !slices.Contains([]string{".claude", "settings", "local", "hooks", "example"}, base) {
+		if !slices.Contains([]string{schema.ClaudeDir, "settings", "local", "hooks", "example"}, base) {
 			return plainName(base)
 		}
 	}

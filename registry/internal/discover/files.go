@@ -6,13 +6,14 @@ import (
 
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // readPlugin returns the files of the plugin in dir, and which were left out.
 func (s scanner) readPlugin(dir string) (tree.Files, []string, error) {
 	selection := s.Select(func(name string) bool {
 		// A folder may be the very project, whose settings the install is about to change.
-		return neverStored(name) || s.Source.Folder != "" && name == ".claude/settings.json"
+		return neverStored(name) || s.Source.Folder != "" && name == projectSettings
 	})
 	if err := selection.Add(dir, "."); err != nil {
 		return nil, nil, err
@@ -28,7 +29,7 @@ func (s scanner) readPlugin(dir string) (tree.Files, []string, error) {
 // would hide the bundle's files from the project, or change their line ends.
 func neverStored(name string) bool {
 	base := path.Base(name)
-	return base == ".gitignore" || base == ".gitattributes" || inStore(name) || strings.HasSuffix("/"+name, "/.claude/settings.local.json")
+	return base == ".gitignore" || base == ".gitattributes" || inStore(name) || strings.HasSuffix("/"+name, "/"+schema.ClaudeDir+"/"+schema.LocalSettingsFile)
 }
 
 // addLicence adds the licence of the nearest folder, from dir upwards, that has one.

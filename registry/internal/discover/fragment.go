@@ -94,7 +94,7 @@ func (s scanner) readFragment(file string) (files tree.Files, warnings []string,
 
 // rootOf returns the project that a settings file belongs to, or else the whole tree.
 func (s scanner) rootOf(file string) string {
-	if dir := path.Dir(file); path.Base(dir) == ".claude" {
+	if dir := path.Dir(file); path.Base(dir) == schema.ClaudeDir {
 		return path.Dir(dir)
 	}
 	return "."
@@ -170,7 +170,7 @@ func (f *fragment) find(name string) string {
 	if shell.IsAbs(rel) || strings.HasPrefix(rel, "..") {
 		return ""
 	}
-	inClaude, copied := strings.CutPrefix(rel, ".claude/")
+	inClaude, copied := strings.CutPrefix(rel, schema.ClaudeDir+"/")
 	if dir := f.above(rel); dir != "" && (copied || rel == name) {
 		return path.Join(dir, rel)
 	}
@@ -212,8 +212,8 @@ func (f *fragment) take(name string) {
 	}
 	f.fail(f.selection.Add(name, f.inBundle(name)))
 	f.unread = append(f.unread, name)
-	if before, _, ok := strings.Cut("/"+name, "/.claude/hooks/"); ok {
-		f.take(path.Join(".", before, ".claude/hooks"))
+	if before, _, ok := strings.Cut("/"+name, "/"+rewrite.HooksFolder+"/"); ok {
+		f.take(path.Join(".", before, rewrite.HooksFolder))
 	}
 }
 

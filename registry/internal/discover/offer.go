@@ -60,7 +60,7 @@ func (o *Offer) hasHooks() bool {
 		return true
 	}
 	return slices.ContainsFunc(s.List(o.dir), func(name string) bool {
-		if path.Base(name) != "SKILL.md" && (!strings.HasPrefix(name, "commands/") || path.Ext(name) != ".md") {
+		if path.Base(name) != schema.SkillFile && (!strings.HasPrefix(name, schema.CommandsDir+"/") || path.Ext(name) != ".md") {
 			return false
 		}
 		f, err := s.ReadText(path.Join(o.dir, name))

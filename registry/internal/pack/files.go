@@ -13,6 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // A collector gathers the files that go into a bundle, and notes on those that cannot.
@@ -68,7 +69,7 @@ func checkPackable(file string) error {
 		return errors.New("it looks like a log")
 	case info.IsDir():
 		return nil
-	case name == "hooks.json", name == "settings.json", name == "settings.local.json":
+	case name == "hooks.json", name == schema.SettingsFile, name == schema.LocalSettingsFile:
 		return errors.New("it is the client's own kind of file")
 	case rewrite.IsCredentialFile(name):
 		return errors.New("such files hold credentials")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // An origin is the folders from which a layer's hooks take their files.
@@ -19,7 +20,7 @@ type origin struct {
 
 // resolve returns the file that a rewrite.Locator's path means in a text, or "" if there is no one file.
 func (o origin) resolve(p, text string) string {
-	if rest, ok := strings.CutPrefix(p, "~/.claude/"); ok && strings.Contains(text, "CLAUDE_CONFIG_DIR") {
+	if rest, ok := strings.CutPrefix(p, "~/"+schema.ClaudeDir+"/"); ok && strings.Contains(text, "CLAUDE_CONFIG_DIR") {
 		return filepath.Join(o.config, rest)
 	}
 	if rest, ok := strings.CutPrefix(p, "~/"); ok {
@@ -37,9 +38,9 @@ func (o origin) resolve(p, text string) string {
 // split returns the folder that a file's place in the bundle counts from, and
 // its path from there. Both are empty for a file of the system.
 func (o origin) split(file string) (base, rel string) {
-	bases := []string{o.config, filepath.Join(o.home, ".claude"), o.home}
+	bases := []string{o.config, filepath.Join(o.home, schema.ClaudeDir), o.home}
 	if o.project != "" {
-		bases = append(bases, filepath.Join(o.project, ".claude"), o.project)
+		bases = append(bases, filepath.Join(o.project, schema.ClaudeDir), o.project)
 	}
 	for _, b := range bases {
 		if r, err := filepath.Rel(b, file); err == nil && filepath.IsLocal(r) && len(b) > len(base) {

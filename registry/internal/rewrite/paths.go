@@ -75,7 +75,7 @@ const (
 	homeMark    = "/@home"
 )
 
-var markedSite = command.Site{Project: projectMark, GitRoot: projectMark, Home: homeMark, Config: homeMark + "/.claude"}
+var markedSite = command.Site{Project: projectMark, GitRoot: projectMark, Home: homeMark, Config: homeMark + "/" + schema.ClaudeDir}
 
 // unmark turns an expanded word into the path that a Locator takes.
 func unmark(value string) string {
@@ -86,10 +86,13 @@ func unmark(value string) string {
 	return strings.TrimPrefix(value, projectMark+"/")
 }
 
+// HooksFolder is where hooks' scripts are kept by convention.
+const HooksFolder = schema.ClaudeDir + "/hooks"
+
 // InHooksFolder reports whether a path lies where people keep only their hooks' files.
 func InHooksFolder(p string) bool {
 	p = "/" + p + "/"
-	return strings.Contains(p, "/.claude/hooks/") || strings.Contains(p, "/.claude/scripts/")
+	return strings.Contains(p, "/"+HooksFolder+"/") || strings.Contains(p, "/"+schema.ClaudeDir+"/scripts/")
 }
 
 // A rewriter collects the words of one text that are to name the bundle's files.
@@ -136,7 +139,7 @@ func (r *rewriter) script(call *shell.Call) {
 	}
 	p := unmark(value)
 	// "If the project has scripts/test.sh, run it" asks about whichever project.
-	if slices.Contains(call.Probed, call.Script.Value) && !strings.Contains(p, ".claude/") && !strings.Contains(p, "hook") {
+	if slices.Contains(call.Probed, call.Script.Value) && !strings.Contains(p, schema.ClaudeDir+"/") && !strings.Contains(p, "hook") {
 		return
 	}
 	if r.move(*call.Script, call.Within, "", p) {

@@ -14,8 +14,8 @@ import (
 // of the main checkout, beside which such a source lies.
 func Recorded(location, ref, project string) (Source, error) {
 	s, err := Locate(location, ref, project)
-	if err == nil && s.relative() && !fspath.Exists(s.path()) {
-		if other, err := Locate(location, ref, inMainCheckout(project)); err == nil && fspath.Exists(other.path()) {
+	if err == nil && s.relative() && !disk.Exists(s.path()) {
+		if other, err := Locate(location, ref, inMainCheckout(project)); err == nil && disk.Exists(other.path()) {
 			s = other
 		}
 	}

@@ -11,9 +11,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
+
+// disk tells a local path from an address that only looks like one.
+var disk vfs.FS
 
 // A Source is a place that holds bundles. One of Builtin, Folder and URL is set.
 type Source struct {
@@ -57,10 +60,10 @@ func Parse(text, dir string) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
-	if base, _ := cutSub(location); !isPath(base) && fspath.Exists(filepath.Join(dir, base)) {
+	if base, _ := cutSub(location); !isPath(base) && disk.Exists(filepath.Join(dir, base)) {
 		location = "./" + location
 	}
-	if base, sub := cutSub(location); isPath(base) && sub == "" && fspath.IsFile(absolute(base, dir)) {
+	if base, sub := cutSub(location); isPath(base) && sub == "" && disk.IsFile(absolute(base, dir)) {
 		folder, file := path.Split(filepath.ToSlash(base))
 		location = folder + "/" + file
 	}
@@ -110,7 +113,7 @@ func Locate(location, ref, dir string) (Source, error) {
 // or there are no files to read but git's own.
 func (s *Source) setPath(address, dir string) {
 	abs := absolute(address, dir)
-	bare := fspath.Exists(filepath.Join(abs, "HEAD")) && fspath.Exists(filepath.Join(abs, "objects"))
+	bare := disk.Exists(filepath.Join(abs, "HEAD")) && disk.Exists(filepath.Join(abs, "objects"))
 	if bare || s.Ref != "" || address != s.Base {
 		s.URL = abs
 	} else {
@@ -200,7 +203,7 @@ func namesFolder(text string, i int, dir string) bool {
 	if end := strings.IndexAny(text[i+1:], "/@"); end >= 0 {
 		text = text[:i+1+end]
 	}
-	return fspath.Exists(absolute(strings.TrimPrefix(strings.TrimPrefix(text, "git::"), "file://"), dir))
+	return disk.Exists(absolute(strings.TrimPrefix(strings.TrimPrefix(text, "git::"), "file://"), dir))
 }
 
 func cutSub(location string) (base, sub string) {

@@ -1,0 +1,60 @@
+package registry
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// An Update is an installed bundle whose source has a different version now.
+type Update struct {
+	Installed *Installed
+	Newest    *Bundle
+	From, To  string // the two commits, or else the two versions
+}
+
+// Updates fetches the newest version of each bundle, and returns those that differ.
+// If a source cannot be fetched, the other bundles' updates come with the error.
+func (r *Registry) Updates(ctx context.Context, bundles []*Installed) (updates []Update, failure error) {
+	for _, installed := range bundles {
+		u, outdated := Update{Installed: installed}, false
+		var err error
+		if u.Newest, err = r.Newest(ctx, installed); err == nil {
+			u.From, u.To, outdated, err = installed.Outdated(u.Newest)
+		}
+		if err != nil {
+			failure = errors.Join(failure, fmt.Errorf("cannot update %s: %w", installed.Name, err))
+		} else if outdated {
+			updates = append(updates, u)
+		}
+	}
+	return updates, failure
+}
+
+// Unanswered returns the new version's options that have no valid value yet.
+func (u Update) Unanswered() []Option {
+	lock := u.Installed.Lock
+	return slices.DeleteFunc(slices.Clone(u.Newest.Options), func(o Option) bool {
+		return o.Check(lock.Options[o.Key]) == nil || slices.Contains(lock.Secrets, o.Key)
+	})
+}
+
+// Request returns the request that installs the new version in place of the old one.
+func (u Update) Request(options map[string]string, force bool) Install {
+	return Install{
+		Bundle: u.Newest, Scope: u.Installed.Target.Scope, As: u.Installed.Name,
+		Options: options, HooksOnly: u.Installed.Lock.HooksOnly, Force: force,
+	}
+}
+
+// Outdated reports whether a bundle from [Registry.Newest] differs from the
+// installed one, and returns the two commits, or else the two versions.
+func (i *Installed) Outdated(newest *Bundle) (from, to string, outdated bool, err error) {
+	lock, _, err := newest.lock(i.Target, i.Name)
+	if err != nil {
+		return "", "", false, err
+	}
+	from, to = i.Lock.Revision(), lock.Revision()
+	return from, to, from != to || len(differingFiles(i.Lock, lock))+len(differingParts(i.Target.Store, i.Lock, lock)) > 0, nil
+}
