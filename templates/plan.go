@@ -30,8 +30,8 @@ func (e *ExistsError) Error() string {
 
 func (e *ExistsError) Unwrap() error { return settings.ErrRefused }
 
-// Plan works out the hook's files in a place, and writes nothing. The error is
-// an [*ExistsError] or one of those of [Hook.Scaffold].
+// Plan works out the hook's files in a place, and writes nothing. It fails only
+// where [Hook.Scaffold] does.
 func (h Hook) Plan(place Place) (*Plan, error) {
 	h.Folder, h.InBundle = place.scriptsInShell, place.Bundle != ""
 	scaffold, err := h.Scaffold()
@@ -46,12 +46,17 @@ func (h Hook) Plan(place Place) (*Plan, error) {
 	for _, file := range place.starter {
 		p.add(place.Bundle, file)
 	}
+	return p, nil
+}
+
+// CheckAbsent returns an [*ExistsError] if one of the Files is already there.
+func (p *Plan) CheckAbsent() error {
 	for _, file := range p.Files {
 		if disk.Occupied(file.Name) {
-			return nil, &ExistsError{file.Name}
+			return &ExistsError{file.Name}
 		}
 	}
-	return p, nil
+	return nil
 }
 
 // add plans a file in dir, and returns its path.

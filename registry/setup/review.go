@@ -3,10 +3,10 @@ package setup
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint"
@@ -14,16 +14,16 @@ import (
 )
 
 // Warnings returns what would keep a hook from working as its author expects.
-// The hook must have its defaults filled in.
-func Warnings(h templates.Hook) []string {
+// The hook must have its defaults filled in, and searchPath is the value of PATH.
+func (p Project) Warnings(h templates.Hook, searchPath string) []string {
 	var warnings []string
 	if program := templates.Needs(h.Language); program != "" {
 		consequence := "the hook does nothing"
 		if h.Event.Guard {
 			consequence = "the guard refuses every call that it matches"
 		}
-		if _, err := exec.LookPath(program); err != nil {
-			warnings = append(warnings, fmt.Sprintf("the script needs %s, which is not on the PATH; without it %s", program, consequence))
+		if _, err := command.LookPath(p.files, searchPath, p.dir, program); err != nil {
+			warnings = append(warnings, fmt.Sprintf("the script needs %s, but there is no such executable on the PATH; without it %s", program, consequence))
 		}
 	}
 	if h.Event.Stops && h.Prompt != "" && !strings.Contains(h.Prompt, "stop_hook_active") {

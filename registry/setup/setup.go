@@ -12,9 +12,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 
-	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/settings"
@@ -40,7 +41,7 @@ type Choices struct {
 	Fixes     []*lint.Change
 	Scope     settings.Source // where the Bundles are installed
 	Bundles   []string        // the names of built-in bundles
-	Hook      *templates.Plan // nil unless a hook is scaffolded
+	Hook      *templates.Plan // a hook to create, which has passed [Project.CheckHook]
 	PreCommit bool            // run lint from pre-commit
 	Gitignore bool            // add [IgnoreLine] to .gitignore
 }
@@ -50,9 +51,7 @@ func (p Project) Plan(ctx context.Context, r *registry.Registry, c Choices) (*re
 	// Fixes come first, since nothing can be added to a file that does not parse.
 	var requests []registry.Request
 	for _, change := range c.Fixes {
-		if change.New != nil {
-			requests = append(requests, fixEdit(change))
-		}
+		requests = append(requests, fixEdit(change))
 	}
 	for _, name := range c.Bundles {
 		bundle, err := r.Fetch(ctx, name, "")
@@ -61,6 +60,12 @@ func (p Project) Plan(ctx context.Context, r *registry.Registry, c Choices) (*re
 		}
 		requests = append(requests, registry.Install{Bundle: bundle, Scope: c.Scope})
 	}
+	if c.PreCommit {
+		requests = append(requests, fileEdit(p.preCommitFile(), addPreCommitEntry))
+	}
+	if c.Gitignore {
+		requests = append(requests, fileEdit(filepath.Join(p.dir, ".gitignore"), addIgnoreLine))
+	}
 	if c.Hook != nil {
 		// The handler comes last, so that it never names a script that does not exist.
 		for _, file := range c.Hook.Files {
@@ -68,29 +73,38 @@ func (p Project) Plan(ctx context.Context, r *registry.Registry, c Choices) (*re
 		}
 		requests = append(requests, registry.Edit{Path: c.Hook.Place.File, Change: c.Hook.Register})
 	}
-	if c.PreCommit {
-		requests = append(requests, fileEdit(p.preCommitFile(), addPreCommitEntry))
-	}
-	if c.Gitignore {
-		requests = append(requests, fileEdit(filepath.Join(p.dir, ".gitignore"), addIgnoreLine))
-	}
 	return r.Plan(ctx, requests...)
 }
 
-func fixEdit(change *lint.Change) registry.Edit {
-	return registry.Edit{Path: change.Path, Change: func(old []byte) ([]byte, error) {
-		if !bytes.Equal(old, change.Old) {
-			return nil, fmt.Errorf("%s: %w", change.Path, safefile.ErrChanged)
-		}
-		return change.New, nil
-	}}
+// CheckHook returns a [*templates.ExistsError] if the hook's name is taken. It
+// first finishes an interrupted change in the hook's place. If that change was
+// creating this hook, its files do not count, so repeating a killed command succeeds.
+func (p Project) CheckHook(ctx context.Context, r *registry.Registry, hook *templates.Plan) error {
+	plan, err := r.Plan(ctx, registry.Edit{Path: hook.Place.File})
+	if err != nil || slices.ContainsFunc(plan.Recovered, func(path string) bool { return p.files.Same(path, hook.Test) }) {
+		return err
+	}
+	return hook.CheckAbsent()
 }
 
-// createEdit checks again that the file is absent, since another program may
-// have created it while the user was reading the plan.
+func fixEdit(change *lint.Change) registry.Edit {
+	edit := registry.Edit{Path: change.Path, Executable: change.Executable}
+	if change.New != nil {
+		edit.Change = func(old []byte) ([]byte, error) {
+			if !bytes.Equal(old, change.Old) {
+				return nil, fmt.Errorf("%s: %w", change.Path, txn.ErrChanged)
+			}
+			return change.New, nil
+		}
+	}
+	return edit
+}
+
+// createEdit never overwrites a file, which another program may have created
+// while the user was reading the plan.
 func createEdit(file templates.File) registry.Edit {
 	return registry.Edit{Path: file.Name, Perm: templates.Mode(file.Content), Change: func(old []byte) ([]byte, error) {
-		if old != nil {
+		if old != nil && !bytes.Equal(old, file.Content) {
 			return nil, &templates.ExistsError{Path: file.Name}
 		}
 		return file.Content, nil

@@ -20,7 +20,7 @@ import (
 // finish turns the answers into one plan, shows it, and applies it if the user agrees.
 func (w *wizard) finish(ctx context.Context) error {
 	w.scope = cmp.Or(w.scope, settings.Project)
-	choices, err := w.choices()
+	choices, err := w.choices(ctx)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,7 @@ func (w *wizard) finish(ctx context.Context) error {
 		return err
 	}
 	if applied {
-		if err := w.apply(ctx, plan); err != nil {
+		if err := plan.Apply(ctx); err != nil {
 			return err
 		}
 		w.printOutcome(plan)
@@ -57,7 +57,7 @@ func (w *wizard) finish(ctx context.Context) error {
 func (w *wizard) skipsFixes() bool { return !w.fix && len(w.fixes.Fixed) > 0 }
 
 // choices collects the answers. It leaves out what an earlier run has done, and says so.
-func (w *wizard) choices() (setup.Choices, error) {
+func (w *wizard) choices(ctx context.Context) (setup.Choices, error) {
 	choices := setup.Choices{Fixes: w.chosenFixes(), Scope: w.scope, PreCommit: w.preCommit, Gitignore: w.gitignore}
 	for _, name := range w.bundles {
 		if slices.Contains(w.installed[name], w.scope) {
@@ -70,40 +70,35 @@ func (w *wizard) choices() (setup.Choices, error) {
 		return choices, nil
 	}
 	scaffold, err := w.planHook(&w.hook, w.scope)
+	if err != nil {
+		return choices, err
+	}
+	err = w.project.CheckHook(ctx, w.registry, scaffold)
 	if _, exists := errors.AsType[*templates.ExistsError](err); exists {
-		w.warn("%v", err)
+		w.warn("%v", w.shortenExisting(err))
 		return choices, nil
 	}
 	w.scaffold, choices.Hook = scaffold, scaffold
 	return choices, err
 }
 
-// modeRepairs returns the repairs that an edit of content cannot make.
-func (w *wizard) modeRepairs() *lint.Plan {
-	var modes lint.Plan
-	for _, change := range w.chosenFixes() {
-		if change.Executable {
-			modes.Changes = append(modes.Changes, &lint.Change{Path: change.Path, Executable: true})
-		}
-	}
-	return &modes
-}
-
 // confirm shows the whole change, and reports whether to make it.
 func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
-	modes := w.modeRepairs().Changes
-	if plan.Empty() && len(modes) == 0 {
+	if plan.Empty() {
 		w.out.Println("There is nothing to change.")
 		return false, nil
 	}
 	// A scaffold's files are only listed, since their content would push the rest off the screen.
 	shown := *plan
 	shown.Edits = nil
-	var created []registry.FileChange
+	var created, madeExecutable []registry.FileChange
 	for _, edit := range plan.Edits {
+		if edit.OldMode != 0 && edit.OldMode != edit.NewMode {
+			madeExecutable = append(madeExecutable, edit)
+		}
 		if w.scaffold != nil && slices.ContainsFunc(w.scaffold.Files, func(f templates.File) bool { return f.Name == edit.Path }) {
 			created = append(created, edit)
-		} else {
+		} else if !bytes.Equal(edit.Old, edit.New) {
 			shown.Edits = append(shown.Edits, edit)
 		}
 	}
@@ -111,10 +106,10 @@ func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
 	for _, file := range created {
 		w.out.Printf("%s %s (%s)\n", ui.Bold("Create"), w.short(file.Path), ui.Count(bytes.Count(file.New, []byte("\n")), "line"))
 	}
-	for _, change := range modes {
-		w.out.Printf("%s %s\n", ui.Bold("Make executable"), w.short(change.Path))
+	for _, file := range madeExecutable {
+		w.out.Printf("%s %s\n", ui.Bold("Make executable"), w.short(file.Path))
 	}
-	if len(created)+len(modes) > 0 {
+	if len(created)+len(madeExecutable) > 0 {
 		w.out.Println()
 	}
 	if w.scaffold != nil {
@@ -138,13 +133,6 @@ func (w *wizard) warnAboutRemainingErrors() {
 			return
 		}
 	}
-}
-
-func (w *wizard) apply(ctx context.Context, plan *registry.Plan) error {
-	if err := applyWith(ctx, plan, w.scaffold); err != nil {
-		return err
-	}
-	return w.modeRepairs().Apply(ctx)
 }
 
 func (w *wizard) printOutcome(plan *registry.Plan) {

@@ -8,9 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/vfs"
-	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -138,12 +135,9 @@ func (a *app) planHook(h *hookFlags, scope settings.Source) (*templates.Plan, er
 		return nil, err
 	}
 	plan, err := h.Plan(place)
-	exists, taken := errors.AsType[*templates.ExistsError](err)
 	switch {
 	case err == nil:
 		return plan, nil
-	case taken:
-		return nil, &templates.ExistsError{Path: a.short(exists.Path)}
 	case errors.Is(err, templates.ErrUnsupported):
 		return nil, &exitError{exitFinding, err}
 	case h.Type == schema.HTTP && h.URL == "":
@@ -155,15 +149,15 @@ func (a *app) planHook(h *hookFlags, scope settings.Source) (*templates.Plan, er
 	}
 }
 
+// shortenExisting gives an error about a scaffold's existing file a short path.
+func (a *app) shortenExisting(err error) error {
+	if exists, ok := errors.AsType[*templates.ExistsError](err); ok {
+		return &templates.ExistsError{Path: a.short(exists.Path)}
+	}
+	return err
+}
+
 func (a *app) runNew(ctx context.Context, o *newOptions) error {
-	if err := o.complete(); err != nil {
-		return err
-	}
-	r := a.newRegistry(o.dryRun)
-	defer r.Close()
-	if _, err := a.finishInterrupted(ctx, r); err != nil {
-		return err
-	}
 	if err := a.completeNewOptions(o); err != nil {
 		return err
 	}
@@ -171,15 +165,20 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	if err != nil {
 		return err
 	}
-	plan, err := setup.Open(a.paths).Plan(ctx, r, setup.Choices{Hook: scaffold})
+	r, project := a.newRegistry(o.dryRun), setup.Open(a.paths)
+	defer r.Close()
+	if err := project.CheckHook(ctx, r, scaffold); err != nil {
+		return a.shortenExisting(err)
+	}
+	plan, err := project.Plan(ctx, r, setup.Choices{Hook: scaffold})
 	if err != nil {
-		return err
+		return a.shortenExisting(err)
 	}
 	if o.dryRun {
 		a.showPlan(plan)
 		a.warnAboutScaffold(scaffold)
 	} else {
-		if err := applyWith(ctx, plan, scaffold); err != nil {
+		if err := plan.Apply(ctx); err != nil {
 			return err
 		}
 		a.printScaffold(scaffold)
@@ -193,19 +192,11 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	return nil
 }
 
-// applyWith applies a plan that may hold a scaffold. Like Claude Code, it keeps
-// a local settings file that it creates out of git.
-func applyWith(ctx context.Context, plan *registry.Plan, s *templates.Plan) error {
-	createsLocal := s != nil && s.Place.Scope == settings.Local && !(vfs.FS{}).Occupied(s.Place.File)
-	if err := plan.Apply(ctx); err != nil || !createsLocal {
+// completeNewOptions checks the flags, and asks for the hook's details if no event is given.
+func (a *app) completeNewOptions(o *newOptions) error {
+	if err := o.complete(); err != nil {
 		return err
 	}
-	_, err := git.Exclude(ctx, s.Place.File)
-	return err
-}
-
-// completeNewOptions asks for the hook's details if no event is given.
-func (a *app) completeNewOptions(o *newOptions) error {
 	switch {
 	case o.into != "" && o.scope != "":
 		return usagef("--into and --scope cannot be used together: a hook goes either in a bundle or in a settings file")

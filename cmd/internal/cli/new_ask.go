@@ -54,8 +54,11 @@ func (a *app) askHook(h *hookFlags, scope settings.Source) error {
 		checkName = func(name string) error {
 			trial := *h
 			trial.Name = name
-			_, err := a.planHook(&trial, scope)
-			return err
+			scaffold, err := a.planHook(&trial, scope)
+			if err != nil {
+				return err
+			}
+			return a.shortenExisting(scaffold.CheckAbsent())
 		}
 	}
 	return a.askText(&h.Name, "Name of the hook:", h.WithDefaults().Name, checkName)

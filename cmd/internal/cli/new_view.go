@@ -35,7 +35,7 @@ func (a *app) printScaffold(s *templates.Plan) {
 }
 
 func (a *app) warnAboutScaffold(s *templates.Plan) {
-	for _, warning := range setup.Warnings(s.Hook) {
+	for _, warning := range setup.Open(a.paths).Warnings(s.Hook, a.getenv("PATH")) {
 		a.warn("%s", warning)
 	}
 }
