@@ -64,7 +64,7 @@ func (c *Change) installsSameAs(other *Change) bool {
 // execute runs one transaction for each store. The first also writes the files
 // that belong to none, before the settings that may name them.
 func (p *planner) execute() error {
-	sites := slices.DeleteFunc(slices.Clone(p.sites), func(s *site) bool { return len(s.steps) == 0 })
+	scopes := slices.DeleteFunc(slices.Clone(p.scopes), func(s *scopePlan) bool { return len(s.steps) == 0 })
 	var own []txn.File
 	for _, path := range p.executables {
 		if i := slices.IndexFunc(p.files, func(f *txn.File) bool { return f.Path == path }); i >= 0 {
@@ -74,16 +74,16 @@ func (p *planner) execute() error {
 		}
 	}
 	for _, file := range p.files {
-		if !slices.ContainsFunc(sites, func(s *site) bool { return file.Path == s.File || file.Path == parkedPath(s.Target) }) {
+		if !slices.ContainsFunc(scopes, func(s *scopePlan) bool { return file.Path == s.File || file.Path == parkedPath(s.Target) }) {
 			own = append(own, *file)
 		}
 	}
-	if len(sites) == 0 {
+	if len(scopes) == 0 {
 		t := p.lock.Begin()
 		p.writeFiles(t, own...)
 		return t.Commit()
 	}
-	for _, s := range sites {
+	for _, s := range scopes {
 		if err := p.transact(s, own); err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func (p *planner) writeFiles(t *txn.Txn, files ...txn.File) {
 
 // transact adds files, then replaces the settings, and only then deletes. So the
 // settings never name a script that is absent, which could block every call.
-func (p *planner) transact(s *site, others []txn.File) error {
+func (p *planner) transact(s *scopePlan, others []txn.File) error {
 	settingsFile, err := p.file(s.File)
 	if err != nil {
 		return err
@@ -127,9 +127,9 @@ func (p *planner) transact(s *site, others []txn.File) error {
 	}
 
 	for _, st := range s.steps {
-		s.clear(t, st)
+		s.deleteObsolete(t, st)
 	}
-	p.tidy(t, s, settingsFile.New == nil)
+	p.pruneFolders(t, s, settingsFile.New == nil)
 	p.editor(s).ForgetRemoved()
 	if err := t.End(); err != nil {
 		return fmt.Errorf("the settings are saved, but cleaning up failed: %w; run 'hookpkg install' to finish", err)
@@ -138,7 +138,7 @@ func (p *planner) transact(s *site, others []txn.File) error {
 }
 
 // staged returns the files to put into the store, by their paths there.
-func (s *site) staged() tree.Files {
+func (s *scopePlan) staged() tree.Files {
 	files := tree.Files{}
 	for _, st := range s.steps {
 		for name, file := range st.put {
@@ -151,7 +151,7 @@ func (s *site) staged() tree.Files {
 	return files
 }
 
-func (p *planner) link(t *txn.Txn, s *site, name string) {
+func (p *planner) link(t *txn.Txn, s *scopePlan, name string) {
 	if s.Scope == settings.Local {
 		t.Exclude(p.ctx, s.linkPath(name))
 	}
@@ -164,8 +164,8 @@ func (p *planner) link(t *txn.Txn, s *site, name string) {
 	})
 }
 
-// clear deletes what a step no longer needs.
-func (s *site) clear(t *txn.Txn, st *step) {
+// deleteObsolete deletes what a step no longer needs.
+func (s *scopePlan) deleteObsolete(t *txn.Txn, st *step) {
 	if st.unlink {
 		t.Do(func() error { return os.Remove(s.linkPath(st.name)) })
 	}
@@ -180,8 +180,8 @@ func (s *site) clear(t *txn.Txn, st *step) {
 	}
 }
 
-// tidy removes the folders that hookpkg created, as far as they are empty.
-func (p *planner) tidy(t *txn.Txn, s *site, settingsGone bool) {
+// pruneFolders removes the folders that hookpkg created, as far as they are empty.
+func (p *planner) pruneFolders(t *txn.Txn, s *scopePlan, settingsGone bool) {
 	var created plugin.Created
 	for _, st := range s.steps {
 		if st.from == nil {

@@ -17,7 +17,7 @@ type Configure struct {
 func (c Configure) scope() settings.Source { return c.Scope }
 
 func (c Configure) plan(p *planner) error {
-	h, err := p.examine(c.Scope, c.Name)
+	h, err := p.readBundle(c.Scope, c.Name)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (c Configure) plan(p *planner) error {
 			return err
 		}
 	}
-	stock, whole := stockOnDisk(h.Lock, h.disk)
+	pluginFiles, whole := lockedFiles(h.Lock, h.disk)
 	if !whole {
 		return message.Refusef("the files of %s differ from its lock; hookpkg install restores them", c.Name)
 	}
@@ -38,7 +38,7 @@ func (c Configure) plan(p *planner) error {
 	if err != nil {
 		return err
 	}
-	_, err = p.configure(h, Configures, &to, stock, secrets, options)
+	_, err = p.configure(h, Configures, &to, pluginFiles, secrets, options)
 	return err
 }
 

@@ -31,15 +31,15 @@ func (i Install) plan(p *planner) error {
 	if err := plugin.CheckName(name); err != nil && i.As == "" {
 		return message.Refusef("%w; give it another with --as NAME", err)
 	}
-	h, err := p.examine(i.scope(), name)
-	if err != nil || h.site.planned(name) {
+	h, err := p.readBundle(i.scope(), name)
+	if err != nil || h.scope.planned(name) {
 		return err
 	}
-	to, stock, err := b.lock(h.Target, name)
+	to, pluginFiles, err := b.lock(h.Target, name)
 	if err != nil {
 		return err
 	}
-	earlier, err := i.admit(h, stock)
+	earlier, err := i.admit(h, pluginFiles)
 	if err != nil {
 		return err
 	}
@@ -47,13 +47,13 @@ func (i Install) plan(p *planner) error {
 	if err != nil {
 		return err
 	}
-	i.chooseLink(p, h.site, to)
+	i.chooseLink(p, h.scope, to)
 
 	action := Installs
 	if h.Lock != nil {
 		action = Updates
 	}
-	c, err := p.configure(h, action, to, stock, secrets, b.Options)
+	c, err := p.configure(h, action, to, pluginFiles, secrets, b.Options)
 	if c == nil || err != nil {
 		return err
 	}
@@ -87,8 +87,8 @@ func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.F
 
 // admit checks that nothing of value stands in the bundle's way, and returns
 // the options of its earlier version.
-func (i Install) admit(h *holding, stock tree.Files) (earlier map[string]string, err error) {
-	for _, other := range h.site.readable() {
+func (i Install) admit(h *bundleState, pluginFiles tree.Files) (earlier map[string]string, err error) {
+	for _, other := range h.scope.readable() {
 		if other.Name != h.Name && strings.EqualFold(other.Name, h.Name) {
 			return nil, message.Refusef("%s is installed, and on macOS and Windows %s would be the same folder; use --as NAME", other.Name, h.Name)
 		}
@@ -103,7 +103,7 @@ func (i Install) admit(h *holding, stock tree.Files) (earlier map[string]string,
 		return earlier, nil
 	}
 	return earlier, h.checkUnedited(func(name string) bool {
-		_, overwritten := stock[strings.TrimPrefix(name, stockPrefix)]
+		_, overwritten := pluginFiles[strings.TrimPrefix(name, pluginPrefix)]
 		return !overwritten
 	})
 }
@@ -118,7 +118,7 @@ func (b *Bundle) succeeds(installed *Installed) bool {
 	return err == nil && place(was) == place(b.source) && installed.Lock.Bundle == b.Name
 }
 
-func (i Install) chooseLink(p *planner, s *site, lock *plugin.Lock) {
+func (i Install) chooseLink(p *planner, s *scopePlan, lock *plugin.Lock) {
 	lock.HooksOnly, lock.Linked = i.HooksOnly, !i.HooksOnly && len(i.Bundle.extras) > 0
 	if lock.Linked && s.linkState(lock.Name) == linkTaken {
 		lock.Linked = false
@@ -145,16 +145,16 @@ func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
 }
 
 // configure is a transition to a lock, together with its sensitive values.
-func (p *planner) configure(h *holding, action Action, to *plugin.Lock, stock tree.Files,
+func (p *planner) configure(h *bundleState, action Action, to *plugin.Lock, pluginFiles tree.Files,
 	secrets map[string]string, options []Option,
 ) (*Change, error) {
 	if len(to.Secrets) == 0 {
 		// The new lock forgets the earlier version's, so no removal would find them.
-		if err := p.dropSecrets(h.site, h.Lock); err != nil {
+		if err := p.dropSecrets(h.scope, h.Lock); err != nil {
 			return nil, err
 		}
 	}
-	changed, unset, err := p.keepSecrets(h.site, to, secrets)
+	changed, unset, err := p.keepSecrets(h.scope, to, secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +168,7 @@ func (p *planner) configure(h *holding, action Action, to *plugin.Lock, stock tr
 		}
 		p.warn("%s: the option %s has no value on this machine; hookpkg update %[1]s --set %[2]s=VALUE gives it one", to.Name, o.Key)
 	}
-	c, err := p.transition(h, action, to, stock)
+	c, err := p.transition(h, action, to, pluginFiles)
 	if err != nil {
 		return nil, err
 	}

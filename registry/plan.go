@@ -25,7 +25,7 @@ type Plan struct {
 	Changes  []*Change
 	Edits    []FileChange // of the Edit requests, by absolute path
 	Warnings []string
-	// Recovered lists the files of a killed change that was finished before planning.
+	// Recovered lists the files of the killed changes that the registry has finished so far.
 	Recovered []string
 	// Refusal is why the plan cannot be applied, where it is worth showing all the same.
 	Refusal error
@@ -135,12 +135,12 @@ func (r *Registry) planLocked(ctx context.Context, requests []Request) (*planner
 	for _, request := range requests {
 		if edit, ok := request.(Edit); ok {
 			paths = append(paths, edit.Path)
-		} else if _, err := p.site(request.scope()); err != nil {
+		} else if _, err := p.scopePlan(request.scope()); err != nil {
 			return nil, err
 		}
 	}
 	var targets []settings.Target
-	for _, s := range p.sites {
+	for _, s := range p.scopes {
 		targets = append(targets, s.Target)
 	}
 	if _, err := p.acquire(targets, paths...); err != nil {
@@ -158,11 +158,11 @@ func (r *Registry) planLocked(ctx context.Context, requests []Request) (*planner
 // A planner holds the files as they will be after the requests planned so far.
 type planner struct {
 	*Registry
-	ctx   context.Context
-	lock  *txn.Lock
-	plan  *Plan
-	sites []*site
-	files []*txn.File // outside the bundles' folders, in the order in which they are written
+	ctx    context.Context
+	lock   *txn.Lock
+	plan   *Plan
+	scopes []*scopePlan
+	files  []*txn.File // outside the bundles' folders, in the order in which they are written
 
 	executables []string // kept apart from files, since a program may be too large to read
 }

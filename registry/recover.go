@@ -28,7 +28,7 @@ type intendedLock struct {
 	To   json.RawMessage `json:"to,omitempty"`
 }
 
-func (s *site) intent(settingsFile, parked []byte) intent {
+func (s *scopePlan) intent(settingsFile, parked []byte) intent {
 	raw := func(lock *plugin.Lock) json.RawMessage {
 		if lock == nil {
 			return nil
@@ -75,10 +75,13 @@ func (p *planner) acquire(targets []settings.Target, paths ...string) (finished 
 		return nil, err
 	}
 	p.lock.Probe = p.probe
-	if p.plan.Recovered, err = p.lock.Recover(); err != nil {
+	files, err := p.lock.Recover()
+	if err != nil {
 		p.lock.Release()
 		return nil, err
 	}
+	p.recovered = append(p.recovered, files...)
+	p.plan.Recovered = p.recovered
 	for _, target := range targets {
 		resumer := p.newPlanner(context.WithoutCancel(p.ctx))
 		resumer.lock = p.lock
@@ -100,7 +103,7 @@ func (p *planner) resume(target settings.Target) (names []string, err error) {
 	} else if note == nil {
 		return nil, storeOf(target).Sweep()
 	}
-	s := &site{Target: target}
+	s := &scopePlan{Target: target}
 	before, err := s.readIntent(note)
 	if err != nil {
 		return nil, fmt.Errorf("%w; delete the folder %s, and run 'hookpkg install'", err, filepath.Dir(note.Path))
@@ -116,11 +119,11 @@ func (p *planner) resume(target settings.Target) (names []string, err error) {
 		}
 	}
 	for _, st := range s.steps {
-		h := &holding{Installed: &Installed{Name: st.name, Target: target, Lock: s.locks[st.name]}, site: s}
+		h := &bundleState{Installed: &Installed{Name: st.name, Target: target, Lock: s.locks[st.name]}, scope: s}
 		if err := p.readHandlers(h); err != nil {
 			return nil, err
 		}
-		if err := p.settle(h, st, &Change{}); err != nil {
+		if err := p.planAroundFiles(h, st, &Change{}); err != nil {
 			return nil, err
 		}
 		if st.to == nil {
@@ -130,12 +133,12 @@ func (p *planner) resume(target settings.Target) (names []string, err error) {
 		}
 		s.locks[st.name], names = st.to, append(names, st.name)
 	}
-	p.sites = []*site{s}
+	p.scopes = []*scopePlan{s}
 	return names, p.execute()
 }
 
-// readIntent sets the site's steps, and returns the digest of its settings before them.
-func (s *site) readIntent(note *textfile.File) (string, error) {
+// readIntent sets the scope's steps, and returns the digest of its settings before them.
+func (s *scopePlan) readIntent(note *textfile.File) (string, error) {
 	var in intent
 	if err := json.Unmarshal(note.Text, &in); err != nil || len(in.Bundles) == 0 {
 		return "", fmt.Errorf("%s is damaged", note.Path)

@@ -43,6 +43,8 @@ type Registry struct {
 	config  Config
 	fetcher *fetch.Fetcher
 
+	recovered []string // see Plan.Recovered
+
 	probe func() error // see txn.Lock
 }
 

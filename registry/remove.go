@@ -19,8 +19,8 @@ type Remove struct {
 func (r Remove) scope() settings.Source { return r.Scope }
 
 func (r Remove) plan(p *planner) error {
-	h, err := p.examine(r.Scope, r.Name)
-	if err != nil || h.site.planned(r.Name) || len(h.disk)+len(h.owned) == 0 {
+	h, err := p.readBundle(r.Scope, r.Name)
+	if err != nil || h.scope.planned(r.Name) || len(h.disk)+len(h.owned) == 0 {
 		return err
 	}
 	if !r.Force {
@@ -28,7 +28,7 @@ func (r Remove) plan(p *planner) error {
 			return err
 		}
 	}
-	for _, other := range h.strangers {
+	for _, other := range h.unowned {
 		if h.mentionedBy(other) {
 			p.warn("a handler of %s that is not the bundle's own names files of %s, and will fail without them: %s",
 				other.Event, r.Name, other.Text())
@@ -41,7 +41,7 @@ func (r Remove) plan(p *planner) error {
 	if c != nil && c.From != nil {
 		c.KeptData = usedDataDir(c.From.DataDir(p.config.Paths.Config))
 	}
-	return p.dropSecrets(h.site, h.Lock)
+	return p.dropSecrets(h.scope, h.Lock)
 }
 
 // usedDataDir returns a bundle's data folder if it holds more than hookpkg's own file, or else "".

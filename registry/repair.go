@@ -13,8 +13,8 @@ import (
 )
 
 // Repairs returns the requests that make the files and settings of a scope, or
-// of all three if it is empty, agree with the locks. It fetches the locked
-// commits of those bundles alone that lack a file. Where a fetch fails or a
+// of all three if it is empty, agree with the locks. It fetches a locked
+// commit only if the bundle lacks a file. Where a fetch fails or a
 // lock is damaged, the requests for the other bundles come with the error.
 func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests []Request, failure error) {
 	all, err := r.Installed(scope)
@@ -49,7 +49,7 @@ func (i *Installed) gone() bool {
 
 func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*Bundle, error) {
 	disk, _, err := tree.Scan(installed.path("."))
-	if _, whole := stockOnDisk(installed.Lock, disk); whole || err != nil {
+	if _, whole := lockedFiles(installed.Lock, disk); whole || err != nil {
 		return nil, err
 	}
 	return r.locked(ctx, installed)
@@ -63,7 +63,7 @@ type repair struct {
 func (r repair) scope() settings.Source { return r.Target.Scope }
 
 func (r repair) plan(p *planner) error {
-	h, err := p.examine(r.Target.Scope, r.Name)
+	h, err := p.readBundle(r.Target.Scope, r.Name)
 	switch {
 	case err != nil:
 		return err
@@ -72,9 +72,9 @@ func (r repair) plan(p *planner) error {
 	case h.Err != nil:
 		return message.Refusef("%w; %s", h.Err, h.lockAdvice())
 	}
-	stock, whole := stockOnDisk(h.Lock, h.disk)
+	pluginFiles, whole := lockedFiles(h.Lock, h.disk)
 	if !whole {
-		if stock, err = r.fetchedStock(h); err != nil {
+		if pluginFiles, err = r.fetchedFiles(h); err != nil {
 			return err
 		}
 	}
@@ -83,28 +83,28 @@ func (r repair) plan(p *planner) error {
 	for _, handler := range wanted(h.Target.Store, h.Lock) {
 		to.Handlers = append(to.Handlers, locked(handler, handler.Node))
 	}
-	_, err = p.configure(h, Repairs, &to, stock, nil, h.options())
+	_, err = p.configure(h, Repairs, &to, pluginFiles, nil, h.options())
 	return err
 }
 
-// fetchedStock returns the source's files, if they are the ones that the lock vouches for.
-func (r repair) fetchedStock(h *holding) (tree.Files, error) {
+// fetchedStock returns the source's files, if they are the ones that the lock records.
+func (r repair) fetchedFiles(h *bundleState) (tree.Files, error) {
 	if r.bundle == nil {
 		return nil, errMeanwhile
 	}
-	fetched, stock, err := r.bundle.lock(h.Target, h.Name)
+	fetched, pluginFiles, err := r.bundle.lock(h.Target, h.Name)
 	if err != nil {
 		return nil, err
 	}
 	switch differing := differingFiles(h.Lock, fetched); {
 	case len(differing) == 0:
-		return stock, nil
+		return pluginFiles, nil
 	case h.Lock.Commit == "":
 		return nil, message.Refusef("%s has changed since %s was installed, so the locked files cannot be restored; "+
-			"hookpkg update %[2]s installs the present ones", h.Lock.Source, h.Name)
+			"run 'hookpkg update %[2]s' to install the current ones", h.Lock.Source, h.Name)
 	default:
-		return nil, message.Refusef("%s is refused: %s of commit %.12s does not match the digest in %s; "+
-			"restore the lock from git, or run hookpkg update %[1]s --force",
+		return nil, message.Refusef("cannot repair %s: %s in commit %.12s does not match the digest in %s; "+
+			"restore the lock from git, or run 'hookpkg update %[1]s --force'",
 			h.Name, differing[0], h.Lock.Commit, h.path(plugin.LockFile))
 	}
 }

@@ -68,7 +68,7 @@ func (v *vault) format() []byte {
 
 // keepSecrets plans to save sensitive values, and returns the keys whose values
 // change and those that are left without one.
-func (p *planner) keepSecrets(s *site, lock *plugin.Lock, secrets map[string]string) (changed, unset []string, err error) {
+func (p *planner) keepSecrets(s *scopePlan, lock *plugin.Lock, secrets map[string]string) (changed, unset []string, err error) {
 	if len(lock.Secrets) == 0 {
 		return nil, nil, nil
 	}
@@ -94,7 +94,7 @@ func (p *planner) keepSecrets(s *site, lock *plugin.Lock, secrets map[string]str
 }
 
 // dropSecrets plans to delete a bundle's sensitive values, unless another store uses them.
-func (p *planner) dropSecrets(s *site, lock *plugin.Lock) error {
+func (p *planner) dropSecrets(s *scopePlan, lock *plugin.Lock) error {
 	if lock == nil || len(lock.Secrets) == 0 || p.config.Paths.Config == "" {
 		return nil
 	}

@@ -14,36 +14,36 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// transition plans to make a holding what a lock says, with these files of its
-// plugin; or, for a nil lock, nothing. It completes the lock's record of what
-// was created. The result is nil if all is that way already.
-func (p *planner) transition(h *holding, action Action, to *plugin.Lock, stock tree.Files) (*Change, error) {
+// transition plans to make a bundle match a lock and these files of its plugin or,
+// for a nil lock, to remove it. It completes the lock's record of what was created.
+// The result is nil if there is nothing to change.
+func (p *planner) transition(h *bundleState, action Action, to *plugin.Lock, pluginFiles tree.Files) (*Change, error) {
 	st := &step{name: h.Name, from: h.Lock, to: to}
 	c := &Change{Action: action, Name: h.Name, Target: h.Target, From: h.Lock, To: to}
-	if err := p.settle(h, st, c); err != nil {
+	if err := p.planAroundFiles(h, st, c); err != nil {
 		return nil, err
 	}
 	if to != nil {
-		p.recordFolders(h.site, to)
-		st.restock(h.disk, stock)
+		p.recordFolders(h.scope, to)
+		st.stageFiles(h.disk, pluginFiles)
 	}
 	if action == Repairs {
 		st.obsolete = unknownFiles(h)
 	}
 	c.Files = st.fileChanges(h.disk)
 
-	h.site.locks[h.Name] = to
+	h.scope.locks[h.Name] = to
 	if to != nil && len(c.Handlers)+len(st.put)+len(st.obsolete) == 0 && c.Link == "" {
 		return nil, nil
 	}
-	h.site.steps, p.plan.Changes = append(h.site.steps, st), append(p.plan.Changes, c)
+	h.scope.steps, p.plan.Changes = append(h.scope.steps, st), append(p.plan.Changes, c)
 	return c, nil
 }
 
-// settle plans all of a step but for the files that it stages. That is also all
-// that is left to plan for a step that was interrupted.
-func (p *planner) settle(h *holding, st *step, c *Change) error {
-	if err := p.rewrite(h, st, c); err != nil {
+// planAroundFiles plans all of a step except for the files that it stages. That is
+// also all that is left to plan for a step that was interrupted.
+func (p *planner) planAroundFiles(h *bundleState, st *step, c *Change) error {
+	if err := p.planSettings(h, st, c); err != nil {
 		return err
 	}
 	if st.to != nil {
@@ -55,16 +55,16 @@ func (p *planner) settle(h *holding, st *step, c *Change) error {
 		}
 		st.obsolete = withoutParentsOf(st.obsolete, still)
 	}
-	switch state, linked := h.site.linkState(h.Name), st.to != nil && st.to.Linked; {
+	switch state, linked := h.scope.linkState(h.Name), st.to != nil && st.to.Linked; {
 	case linked && state == linkTaken:
-		p.warn("%s is not the link of %s, so that bundle's skills, commands and servers do not load", h.site.linkPath(h.Name), h.Name)
+		p.warn("%s is not a link to the bundle %s, so its skills, commands and servers will not load", h.scope.linkPath(h.Name), h.Name)
 	case linked != (state == linkOurs):
-		st.link, st.unlink, c.Link = linked, !linked, h.site.linkPath(h.Name)
+		st.link, st.unlink, c.Link = linked, !linked, h.scope.linkPath(h.Name)
 	}
 	return nil
 }
 
-// withoutParentsOf spares the paths at which a file gives way to a folder.
+// withoutParentsOf leaves out the paths at which a folder replaces a file.
 func withoutParentsOf(names []string, files map[string]fingerprint) []string {
 	folders := map[string]bool{}
 	for name := range files {
@@ -75,9 +75,9 @@ func withoutParentsOf(names []string, files map[string]fingerprint) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return folders[name] })
 }
 
-func unknownFiles(h *holding) (names []string) {
-	for name, flaw := range compareFiles(h.Lock, h.disk) {
-		if flaw == fileUnknown {
+func unknownFiles(h *bundleState) (names []string) {
+	for name, status := range compareFiles(h.Lock, h.disk) {
+		if status == fileUnknown {
 			names = append(names, name)
 		}
 	}
@@ -85,8 +85,8 @@ func unknownFiles(h *holding) (names []string) {
 	return withoutParentsOf(names, fingerprints(h.Lock))
 }
 
-// rewrite plans the settings file and parked.json.
-func (p *planner) rewrite(h *holding, st *step, c *Change) error {
+// planSettings plans the settings file and parked.json.
+func (p *planner) planSettings(h *bundleState, st *step, c *Change) error {
 	store := h.Target.Store
 	// A handler whose new version differs only in fields unknown to hookpkg is still written again.
 	written := map[string]bool{}
@@ -105,7 +105,7 @@ func (p *planner) rewrite(h *holding, st *step, c *Change) error {
 		return err
 	}
 	if st.to != nil {
-		st.to.Created.Containers = p.inherit(h.site, st.to, append(made, left...))
+		st.to.Created.Containers = p.inherit(h.scope, st.to, append(made, left...))
 	}
 	for _, change := range paired.changes {
 		c.Handlers = append(c.Handlers, HandlerChange{shown(store, change.Old), shown(store, change.New), change.Parked})
@@ -119,7 +119,7 @@ func (p *planner) rewrite(h *holding, st *step, c *Change) error {
 
 // containersOf returns what a step may prune from the settings file. Without a
 // lock, that is no more than the events that it empties.
-func containersOf(h *holding, st *step) (created []settings.Created) {
+func containersOf(h *bundleState, st *step) (created []settings.Created) {
 	if st.from != nil {
 		for _, c := range st.from.Created.Containers {
 			created = append(created, settings.Created(c))
@@ -133,7 +133,7 @@ func containersOf(h *holding, st *step) (created []settings.Created) {
 }
 
 // inherit returns the created containers that hold a lock's handlers, whoever made them.
-func (p *planner) inherit(s *site, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
+func (p *planner) inherit(s *scopePlan, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
 	for _, c := range p.editor(s).Creations(s.readable()).Containers {
 		created = append(created, settings.Created(c))
 	}
@@ -149,22 +149,22 @@ func (p *planner) inherit(s *site, lock *plugin.Lock, created []settings.Created
 }
 
 // recordFolders is inherit for what is created outside the settings file.
-func (p *planner) recordFolders(s *site, lock *plugin.Lock) {
+func (p *planner) recordFolders(s *scopePlan, lock *plugin.Lock) {
 	known := p.editor(s).Creations(s.readable())
 	lock.Created.Folder = known.Folder || absent(s.folder())
 	lock.Created.Skills = lock.Linked && (known.Skills || absent(s.skills()))
 	lock.Created.Excluded = known.Excluded || s.Scope == settings.Local && absent(s.File) && len(p.ignored(s.File)) == 0
 }
 
-func (p *planner) editor(s *site) settings.Editor {
+func (p *planner) editor(s *scopePlan) settings.Editor {
 	return settings.Editor{Target: s.Target, Notes: p.config.Notes}
 }
 
-// restock stages the files that the bundle's folder lacks.
-func (st *step) restock(disk, stock tree.Files) {
+// stageFiles stages the files that the bundle's folder lacks.
+func (st *step) stageFiles(disk, pluginFiles tree.Files) {
 	st.put = generated(st.to)
-	for name, file := range stock {
-		st.put[stockPrefix+name] = file
+	for name, file := range pluginFiles {
+		st.put[pluginPrefix+name] = file
 	}
 	maps.DeleteFunc(st.put, func(name string, want tree.File) bool {
 		have, exists := disk[name]

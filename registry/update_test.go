@@ -119,8 +119,8 @@ func TestRepairMendsEachDrift(t *testing.T) {
 		"run: the file is missing":                   lay(folder+"run", ""),
 		".gitattributes: the file was edited":        lay(folder+".gitattributes", "* text"),
 		"g: the link to the bundle's skills":         lay(".claude/skills", ""),
-		"a handler of PreToolUse is missing":         lay(settingsFile, ""),
-		"a handler of PreToolUse was edited":         func() { w.edit(settingsFile, "guard.sh", "other.sh") },
+		"a handler for PreToolUse is missing":        lay(settingsFile, ""),
+		"a handler for PreToolUse was edited":        func() { w.edit(settingsFile, "guard.sh", "other.sh") },
 		"guard.sh: the file is no longer executable": func() { w.must(os.Chmod(w.path(folder+"plugin/hooks/guard.sh"), 0o644)) },
 		"it has handlers of this bundle, which has n": func() {
 			w.edit(settingsFile, "\n        ]", `, {"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hookpkg/gone/run true"}`+"\n        ]")
@@ -201,7 +201,7 @@ func TestLocalBundleOfMovedProject(t *testing.T) {
 	w.must(os.Rename(w.project, w.project+" moved"))
 	w.project += " moved"
 	w.config.Paths.Start = w.project
-	w.wantDrift("former folder")
+	w.wantDrift("old path")
 	_, err := w.repair()
 	w.must(err)
 	if got := w.run(); got != "ran\n" || len(w.hooks()) != 1 {

@@ -27,19 +27,19 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 		return []Drift{installed.lockDrift()}, nil
 	}
 
-	h := &holding{Installed: installed, site: &site{Target: target}}
+	h := &bundleState{Installed: installed, scope: &scopePlan{Target: target}}
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
 	drift := append(h.fileDrift(), h.committedLitter(ctx)...)
-	if state := h.site.linkState(h.Name); h.Lock.Linked && state != linkOurs {
-		drift = append(drift, h.drift(h.site.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
+	if state := h.scope.linkState(h.Name); h.Lock.Linked && state != linkOurs {
+		drift = append(drift, h.drift(h.scope.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
 	}
 	if dropped := h.droppedDrift(); dropped != nil {
 		return append(drift, dropped...), nil
 	}
 	if err := r.newPlanner(ctx).readHandlers(h); errors.Is(err, settings.ErrRefused) {
-		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File)).mended(byEditing)), nil
+		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File)).withRemedy(byEditing)), nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -53,11 +53,11 @@ func (i *Installed) lockDrift() Drift {
 	switch {
 	case absent(i.path(".")):
 		return i.drift(i.Target.File, "it has handlers of this bundle, which has no lock and no folder").
-			mended("'hookpkg install' takes out handlers that have no bundle.")
+			withRemedy("'hookpkg install' takes out handlers that have no bundle.")
 	case errors.Is(i.Err, fs.ErrNotExist):
-		return i.drift(lock, "the bundle has no lock").mended(remedy)
+		return i.drift(lock, "the bundle has no lock").withRemedy(remedy)
 	}
-	return i.drift(lock, "the lock cannot be used: %s", withoutPath(i.Err, lock)).mended(remedy)
+	return i.drift(lock, "the lock cannot be used: %s", withoutPath(i.Err, lock)).withRemedy(remedy)
 }
 
 func (i *Installed) lockAdvice() string {
@@ -71,7 +71,7 @@ func (i *Installed) droppedDrift() []Drift {
 		return nil
 	}
 	fault := file.Dropped()
-	return []Drift{i.drift(file.Path, "the client ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).mended(byEditing)}
+	return []Drift{i.drift(file.Path, "the client ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)}
 }
 
 func withoutPath(err error, path string) string {
@@ -80,7 +80,7 @@ func withoutPath(err error, path string) string {
 
 // committedLitter finds bytecode that came through git. Python would run it in
 // place of the script that the lock vouches for.
-func (h *holding) committedLitter(ctx context.Context) (drift []Drift) {
+func (h *bundleState) committedLitter(ctx context.Context) (drift []Drift) {
 	var files []string
 	for _, name := range h.litter {
 		if strings.HasSuffix(name, ".pyc") {
@@ -91,7 +91,7 @@ func (h *holding) committedLitter(ctx context.Context) (drift []Drift) {
 		states, _ := git.States(ctx, root, files) // where git cannot say, nothing came through it
 		for _, file := range files {
 			if states[file].Tracked() {
-				drift = append(drift, h.drift(file, "the file is committed and is not in the lock").mended("Delete committed bytecode with git rm."))
+				drift = append(drift, h.drift(file, "the file is committed and is not in the lock").withRemedy("Delete committed bytecode with git rm."))
 			}
 		}
 	}
@@ -107,7 +107,7 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	}
 	b, err := r.locked(ctx, installed)
 	if errors.Is(err, settings.ErrRefused) || errors.Is(err, ErrUsage) || errors.Is(err, git.ErrNoObject) {
-		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err).mended(byUpdate)}, nil
+		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err).withRemedy(byUpdate)}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -121,10 +121,10 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	}
 	var drift []Drift
 	for _, name := range differingFiles(lock, fetched) {
-		drift = append(drift, installed.drift(installed.path(stockPrefix+name), "the file's entry in the lock differs from %s", against).mended(byUpdate))
+		drift = append(drift, installed.drift(installed.path(pluginPrefix+name), "the file's entry in the lock differs from %s", against).withRemedy(byUpdate))
 	}
 	for _, part := range differingParts(installed.Target.Store, lock, fetched) {
-		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against).mended(byUpdate))
+		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against).withRemedy(byUpdate))
 	}
 	return drift, nil
 }
@@ -135,7 +135,7 @@ func differingFiles(a, b *plugin.Lock) []string {
 	first, second := fingerprints(a), fingerprints(b)
 	for _, prints := range []map[string]fingerprint{first, second} {
 		for name := range prints {
-			if inPlugin, ok := strings.CutPrefix(name, stockPrefix); ok && first[name] != second[name] {
+			if inPlugin, ok := strings.CutPrefix(name, pluginPrefix); ok && first[name] != second[name] {
 				differing[inPlugin] = true
 			}
 		}

@@ -63,7 +63,7 @@ func (p *planner) warnOfTeammates(c *Change) {
 	if runtime.GOOS == "windows" {
 		p.warn("%s: git records no execute bits on Windows; for teammates on other systems, add its launcher and scripts with git add --chmod=+x", c.Name)
 	}
-	s := &site{Target: c.Target}
+	s := &scopePlan{Target: c.Target}
 	paths := []string{s.File}
 	if c.To.Linked {
 		paths = append(paths, s.linkPath(c.Name))
@@ -82,7 +82,7 @@ func (p *planner) warnOfTeammates(c *Change) {
 }
 
 // unignoring returns the lines of a .gitignore that let a project's bundles through.
-func unignoring(s *site, ignored []string) string {
+func unignoring(s *scopePlan, ignored []string) string {
 	if slices.Contains(ignored, s.File) {
 		return "the lines !.claude/, !.claude/settings.json, !.claude/hookpkg/ and !.claude/hookpkg/**"
 	}

@@ -27,18 +27,18 @@ func refuseFault(fault *schema.Fault, message string) error {
 	return refuse("%s", message)
 }
 
-// A Draft is one settings file in memory. Edits change only the bytes that they
-// must, and touch no disk. A handler taken from a draft stays valid across its edits.
+// A Draft is one settings file in memory. Edits change as few bytes as possible,
+// and write nothing to disk. A handler taken from a draft stays valid across its edits.
 type Draft struct {
 	file   *textfile.File
 	root   *jsondoc.Node // nil while the file is missing or blank
 	absent bool
 
 	edits    []textfile.Edit
-	versions map[*textfile.File]int // for a text whose nodes are held: how many edits led to it
+	versions map[*textfile.File]int // for each text whose nodes are tracked, how many edits led to it
 	grown    bool                   // something was added or replaced
 
-	parked []parking // handlers that stand in the text only for the time of the draft
+	parked []parking // disabled handlers, which are in the text until Result takes them out
 	stale  bool      // parked.json also lists a handler that is back in the file
 	saved  Saved     // what the draft started from
 	dirty  bool
@@ -78,17 +78,17 @@ func (d *Draft) parse(path string, raw []byte) error {
 		case errors.Is(err, jsondoc.ErrTooDeep):
 			return err
 		case err != nil:
-			return refuse("%w; the file is left as it is (hookpkg lint shows the place)", err)
+			return refuse("%w; the file was not changed ('hookpkg lint' shows the problem)", err)
 		case root.Kind != jsondoc.Object:
-			return refuse("%s: settings must be an object, and this is %s", root.Pos(), root.Kind)
+			return refuse("%s: settings must be an object, not %s", root.Pos(), root.Kind)
 		}
 	}
 	d.file, d.root = file, root
 	return nil
 }
 
-// Result returns what to save. It refuses a file that the client would drop,
-// unless it did so before and the edits have only taken things out.
+// Result returns what to save. It refuses a file that Claude Code would ignore,
+// unless that was already so and the edits have only removed things.
 func (d *Draft) Result() (Saved, error) {
 	if !d.dirty {
 		return d.saved, nil
@@ -102,10 +102,10 @@ func (d *Draft) Result() (Saved, error) {
 	dropped := func(file *textfile.File) *schema.Fault { return schema.SettingsFormat.Parse(file).Dropped() }
 	if fault := dropped(final.file); fault != nil {
 		if dropped(textfile.Decode(d.file.Path, d.saved.Settings)) == nil {
-			return Saved{}, refuseFault(fault, fmt.Sprintf("after this edit the client would ignore all of %s: %s", d.file.Path, fault.Message))
+			return Saved{}, refuseFault(fault, fmt.Sprintf("after this edit Claude Code would ignore all of %s: %s", d.file.Path, fault.Message))
 		}
 		if d.grown {
-			return Saved{}, refuseFault(fault, "the client ignores this whole file: "+fault.Error())
+			return Saved{}, refuseFault(fault, "Claude Code ignores this whole file: "+fault.Error())
 		}
 	}
 	return Saved{final.file.Encoding.Encode(final.file.Text), parked}, nil
@@ -119,7 +119,7 @@ func (d *Draft) apply(edits ...textfile.Edit) error {
 	if err := d.parse(d.file.Path, raw); err != nil {
 		return err
 	}
-	// From the end, so that each is as true after those before it as it was alone.
+	// Last first, so that no edit moves the offsets of those after it in the list.
 	slices.SortFunc(edits, func(a, b textfile.Edit) int { return b.Start - a.Start })
 	d.edits, d.absent, d.dirty = append(d.edits, edits...), false, true
 	return nil
@@ -131,13 +131,13 @@ func (d *Draft) grow(edit textfile.Edit) error {
 	return d.apply(edit)
 }
 
-// hold lets locate follow the nodes of the present text through later edits.
-func (d *Draft) hold() { d.versions[d.file] = len(d.edits) }
+// track lets locate follow the nodes of the current text through later edits.
+func (d *Draft) track() { d.versions[d.file] = len(d.edits) }
 
-// locate returns the value that a held node has become, or nil if it was removed.
+// locate returns the value that a tracked node has become, or nil if it was removed.
 func (d *Draft) locate(n *jsondoc.Node) *jsondoc.Node {
-	version, held := d.versions[n.File]
-	if !held {
+	version, tracked := d.versions[n.File]
+	if !tracked {
 		return nil
 	}
 	offset := n.Start
@@ -161,7 +161,7 @@ func (d *Draft) locate(n *jsondoc.Node) *jsondoc.Node {
 	return at
 }
 
-// container returns the object or list at path, and makes it and the objects above it where need be.
+// container returns the object or list at path, creating it and its parents if needed.
 func (d *Draft) container(path []string, kind jsondoc.Kind) (*jsondoc.Node, []Created, error) {
 	var created []Created
 	n := d.root.Find(path...)
@@ -230,7 +230,7 @@ func (d *Draft) pruneRoot(was string) error {
 	return err
 }
 
-// shadows reports whether removing a member would bring an earlier one with its key to life.
+// shadows reports whether removing a member would make an earlier one with the same key take effect.
 func shadows(n *jsondoc.Node) bool {
 	return n.Parent.Is(jsondoc.Object) &&
 		slices.ContainsFunc(n.Parent.Children[:n.Index], func(earlier *jsondoc.Node) bool { return earlier.Key == n.Key })

@@ -126,7 +126,7 @@ func (e Editor) notePaths() (paths []string) {
 	}
 	sum := sha256.Sum256([]byte(target))
 	for _, dir := range e.Notes {
-		if info, err := os.Lstat(dir); err == nil && info.IsDir() && isOwn(info) {
+		if info, err := (vfs.FS{}).Lstat(dir); err == nil && info.IsDir() && isOwn(info) {
 			paths = append(paths, filepath.Join(dir, fmt.Sprintf("created-%x.json", sum[:8])))
 		}
 	}

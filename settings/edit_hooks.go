@@ -10,9 +10,9 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// Handlers returns the handlers that stand in a group, in order, parked ones too.
+// Handlers returns the handlers that are in a group, in order, including parked ones.
 func (d *Draft) Handlers() []*schema.Handler {
-	d.hold()
+	d.track()
 	return handlersIn(d.root)
 }
 
@@ -37,7 +37,7 @@ func (d *Draft) AddGroup(event string, group any, more ...any) ([]Created, error
 	if err := d.grow(list.Append(group)); err != nil || len(more) == 0 {
 		return created, err
 	}
-	// Once the list has an item, the others all go in at one place: in one edit, not one parse each.
+	// Once the list has an item, the others all go in at one offset, so one edit and one parse will do.
 	list = d.root.Find("hooks", event)
 	var edit textfile.Edit
 	var text strings.Builder
@@ -73,7 +73,7 @@ func (d *Draft) RemoveHandler(handlers ...*schema.Handler) error {
 			nodes[i] = n
 			losing[n.Parent]++
 		}
-		// Only the removal of a last item overlaps its neighbour's, so that one waits a round.
+		// Only the removal of a last item overlaps its neighbour's, so that one waits for the next round.
 		var edits []textfile.Edit
 		var waiting []*schema.Handler
 		for i, n := range nodes {

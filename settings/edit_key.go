@@ -28,7 +28,7 @@ func ParseKey(text string) (Key, error) {
 	}
 }
 
-// rejoin takes env.a.b for env."a.b", whose quotes a shell removes: below an
+// rejoin reads env.a.b as env."a.b", since a shell removes the quotes. Below an
 // entry that cannot hold keys, dots can only be part of its name.
 func (k Key) rejoin() Key {
 	for i := 2; i < len(k); i++ {

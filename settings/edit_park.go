@@ -24,13 +24,13 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	out := stillOut(entries, handlersIn(d.root))
+	out := stillParked(entries, handlersIn(d.root))
 	for _, entry := range out {
 		n, err := d.restore(entry)
 		if err != nil {
 			return err
 		}
-		d.hold()
+		d.track()
 		d.parked = append(d.parked, parking{n, entry.ID})
 	}
 	d.saved.Parked, d.dirty, d.grown, d.stale = raw, false, false, len(out) < len(entries)
@@ -82,7 +82,7 @@ func (d *Draft) park() ([]byte, error) {
 			continue
 		}
 		n := d.locate(h.Node)
-		entry := parkedEntry{ID: id, Event: h.Event, Group: json.RawMessage(jsondoc.Compact(alone(n))), GroupIndex: h.Group.Index}
+		entry := parkedEntry{ID: id, Event: h.Event, Group: json.RawMessage(jsondoc.Compact(groupOfOne(n))), GroupIndex: h.Group.Index}
 		entry.Copies = countSame(staying, h)
 		entry.Cut, n = widestCut(n)
 		edit, cutting := n.Cut()
@@ -96,8 +96,8 @@ func (d *Draft) park() ([]byte, error) {
 	return formatParked(entries), nil
 }
 
-// alone returns a handler's group without its other handlers.
-func alone(handler *jsondoc.Node) jsondoc.Ordered {
+// groupOfOne returns a handler's group without its other handlers.
+func groupOfOne(handler *jsondoc.Node) jsondoc.Ordered {
 	var group jsondoc.Ordered
 	for _, member := range handler.Parent.Parent.Members() {
 		var value any = member
@@ -162,14 +162,14 @@ func (d *Draft) restore(e parkedEntry) (*jsondoc.Node, error) {
 // groupFor returns the index of the group that a handler came from, or of
 // another with its matcher, or -1.
 func (d *Draft) groupFor(e parkedEntry) int {
-	fits := func(group *jsondoc.Node) bool {
+	matches := func(group *jsondoc.Node) bool {
 		return group.Get("hooks").Is(jsondoc.Array) && reflect.DeepEqual(group.Get("matcher").Value(), e.group.Get("matcher").Value())
 	}
 	groups := d.root.Get("hooks").Get(e.Event)
-	if groups.Is(jsondoc.Array) && fits(groups.Find(strconv.Itoa(e.GroupIndex))) {
+	if groups.Is(jsondoc.Array) && matches(groups.Find(strconv.Itoa(e.GroupIndex))) {
 		return e.GroupIndex
 	}
-	return slices.IndexFunc(groups.Items(), fits)
+	return slices.IndexFunc(groups.Items(), matches)
 }
 
 func (d *Draft) restoreGroup(e parkedEntry) (*jsondoc.Node, error) {

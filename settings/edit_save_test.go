@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
-	"github.com/hookpkg/hookpkg/internal/safefile"
+	"github.com/hookpkg/hookpkg/internal/txn"
 )
 
 // localEditor returns an editor of the local file of a new repository that holds these files.
@@ -136,7 +136,7 @@ func TestDisableGivesWayToAnotherWriter(t *testing.T) {
 	_, err := e.editParked(t.Context(), func(d *Draft) error {
 		return errors.Join(os.WriteFile(e.File, []byte(oneHook+"\n"), 0o666), setParked("a", true)(d))
 	})
-	if _, statErr := os.Stat(e.Store.Dir); !errors.Is(err, safefile.ErrChanged) || statErr == nil {
+	if _, statErr := os.Stat(e.Store.Dir); !errors.Is(err, txn.ErrChanged) || statErr == nil {
 		t.Errorf("got %v and a store (%v); want ErrChanged and no store", err, statErr)
 	}
 }
@@ -165,7 +165,7 @@ func TestParkedFileThatCannotBeUsed(t *testing.T) {
 		"<<<<<<< HEAD\n":                "merge conflict",
 		`{"version": 2}`:                "upgrade hookpkg",
 		`{"handlers": []}`:              `lacks "version"`,
-		`{"version":1,"handlers":[{}]}`: "p.json:1:26: this is no parked handler",
+		`{"version":1,"handlers":[{}]}`: "p.json:1:26: this is not a valid disabled handler",
 	} {
 		if _, err := parseParked("p.json", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, want)

@@ -15,7 +15,7 @@ import (
 
 // Set gives a key the value that text stands for under the key's schema.
 func (d *Draft) Set(key Key, text string) ([]Created, error) {
-	value, err := typed(key, schema.LookupSetting(key), text)
+	value, err := parseValue(key, schema.LookupSetting(key), text)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (d *Draft) Unset(key Key) error {
 
 // Add appends an item to a list, unless the list has it.
 func (d *Draft) Add(key Key, text string) ([]Created, error) {
-	item, err := typedItem(key, text)
+	item, err := parseItem(key, text)
 	if err != nil {
 		return nil, err
 	}
@@ -60,13 +60,13 @@ func (d *Draft) Add(key Key, text string) ([]Created, error) {
 
 // Drop removes each copy of an item from a list.
 func (d *Draft) Drop(key Key, text string) error {
-	item, err := typedItem(key, text)
+	item, err := parseItem(key, text)
 	if err != nil {
 		return err
 	}
 	list := d.root.Find(key...)
 	if indexOf(list, item) < 0 {
-		return refuse("%s in %s does not hold %s%s", key, d.file.Path, jsondoc.Inline(item), suggest.DidYouMean(text, list.Strings()))
+		return refuse("%s in %s does not contain %s%s", key, d.file.Path, jsondoc.Inline(item), suggest.DidYouMean(text, list.Strings()))
 	}
 	for i := indexOf(list, item); i >= 0 && err == nil; i = indexOf(list, item) {
 		err = d.apply(list.Children[i].Remove())
@@ -75,7 +75,7 @@ func (d *Draft) Drop(key Key, text string) error {
 	return err
 }
 
-// write applies an edit that puts a value at key, and refuses a value of which the client would lose anything.
+// write applies an edit that puts a value at key, and refuses a value that Claude Code would ignore in whole or in part.
 func (d *Draft) write(edit textfile.Edit, key Key) error {
 	if err := d.grow(edit); err != nil {
 		return err
@@ -99,15 +99,15 @@ func indexOf(list, item *jsondoc.Node) int {
 
 func equal(a, b *jsondoc.Node) bool { return reflect.DeepEqual(a.Value(), b.Value()) }
 
-func typedItem(key Key, text string) (*jsondoc.Node, error) {
+func parseItem(key Key, text string) (*jsondoc.Node, error) {
 	if !schema.LookupSetting(key).Allows(jsondoc.Array) {
-		return nil, refuse("%s is not a list: use set or unset", key)
+		return nil, refuse("%s is not a list; use 'config set' or 'config unset'", key)
 	}
-	return typed(key, schema.LookupSetting(append(slices.Clip(key), "0")), text)
+	return parseValue(key, schema.LookupSetting(append(slices.Clip(key), "0")), text)
 }
 
-// typed reads text as JSON where the setting allows that type, and as a string otherwise.
-func typed(key Key, setting schema.Setting, text string) (*jsondoc.Node, error) {
+// parseValue reads text as JSON where the setting allows that type, and as a string otherwise.
+func parseValue(key Key, setting schema.Setting, text string) (*jsondoc.Node, error) {
 	if !utf8.ValidString(text) {
 		return nil, refuse("the value for %s is not valid UTF-8", key)
 	}
@@ -118,7 +118,7 @@ func typed(key Key, setting schema.Setting, text string) (*jsondoc.Node, error) 
 	case err != nil && !takesText && strings.ContainsAny(text[:min(len(text), 1)], "[{"):
 		return nil, refuse("%w", err)
 	case !takesText && setting.Allows(jsondoc.Array) && !setting.Allows(jsondoc.Bool):
-		return nil, refuse("%s is a list: use add for one item, or give the whole list as JSON", key)
+		return nil, refuse("%s is a list; use 'config add' for one item, or give the whole list as JSON", key)
 	}
 	return jsondoc.ParseStrict(&textfile.File{Text: []byte(jsondoc.Compact(text))})
 }

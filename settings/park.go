@@ -32,11 +32,11 @@ func (c *Config) addParked() error {
 		if i := slices.IndexFunc(c.Layers, func(l *Layer) bool { return l.Path == target.File }); i >= 0 {
 			layer = c.Layers[i]
 		}
-		for _, entry := range stillOut(entries, handlersIn(layer.Root)) {
+		for _, entry := range stillParked(entries, handlersIn(layer.Root)) {
 			c.Hooks = append(c.Hooks, &Hook{
 				Handler: entry.handler(),
 				ID:      entry.ID, Source: target.Scope, Layer: layer,
-				Status: Parked, Reason: "taken out by hookpkg disable; hookpkg enable puts it back",
+				Status: Parked, Reason: "turned off by 'hookpkg disable'; 'hookpkg enable' turns it back on",
 			})
 		}
 	}
@@ -66,7 +66,7 @@ func (e Editor) SetParked(ctx context.Context, c *Config, hooks []*Hook, parked 
 			case nth < len(copies):
 				chosen[i] = copies[nth]
 			case h.Dropped != nil:
-				return refuse("%s: the handler stands in no group of an event, and does not run; hookpkg lint says how to mend it", h.Pos())
+				return refuse("%s: this handler is not in a matcher group under an event, so it does not run; 'hookpkg lint' shows how to fix it", h.Pos())
 			default:
 				return fmt.Errorf("%s: %w", e.File, txn.ErrChanged)
 			}

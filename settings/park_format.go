@@ -15,7 +15,7 @@ const ParkedFile = "parked.json"
 
 const parkedVersion = 1
 
-// A cutLevel says how much left the settings file with a handler.
+// A cutLevel says how much was cut from the settings file together with a handler.
 type cutLevel string
 
 const (
@@ -26,7 +26,7 @@ const (
 )
 
 // A parkedEntry is one handler. ID, Event and Group say what it is, and Copies
-// whether it is still out; the rest only serves to put the same bytes back in the same place.
+// whether it is still disabled; the rest only serves to put the same bytes back in the same place.
 type parkedEntry struct {
 	ID         string          `json:"id,omitempty"` // the one that it had in the listing
 	Event      string          `json:"event"`
@@ -43,10 +43,10 @@ func (e parkedEntry) handler() *schema.Handler {
 	return schema.NewHandler(e.Event, e.group, e.group.Find("hooks", "0"))
 }
 
-// stillOut returns the entries whose handlers are not among those of the settings
+// stillParked returns the entries whose handlers are not among those of the settings
 // file. One is in both after a kill between the two writes, or a checkout of the
-// settings file alone; the client runs it then, so it is not disabled.
-func stillOut(entries []parkedEntry, present []*schema.Handler) []parkedEntry {
+// settings file alone; Claude Code runs it then, so it is not disabled.
+func stillParked(entries []parkedEntry, present []*schema.Handler) []parkedEntry {
 	var out []parkedEntry
 	var back []*schema.Handler
 	for _, entry := range entries {
@@ -71,14 +71,14 @@ func parseParked(path string, raw []byte) ([]parkedEntry, error) {
 	case root.Get("version").Float() > parkedVersion:
 		return nil, fmt.Errorf("%s: a newer hookpkg wrote this file, in format %s; upgrade hookpkg", path, root.Get("version").Text)
 	case root.Get("version").Float() != parkedVersion || !root.Get("handlers").Is(jsondoc.Array):
-		return nil, fmt.Errorf(`%s: it lacks "version": %d or the list "handlers"`, path, parkedVersion)
+		return nil, fmt.Errorf(`%s: the file lacks "version": %d or a "handlers" list`, path, parkedVersion)
 	}
 	var entries []parkedEntry
 	for _, n := range root.Get("handlers").Items() {
 		entry := parkedEntry{group: n.Get("group")}
 		err := json.Unmarshal([]byte(n.Raw()), &entry)
 		if err != nil || !n.Get("event").Is(jsondoc.String) || len(entry.group.Get("hooks").Items()) != 1 {
-			return nil, fmt.Errorf(`%s: this is no parked handler: it needs an "event", and a "group" with one handler`, n.Pos())
+			return nil, fmt.Errorf(`%s: this is not a valid disabled handler: it needs an "event" and a "group" with one handler`, n.Pos())
 		}
 		entries = append(entries, entry)
 	}

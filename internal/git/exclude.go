@@ -27,13 +27,13 @@ func Exclude(ctx context.Context, path string) (added bool, err error) {
 	old, err := textfile.ReadBytes(file)
 	switch {
 	case textfile.Absent(err):
-		return true, safefile.Create(file, line, 0o666)
+		return true, safefile.Write(file, nil, line, 0o666)
 	case err != nil || slices.ContainsFunc(slices.Collect(bytes.Lines(old)), func(l []byte) bool { return bytes.Equal(l, line) }):
 		return false, err
 	case len(old) > 0 && !bytes.HasSuffix(old, []byte("\n")):
-		return true, safefile.Replace(file, old, slices.Concat(line, old)) // the unfinished last line stays so
+		return true, safefile.Write(file, old, slices.Concat(line, old), 0) // the unfinished last line stays so
 	}
-	return true, safefile.Replace(file, old, slices.Concat(old, line))
+	return true, safefile.Write(file, old, slices.Concat(old, line), 0)
 }
 
 // Unexclude removes the line that Exclude adds, if it is there.
@@ -51,7 +51,7 @@ func Unexclude(path string) error {
 	}
 	kept := slices.DeleteFunc(slices.Collect(bytes.Lines(old)), func(l []byte) bool { return bytes.Equal(l, line) })
 	if text := bytes.Join(kept, nil); len(text) < len(old) {
-		return safefile.Replace(file, old, text)
+		return safefile.Write(file, old, append([]byte{}, text...), 0) // nil would delete the file
 	}
 	return nil
 }

@@ -50,16 +50,6 @@ func Write(path string, old, data []byte, perm fs.FileMode) error {
 	return err
 }
 
-// Create is Write for a file that must not exist yet.
-func Create(path string, data []byte, perm fs.FileMode) error {
-	return Write(path, nil, append([]byte{}, data...), perm)
-}
-
-// Replace is Write for a file that must exist.
-func Replace(path string, old, data []byte) error {
-	return Write(path, append([]byte{}, old...), append([]byte{}, data...), 0o600)
-}
-
 // RealPath resolves every symbolic link in path, whose end need not exist.
 func RealPath(path string) (string, error) {
 	given, missing := path, ""

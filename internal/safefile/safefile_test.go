@@ -30,11 +30,11 @@ func wantOnly(t *testing.T, path, content string) {
 func TestReplaceKeepsLinkAndMode(t *testing.T) {
 	root := testenv.TempDir(t)
 	target, link := filepath.Join(root, "dotfiles", "a.json"), filepath.Join(root, "link.json")
-	must(t, Create(target, []byte("old"), 0o600))
+	must(t, Write(target, nil, []byte("old"), 0o600))
 	must(t, os.Chmod(target, 0o664))
 	must(t, os.Symlink(filepath.Join("dotfiles", "a.json"), link))
 
-	must(t, Replace(link, []byte("old"), []byte("new")))
+	must(t, Write(link, []byte("old"), []byte("new"), 0))
 
 	wantOnly(t, target, "new")
 	if info, _ := os.Stat(target); info.Mode().Perm() != 0o664 {
@@ -50,7 +50,7 @@ func TestCreateAndRemoveThroughDanglingLink(t *testing.T) {
 	link := filepath.Join(root, "link.json")
 	must(t, os.Symlink(filepath.Join("dotfiles", "a.json"), link))
 
-	must(t, Create(link, []byte("x"), 0o666))
+	must(t, Write(link, nil, []byte("x"), 0o666))
 	wantOnly(t, filepath.Join(root, "dotfiles", "a.json"), "x")
 	must(t, Write(link, []byte("x"), nil, 0))
 
@@ -64,8 +64,8 @@ func TestCreateAndRemoveThroughDanglingLink(t *testing.T) {
 
 func TestSomeoneElsesEditIsKept(t *testing.T) {
 	for name, change := range map[string]func(string) error{
-		"create":  func(p string) error { return Create(p, []byte("ours"), 0o666) },
-		"replace": func(p string) error { return Replace(p, []byte("before"), []byte("ours")) },
+		"create":  func(p string) error { return Write(p, nil, []byte("ours"), 0o666) },
+		"replace": func(p string) error { return Write(p, []byte("before"), []byte("ours"), 0) },
 		"remove":  func(p string) error { return Write(p, []byte("before"), nil, 0) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -88,7 +88,7 @@ func TestPathThatLeadsNowhere(t *testing.T) {
 	const loop = "a symbolic link on this path leads back to itself"
 	for name, want := range map[string]string{"self": loop, "a": loop, "self/x": loop, "file/x": "part of this path is a file"} {
 		path := filepath.Join(dir, name)
-		if err := Create(path, nil, 0o666); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {
+		if err := Write(path, nil, []byte("x"), 0o666); err == nil || !strings.HasPrefix(err.Error(), path+": "+want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
@@ -15,54 +15,54 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// A holding is all that a site holds under one bundle's name, which may be nothing.
-type holding struct {
+// A bundleState is everything that a scope has under one bundle's name, which may be nothing.
+type bundleState struct {
 	*Installed
-	site *site
+	scope *scopePlan
 
 	disk   tree.Files // the bundle's folder
 	litter []string
 
-	draft     *settings.Draft
-	owned     []*schema.Handler // in the draft
-	strangers []*schema.Handler // that no bundle owns
+	draft   *settings.Draft
+	owned   []*schema.Handler // in the draft
+	unowned []*schema.Handler // that no bundle owns
 }
 
-func (p *planner) examine(scope settings.Source, name string) (*holding, error) {
-	s, err := p.site(scope)
+func (p *planner) readBundle(scope settings.Source, name string) (*bundleState, error) {
+	s, err := p.scopePlan(scope)
 	if err != nil {
 		return nil, err
 	}
 	if err := plugin.CheckName(name); err != nil {
 		return nil, message.Usagef("%w", err)
 	}
-	h := &holding{Installed: open(s.Target, name), site: s}
+	h := &bundleState{Installed: open(s.Target, name), scope: s}
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
 	return h, p.readHandlers(h)
 }
 
-func (h *holding) readFolder() (err error) {
-	if info, err := os.Lstat(h.path(".")); err == nil && !info.IsDir() {
-		return message.Refusef("%s is a link or a file, where a bundle's folder belongs; it is not followed", h.path("."))
+func (h *bundleState) readFolder() (err error) {
+	if info, err := (vfs.FS{}).Lstat(h.path(".")); err == nil && !info.IsDir() {
+		return message.Refusef("%s should be a bundle's folder, but is a link or a file; hookpkg does not follow it", h.path("."))
 	}
 	h.disk, h.litter, err = tree.Scan(h.path("."))
 	return err
 }
 
-func (p *planner) readHandlers(h *holding) (err error) {
+func (p *planner) readHandlers(h *bundleState) (err error) {
 	if h.draft, err = draftOf(h.Target, p.read); err != nil {
 		return err
 	}
 	handlers := h.draft.Handlers()
-	owners := h.Target.Store.Claim(handlers, h.site.readable())
+	owners := h.Target.Store.Claim(handlers, h.scope.readable())
 	for _, handler := range handlers {
 		switch owners[handler] {
 		case h.Name:
 			h.owned = append(h.owned, handler)
 		case "":
-			h.strangers = append(h.strangers, handler)
+			h.unowned = append(h.unowned, handler)
 		}
 	}
 	return nil
@@ -74,11 +74,11 @@ type Drift struct {
 	Scope   settings.Source
 	File    string
 	Message string
-	Remedy  string // a sentence that says what mends it
-	// Harmless marks what is worth a word and is no drift.
+	Remedy  string // a sentence that says how to fix it
+	// Harmless marks a remark that does not count as drift.
 	Harmless bool
 
-	edit    bool   // it is someone's work, which a repair would undo
+	edit    bool   // someone made it on purpose, and a repair would undo it
 	unknown string // for a file that the lock does not know, its path in the bundle's folder
 }
 
@@ -88,28 +88,28 @@ func (i *Installed) drift(file, format string, args ...any) Drift {
 
 // The remedies that name no bundle.
 const (
-	byRepair  = "'hookpkg install' restores what the locks say."
-	byUpdate  = "'hookpkg update NAME' replaces a bundle with its source's."
-	byEditing = "Mend the settings file, and then run 'hookpkg install'. Of bundles' hooks in a merge conflict, either side will do."
+	byRepair  = "Run 'hookpkg install' to restore what the locks record."
+	byUpdate  = "Run 'hookpkg update NAME' to replace a bundle with the version in its source."
+	byEditing = "Fix the settings file, then run 'hookpkg install'. If bundles' hooks are in a merge conflict, resolve it with either version."
 )
 
-func (d Drift) mended(remedy string) Drift {
+func (d Drift) withRemedy(remedy string) Drift {
 	d.Remedy = remedy
 	return d
 }
 
-func (h *holding) fileDrift() []Drift {
+func (h *bundleState) fileDrift() []Drift {
 	var drift []Drift
-	flaws, fromWindows := compareFiles(h.Lock, h.disk), lacksAllModes(h.disk)
-	for _, name := range slices.Sorted(maps.Keys(flaws)) {
-		d := h.drift(h.path(name), "the file %s", flaws[name])
-		if flaws[name] == fileNotExecutable && fromWindows {
+	statuses, fromWindows := compareFiles(h.Lock, h.disk), lacksAllModes(h.disk)
+	for _, name := range slices.Sorted(maps.Keys(statuses)) {
+		d := h.drift(h.path(name), "the file %s", statuses[name])
+		if statuses[name] == fileNotExecutable && fromWindows {
 			if name != plugin.LauncherFile {
 				continue
 			}
-			d.Harmless, d.Message = true, "it is not executable, as in a checkout made on Windows; to run the hooks here, use hookpkg install"
+			d.Harmless, d.Message = true, "it is not executable, as in a checkout made on Windows; run 'hookpkg install' so that the hooks can run here"
 		}
-		if d.edit = flaws[name] == fileEdited; flaws[name] == fileUnknown {
+		if d.edit = statuses[name] == fileEdited; statuses[name] == fileUnknown {
 			d.edit, d.unknown = true, name
 		}
 		drift = append(drift, d)
@@ -117,7 +117,7 @@ func (h *holding) fileDrift() []Drift {
 	return drift
 }
 
-func (h *holding) handlerDrift() []Drift {
+func (h *bundleState) handlerDrift() []Drift {
 	var drift []Drift
 	store := h.Target.Store
 	want, isWanted := wanted(store, h.Lock), map[string]bool{}
@@ -133,13 +133,13 @@ func (h *holding) handlerDrift() []Drift {
 		case c.Old == nil:
 			what, edit = "is missing", false
 		case c.New == nil:
-			// A second copy of a locked handler, as a merge leaves, is no one's work.
+			// A second copy of a locked handler, as a merge leaves, is not a deliberate edit.
 			what, edit = "is not in the lock", !isWanted[store.Identity(c.Old)]
 		case store.Identity(c.Old) == store.Identity(c.New):
-			what, edit = "names the project's former folder", false
+			what, edit = "uses the project's old path", false
 		}
 		handler := cmp.Or(c.New, c.Old)
-		d := h.drift(h.Target.File, "a handler of %s %s: %s", handler.Event, what, shown(store, handler).Text())
+		d := h.drift(h.Target.File, "a handler for %s %s: %s", handler.Event, what, shown(store, handler).Text())
 		d.edit = edit
 		drift = append(drift, d)
 	}
@@ -148,8 +148,8 @@ func (h *holding) handlerDrift() []Drift {
 
 // lookalike returns what may be a missing handler after an edit. Only a command
 // stays recognisable through one, by its launcher, and not if that is wrapped.
-func (h *holding) lookalike(missing *schema.Handler) *schema.Handler {
-	for _, other := range h.strangers {
+func (h *bundleState) lookalike(missing *schema.Handler) *schema.Handler {
+	for _, other := range h.unowned {
 		alike := other.Matcher == missing.Matcher || other.Text() == missing.Text()
 		if missing.Type == schema.Command {
 			alike = h.mentionedBy(other)
@@ -162,23 +162,23 @@ func (h *holding) lookalike(missing *schema.Handler) *schema.Handler {
 }
 
 // mentionedBy reports whether a handler names a path in the bundle's folder.
-func (h *holding) mentionedBy(handler *schema.Handler) bool {
-	store := h.Target.Store.Dir[len(h.site.folder())+1:]
+func (h *bundleState) mentionedBy(handler *schema.Handler) bool {
+	store := h.Target.Store.Dir[len(h.scope.folder())+1:]
 	return strings.Contains(handler.Text(), "/"+store+"/"+h.Name+"/")
 }
 
-// checkUnedited refuses to undo someone's work. Files that the lock does not know
-// count unless they are spared.
-func (h *holding) checkUnedited(spared func(name string) bool) error {
+// checkUnedited refuses to undo someone's edits. Files that are not in the lock
+// count as edits unless they are kept.
+func (h *bundleState) checkUnedited(kept func(name string) bool) error {
 	if h.Lock == nil {
 		if len(h.disk) > 0 {
-			return message.Refusef("%w; --force discards all that is in the folder of %s", h.Err, h.Name)
+			return message.Refusef("%w; --force discards everything in the folder of %s", h.Err, h.Name)
 		}
 		return nil
 	}
 	var edits []string
 	for _, d := range append(h.handlerDrift(), h.fileDrift()...) {
-		if d.edit && (d.unknown == "" || !spared(d.unknown)) {
+		if d.edit && (d.unknown == "" || !kept(d.unknown)) {
 			edits = append(edits, d.File+": "+d.Message)
 		}
 	}

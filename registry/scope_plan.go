@@ -1,20 +1,22 @@
 package registry
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// A site is a scope's store and settings file in a plan.
-type site struct {
+// A scopePlan is the part of a plan for one scope's store and settings file.
+type scopePlan struct {
 	settings.Target
 	locks map[string]*plugin.Lock // as planned so far; read on first use
 	steps []*step
@@ -30,21 +32,21 @@ type step struct {
 	link, unlink bool
 }
 
-func (p *planner) site(scope settings.Source) (*site, error) {
-	if i := slices.IndexFunc(p.sites, func(s *site) bool { return s.Scope == scope }); i >= 0 {
-		return p.sites[i], nil
+func (p *planner) scopePlan(scope settings.Source) (*scopePlan, error) {
+	if i := slices.IndexFunc(p.scopes, func(s *scopePlan) bool { return s.Scope == scope }); i >= 0 {
+		return p.scopes[i], nil
 	}
 	target, err := p.config.Paths.Target(scope)
 	if err != nil {
 		return nil, err
 	}
-	s := &site{Target: target}
-	p.sites = append(p.sites, s)
+	s := &scopePlan{Target: target}
+	p.scopes = append(p.scopes, s)
 	return s, nil
 }
 
 // readable returns the locks that can be read, sorted by name.
-func (s *site) readable() []*plugin.Lock {
+func (s *scopePlan) readable() []*plugin.Lock {
 	if s.locks == nil {
 		s.locks = map[string]*plugin.Lock{}
 		names, _ := s.Store.Names() // a store that cannot be listed fails when it is written
@@ -62,20 +64,20 @@ func (s *site) readable() []*plugin.Lock {
 }
 
 // planned reports whether an earlier request has dealt with the bundle.
-func (s *site) planned(name string) bool {
+func (s *scopePlan) planned(name string) bool {
 	return slices.ContainsFunc(s.steps, func(st *step) bool { return st.name == name })
 }
 
-// folder returns the one that holds the settings file and the store.
-func (s *site) folder() string { return filepath.Dir(s.File) }
+// folder returns the folder that holds the settings file and the store.
+func (s *scopePlan) folder() string { return filepath.Dir(s.File) }
 
-func (s *site) skills() string { return filepath.Join(s.folder(), "skills") }
+func (s *scopePlan) skills() string { return filepath.Join(s.folder(), "skills") }
 
-// linkPath returns where the link lies through which the client loads a bundle's other parts.
-func (s *site) linkPath(name string) string { return filepath.Join(s.skills(), name) }
+// linkPath returns the link through which Claude Code loads a bundle's other parts.
+func (s *scopePlan) linkPath(name string) string { return filepath.Join(s.skills(), name) }
 
 // linkTarget works from real paths, since either folder may itself be a link.
-func (s *site) linkTarget(name string) (string, error) {
+func (s *scopePlan) linkTarget(name string) (string, error) {
 	skills, err := safefile.RealPath(s.skills())
 	if err != nil {
 		return "", err
@@ -88,7 +90,7 @@ func (s *site) linkTarget(name string) (string, error) {
 	return filepath.ToSlash(target), err
 }
 
-// A linkState says what lies where a bundle's skills link belongs.
+// A linkState says what is where a bundle's skills link belongs.
 type linkState int
 
 const (
@@ -97,14 +99,15 @@ const (
 	linkTaken // by something of the user's
 )
 
-func (s *site) linkState(name string) linkState {
+func (s *scopePlan) linkState(name string) linkState {
 	path := s.linkPath(name)
-	if _, err := os.Lstat(path); os.IsNotExist(err) {
+	var disk vfs.FS
+	if _, err := disk.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return linkAbsent
 	}
-	target, err := os.Readlink(path)
+	target, err := disk.Readlink(path)
 	if err != nil {
-		text, _ := textfile.ReadBytes(path) // where git cannot make a link, it writes the target
+		text, _ := disk.ReadFile(path) // where git cannot make a link, it writes the target
 		target = string(text)
 	}
 	usual := "../" + filepath.Base(s.Store.Dir) + "/" + name + "/" + plugin.FilesFolder
@@ -115,6 +118,6 @@ func (s *site) linkState(name string) linkState {
 }
 
 func absent(path string) bool {
-	_, err := os.Lstat(path)
+	_, err := vfs.FS{}.Lstat(path)
 	return textfile.Absent(err)
 }

@@ -15,14 +15,14 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 )
 
-const stockPrefix = plugin.FilesFolder + "/"
+const pluginPrefix = plugin.FilesFolder + "/"
 
 func digest(content []byte) string {
 	sum := sha256.Sum256(content)
 	return "sha256:" + hex.EncodeToString(sum[:])
 }
 
-// recordFiles notes a plugin's files in its lock.
+// recordFiles records a plugin's files in its lock.
 func recordFiles(lock *plugin.Lock, files tree.Files) {
 	lock.Files, lock.Links, lock.Executables = map[string]string{}, map[string]string{}, nil
 	for name, file := range files {
@@ -38,11 +38,11 @@ func recordFiles(lock *plugin.Lock, files tree.Files) {
 	slices.Sort(lock.Executables)
 }
 
-// generated returns the files that hookpkg derives from a lock, to lie beside it.
+// generated returns the files that hookpkg derives from a lock, and puts beside it.
 func generated(lock *plugin.Lock) tree.Files {
 	files := tree.Files{
 		plugin.LauncherFile: {Content: lock.Launcher(), Mode: tree.Executable},
-		// Or a clone with core.autocrlf would disarm every script.
+		// Without it, a clone with core.autocrlf would break every script.
 		".gitattributes": {Content: []byte("* -text\n"), Mode: tree.Plain},
 	}
 	for name := range lock.Files {
@@ -67,15 +67,15 @@ func fingerprints(lock *plugin.Lock) map[string]fingerprint {
 		return prints
 	}
 	for name, sum := range lock.Files {
-		prints[stockPrefix+name] = fingerprint{sum, tree.Plain}
+		prints[pluginPrefix+name] = fingerprint{sum, tree.Plain}
 	}
 	for _, name := range lock.Executables {
 		if sum, ok := lock.Files[name]; ok {
-			prints[stockPrefix+name] = fingerprint{sum, tree.Executable}
+			prints[pluginPrefix+name] = fingerprint{sum, tree.Executable}
 		}
 	}
 	for name, target := range lock.Links {
-		prints[stockPrefix+name] = fingerprint{digest([]byte(target)), tree.Link}
+		prints[pluginPrefix+name] = fingerprint{digest([]byte(target)), tree.Link}
 	}
 	for name, file := range generated(lock) {
 		prints[name] = fingerprint{digest(file.Content), file.Mode}
@@ -83,47 +83,47 @@ func fingerprints(lock *plugin.Lock) map[string]fingerprint {
 	return prints
 }
 
-// A flaw is how a file differs from its lock.
-type flaw int
+// A fileStatus is how a file differs from its lock.
+type fileStatus int
 
 const (
-	fileMissing flaw = iota + 1
+	fileMissing fileStatus = iota + 1
 	fileEdited
 	fileUnknown
 	fileNotExecutable
 )
 
-func (f flaw) String() string {
+func (f fileStatus) String() string {
 	return [...]string{
 		fileMissing: "is missing", fileEdited: "was edited", fileUnknown: "is not in the lock",
 		fileNotExecutable: "is no longer executable",
 	}[f]
 }
 
-// compareFiles returns the flaws of a bundle's folder by their paths in it.
-func compareFiles(lock *plugin.Lock, disk tree.Files) map[string]flaw {
-	flaws, prints := map[string]flaw{}, fingerprints(lock)
+// compareFiles returns the files of a bundle's folder that differ from its lock, by their paths in it.
+func compareFiles(lock *plugin.Lock, disk tree.Files) map[string]fileStatus {
+	statuses, prints := map[string]fileStatus{}, fingerprints(lock)
 	for name, want := range prints {
 		switch file, exists := disk[name]; {
 		case !exists:
-			flaws[name] = fileMissing
-		case digest(file.Content) != want.digest || !fits(file.Mode, want.mode):
-			flaws[name] = fileEdited
+			statuses[name] = fileMissing
+		case digest(file.Content) != want.digest || !kindMatches(file.Mode, want.mode):
+			statuses[name] = fileEdited
 		case want.mode == tree.Executable && file.Mode == tree.Plain && runtime.GOOS != "windows":
-			flaws[name] = fileNotExecutable
+			statuses[name] = fileNotExecutable
 		}
 	}
 	for name := range disk {
 		if _, known := prints[name]; !known && name != plugin.LockFile {
-			flaws[name] = fileUnknown
+			statuses[name] = fileUnknown
 		}
 	}
-	return flaws
+	return statuses
 }
 
-// fits reports whether a file on disk is of the wanted kind. Where git cannot
+// kindMatches reports whether a file on disk is of the wanted kind. Where git cannot
 // make a link, it writes the target into a plain file.
-func fits(have, want fs.FileMode) bool {
+func kindMatches(have, want fs.FileMode) bool {
 	return have.IsRegular() || have == tree.Link && want == tree.Link
 }
 
@@ -132,14 +132,14 @@ func lacksAllModes(disk tree.Files) bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Values(disk)), func(f tree.File) bool { return f.Mode == tree.Executable })
 }
 
-// stockOnDisk returns the plugin's files as the lock has them, if the folder
+// lockedFiles returns the plugin's files as the lock has them, if the folder
 // has every one's content.
-func stockOnDisk(lock *plugin.Lock, disk tree.Files) (tree.Files, bool) {
+func lockedFiles(lock *plugin.Lock, disk tree.Files) (tree.Files, bool) {
 	files := tree.Files{}
 	for name, want := range fingerprints(lock) {
-		if inPlugin, ok := strings.CutPrefix(name, stockPrefix); ok {
+		if inPlugin, ok := strings.CutPrefix(name, pluginPrefix); ok {
 			file, exists := disk[name]
-			if !exists || digest(file.Content) != want.digest || !fits(file.Mode, want.mode) {
+			if !exists || digest(file.Content) != want.digest || !kindMatches(file.Mode, want.mode) {
 				return nil, false
 			}
 			if want.mode != tree.Link {
@@ -154,5 +154,5 @@ func stockOnDisk(lock *plugin.Lock, disk tree.Files) (tree.Files, bool) {
 // sameFile reports whether a file on disk needs no replacing.
 func sameFile(have, want tree.File) bool {
 	losesMode := want.Mode == tree.Executable && have.Mode == tree.Plain && runtime.GOOS != "windows"
-	return bytes.Equal(have.Content, want.Content) && fits(have.Mode, want.Mode) && !losesMode
+	return bytes.Equal(have.Content, want.Content) && kindMatches(have.Mode, want.Mode) && !losesMode
 }
