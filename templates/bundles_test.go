@@ -65,18 +65,18 @@ func TestEmbeddedBundlesEqualTheirFolders(t *testing.T) {
 	}
 }
 
-// A laidBundle runs a bundle's scripts as the client does under --plugin-dir, for what hook tests cannot express.
-type laidBundle struct {
+// A bundleOnDisk runs a bundle's scripts as Claude Code does under --plugin-dir, for what hook tests cannot express.
+type bundleOnDisk struct {
 	t                     testing.TB
 	python                string
 	plugin, project, data string
 	env                   []string
 }
 
-func layBundle(t testing.TB, name string, env ...string) *laidBundle {
+func layBundle(t testing.TB, name string, env ...string) *bundleOnDisk {
 	t.Helper()
 	root := testenv.TempDir(t)
-	b := &laidBundle{
+	b := &bundleOnDisk{
 		t: t, python: testenv.Need(t, "python3"),
 		plugin: filepath.Join(root, "the plugin"), project: filepath.Join(root, "my [app]"), data: filepath.Join(root, "data"),
 	}
@@ -89,7 +89,7 @@ func layBundle(t testing.TB, name string, env ...string) *laidBundle {
 }
 
 // call runs a script on a PreToolUse event, and returns what it prints.
-func (b *laidBundle) call(script, tool string, input map[string]any) string {
+func (b *bundleOnDisk) call(script, tool string, input map[string]any) string {
 	return b.fire(script, toolCall(tool, input))
 }
 
@@ -97,7 +97,7 @@ func toolCall(tool string, input map[string]any) map[string]any {
 	return map[string]any{"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": input}
 }
 
-func (b *laidBundle) command(script string, event map[string]any) *exec.Cmd {
+func (b *bundleOnDisk) command(script string, event map[string]any) *exec.Cmd {
 	event["cwd"], event["session_id"] = b.project, "../a session"
 	payload, _ := json.Marshal(event)
 	cmd := exec.CommandContext(b.t.Context(), b.python, "-BS", filepath.Join(b.plugin, "hooks", script))
@@ -105,7 +105,7 @@ func (b *laidBundle) command(script string, event map[string]any) *exec.Cmd {
 	return cmd
 }
 
-func (b *laidBundle) fire(script string, event map[string]any) string {
+func (b *bundleOnDisk) fire(script string, event map[string]any) string {
 	out, err := b.command(script, event).CombinedOutput()
 	if err != nil {
 		b.t.Errorf("%s: %v\n%s", script, err, out)
@@ -113,7 +113,7 @@ func (b *laidBundle) fire(script string, event map[string]any) string {
 	return string(out)
 }
 
-func (b *laidBundle) link(target, name string) {
+func (b *bundleOnDisk) link(target, name string) {
 	if err := os.Symlink(target, filepath.Join(b.project, name)); err != nil {
 		testenv.Skip(b.t, "needs symbolic links")
 	}

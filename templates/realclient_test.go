@@ -17,7 +17,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
-// eachWay plays a scenario to a bundle twice: as a plugin that the client loads
+// eachWay plays a scenario to a bundle twice: as a plugin that Claude Code loads
 // itself, and as hookpkg installs it.
 func eachWay(t *testing.T, bundle string, files map[string]string, s recording.Scenario, check func(*testing.T, *realclient.World, *realclient.Observation)) {
 	t.Run("native", func(t *testing.T) {
@@ -55,7 +55,7 @@ func TestClientBlocksDangerousCommands(t *testing.T) {
 		wantFailed(t, seen, 1)
 		w.Run("test -f keep/a")
 		if strings.Contains(seen.Conversation, "python3") {
-			t.Error("the hook's command was quoted to the model")
+			t.Error("the hook's command was quoted to Claude")
 		}
 	})
 }
@@ -120,7 +120,7 @@ func TestClientLogsInstructions(t *testing.T) {
 		}
 		want := map[string]string{"/project/CLAUDE.md": "session_start", "/project/web/CLAUDE.md": "nested_traversal"}
 		if strings.HasSuffix(t.Name(), "native") {
-			// The client may load the first files before it has registered a plugin's hooks.
+			// Claude Code may load the first files before it has registered a plugin's hooks.
 			delete(want, "/project/CLAUDE.md")
 			delete(got, "/project/CLAUDE.md")
 		}

@@ -93,11 +93,11 @@ func TestBuiltInBundlesAreClean(t *testing.T) {
 	}
 }
 
-// onEveryEvent returns a hook like the model for each event.
-func onEveryEvent(model templates.Hook) []templates.Hook {
+// onEveryEvent returns a hook like the given one for each event.
+func onEveryEvent(base templates.Hook) []templates.Hook {
 	var hooks []templates.Hook
-	for _, model.Event = range schema.Events {
-		hooks = append(hooks, model)
+	for _, base.Event = range schema.Events {
+		hooks = append(hooks, base)
 	}
 	return hooks
 }
@@ -119,7 +119,7 @@ func TestEveryEventAndLanguage(t *testing.T) {
 
 func TestEveryEventAndType(t *testing.T) {
 	for _, c := range []struct {
-		model   templates.Hook
+		base    templates.Hook
 		refused int
 	}{
 		{templates.Hook{Type: schema.Prompt}, 22},
@@ -127,9 +127,9 @@ func TestEveryEventAndType(t *testing.T) {
 		{templates.Hook{Type: schema.HTTP, URL: "https://example.com/hook"}, 2},
 		{templates.Hook{Type: schema.MCPTool, Server: "notes", Tool: "echo"}, 2},
 	} {
-		t.Run(string(c.model.Type), func(t *testing.T) {
+		t.Run(string(c.base.Type), func(t *testing.T) {
 			t.Parallel()
-			usable := slices.DeleteFunc(onEveryEvent(c.model), func(h templates.Hook) bool {
+			usable := slices.DeleteFunc(onEveryEvent(c.base), func(h templates.Hook) bool {
 				_, err := h.Scaffold()
 				return errors.Is(err, templates.ErrUnsupported) && strings.Contains(err.Error(), h.Event.Name+"; use one of these types: command")
 			})

@@ -11,7 +11,7 @@ import (
 // addLayerFlags adds Claude Code's own flags for choosing which settings to load.
 func addLayerFlags(cmd *cobra.Command, options *settings.Options) {
 	flags := cmd.Flags()
-	flags.Var((*sourcesValue)(&options.Sources), "setting-sources", "load only the settings in `LIST`: user, project, local")
+	flags.Var((*sourcesValue)(&options.Sources), "setting-sources", "`LIST` of settings to load: user, project, local")
 	flags.StringVar(&options.Settings, "settings", "", "load `FILE_OR_JSON` as additional settings")
 	flags.StringArrayVar(&options.PluginDirs, "plugin-dir", nil, "load the plugin in `DIR` (repeatable)")
 	_ = cmd.MarkFlagDirname("plugin-dir")

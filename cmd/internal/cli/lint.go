@@ -44,13 +44,13 @@ to .claude/hookpkg.yaml.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.runLint(cmd.Context(), &o, args) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.format, "format", "text", "output `FORMAT`: text, json, sarif or github")
-	flags.BoolVar(&o.fix, "fix", false, "fix the problems that can be fixed automatically")
-	flags.BoolVar(&o.diff, "diff", false, "show what --fix would change, without writing anything")
+	flags.StringVar(&o.format, "format", "text", "`NAME`: text, json, sarif, github")
+	flags.BoolVar(&o.fix, "fix", false, "apply the automatic fixes")
+	flags.BoolVar(&o.diff, "diff", false, "only show what --fix would change")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "do not report `RULE` (repeatable)")
 	flags.BoolVar(&o.all, "all", false, "show every finding, even if it repeats")
-	flags.BoolVar(&o.TrackedOnly, "tracked", false, "when searching a folder, check only files tracked by git")
+	flags.BoolVar(&o.TrackedOnly, "tracked", false, "in folders, check only files that git tracks")
 	addWriteFlags(cmd, &o.writeFlags)
 	addLayerFlags(cmd, &o.Load)
 	completeFlag(cmd, "format", lintFormats...)
