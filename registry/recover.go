@@ -48,13 +48,24 @@ func storeOf(target settings.Target) txn.Store {
 
 // Recover finishes the changes that were interrupted in any scope, and returns
 // the names of their bundles. Planning does so too, for the scopes that it touches.
-func (r *Registry) Recover(ctx context.Context) ([]string, error) {
+func (r *Registry) Recover(ctx context.Context) ([]string, error) { return r.recover(ctx, true) }
+
+// RecoverOwn is Recover for a program that was not asked to change bundles. It leaves
+// alone a change that may have arrived with a clone, and returns other files that it
+// finished too.
+func (r *Registry) RecoverOwn(ctx context.Context) (bundles, files []string, err error) {
+	bundles, err = r.recover(ctx, false)
+	return bundles, r.recovered, err
+}
+
+func (r *Registry) recover(ctx context.Context, foreignToo bool) ([]string, error) {
 	targets, err := r.targets("")
 	if err != nil {
 		return nil, err
 	}
 	targets = slices.DeleteFunc(targets, func(target settings.Target) bool {
-		return !storeOf(target).Used() && !txn.Interrupted(target.File)
+		store := storeOf(target)
+		return !store.Used() && !txn.Interrupted(target.File) || !foreignToo && store.Foreign()
 	})
 	p := r.newPlanner(ctx)
 	names, err := p.acquire(targets)

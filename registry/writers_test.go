@@ -102,3 +102,21 @@ func TestKilledUpdateBesideADisabledHook(t *testing.T) {
 	}
 	j.killAtEveryStep(func() { w.do(second) }, w.snapshot())
 }
+
+func TestRecoverOwnLeavesAClonedChangeAlone(t *testing.T) {
+	w := newWorld(t)
+	j := journey{world: w, requests: []Request{Install{Bundle: w.folder("g", guard("g"))}}}
+	const staged = 3 // the steps up to and including the note
+	for _, cloned := range []bool{false, true} {
+		w.lay(w.project, map[string]string{".claude/hookpkg": "", settingsFile: "{}"})
+		_, err := j.disturbed(staged, kill)
+		w.must(err)
+		if note := ".claude/.hookpkg-pending-project/intent.json"; cloned {
+			w.lay(w.project, map[string]string{note: w.read(note)})
+		}
+		bundles, _, err := w.open().RecoverOwn(t.Context())
+		if w.must(err); len(bundles) != len(w.hooks()) || cloned != (bundles == nil) {
+			t.Errorf("cloned: %v; finished %q, and the hooks are %q", cloned, bundles, w.hooks())
+		}
+	}
+}

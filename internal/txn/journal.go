@@ -74,9 +74,21 @@ func (t *Txn) openJournal(changes []change) {
 
 // mark ignores failure. Where times cannot be set, a killed change is not finished,
 // and the order of its files keeps that harmless.
+func (p phase) mark(path string) { _ = os.Chtimes(path, time.Time{}, time.Unix(int64(p), 0)) }
+
+// phaseOf returns the phase that a regular file is marked with, or 0.
+func phaseOf(path string) phase {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+		if p := phase(info.ModTime().Unix()); p == preparing || p == prepared {
+			return p
+		}
+	}
+	return 0
+}
+
 func (j journal) mark(p phase) {
 	if j != "" {
-		_ = os.Chtimes(string(j), time.Time{}, time.Unix(int64(p), 0))
+		p.mark(string(j))
 	}
 }
 
@@ -89,12 +101,8 @@ func (j journal) remove() error {
 
 // read returns no entries for a journal that is absent, damaged or without a phase.
 func (j journal) read() ([]entry, phase) {
-	info, err := os.Lstat(string(j))
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, 0
-	}
-	p := phase(info.ModTime().Unix())
-	if p != preparing && p != prepared {
+	p := phaseOf(string(j))
+	if p == 0 {
 		return nil, 0
 	}
 	text, err := os.ReadFile(string(j))

@@ -21,7 +21,11 @@ func (t *Txn) Stage(store Store, write func(dir string) error, note []byte) {
 		return err
 	})
 	t.Do(func() error { return write(filepath.Join(t.staging, stagedFolder)) })
-	t.Do(func() error { return safefile.Write(filepath.Join(t.staging, noteFile), nil, note, 0o600) })
+	t.Do(func() error {
+		path := filepath.Join(t.staging, noteFile)
+		defer prepared.mark(path)
+		return safefile.Write(path, nil, note, 0o600)
+	})
 }
 
 // Place moves what is staged under a name into the store, by renaming.

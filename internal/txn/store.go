@@ -81,6 +81,12 @@ func (s Store) Note() (*textfile.File, error) {
 	return textfile.Decode(path, raw), err
 }
 
+// Foreign reports whether there is a note that may have arrived with a clone.
+func (s Store) Foreign() bool {
+	staging, ok := s.interrupted()
+	return ok && phaseOf(filepath.Join(staging, noteFile)) != prepared
+}
+
 // Used reports whether there is a staging folder, of a running or a killed transaction.
 func (s Store) Used() bool {
 	return slices.ContainsFunc(s.stagingPaths(), occupied)

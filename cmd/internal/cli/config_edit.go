@@ -124,6 +124,7 @@ func valueCompletions(a *app, text string, verb configVerb) []string {
 }
 
 func runConfigEdit(ctx context.Context, a *app, verb configVerb, opts configEditOptions) error {
+	a.recoverFirst(ctx, opts.dryRun)
 	target, err := a.paths.Target(opts.scope)
 	if err != nil {
 		return err

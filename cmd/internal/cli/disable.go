@@ -49,6 +49,7 @@ func newParkCmd(a *app, cmd *cobra.Command, park bool) *cobra.Command {
 }
 
 func runPark(ctx context.Context, a *app, opts parkOptions) error {
+	a.recoverFirst(ctx, opts.dryRun)
 	config, err := loadForParking(a)
 	if err != nil {
 		return err

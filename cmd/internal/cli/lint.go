@@ -74,6 +74,9 @@ func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error 
 		return a.printLint(o, text, found, nil)
 	}
 
+	if len(args) == 0 { // with paths, lint stays out of the scopes
+		a.recoverFirst(ctx, o.diff || o.dryRun)
+	}
 	plan, err := lint.Repair(ctx, o.Request)
 	if err != nil {
 		return err

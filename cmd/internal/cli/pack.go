@@ -57,6 +57,7 @@ No env, permissions or credentials do, and whatever stays behind is named.`,
 }
 
 func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
+	a.recoverFirst(ctx, opts.dryRun)
 	opts.Dir = a.abs(dir)
 	if (vfs.FS{}).IsFile(opts.Dir) {
 		return usagef("%s is a file; name a folder for the bundle", dir)
