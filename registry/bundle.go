@@ -24,7 +24,7 @@ type Bundle struct {
 	commit string
 	remote plugin.Pin
 
-	files    tree.Files // as they are stored, but for the name in the manifest
+	files    tree.Files // as they are stored, except for the name in the manifest
 	manifest string     // its path in files, past any links to folders
 	handlers []*schema.Handler
 	inspection
@@ -55,7 +55,7 @@ func (e *ChoiceError) Error() string {
 	return fmt.Sprintf("%s has %d bundles; pick one with --bundle NAME", e.Source, len(e.Offers))
 }
 
-// Unwrap classes the error as wrong usage.
+// Unwrap returns [ErrUsage].
 func (e *ChoiceError) Unwrap() error { return ErrUsage }
 
 // Offers returns the bundles of a source, sorted by name, and the commit at

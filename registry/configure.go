@@ -11,7 +11,7 @@ type Configure struct {
 	Scope   settings.Source
 	Name    string
 	Options map[string]string
-	Force   bool // go past edits to the bundle's handlers and launcher
+	Force   bool // discard edits to the bundle's handlers and launcher
 }
 
 func (c Configure) scope() settings.Source { return c.Scope }
@@ -31,7 +31,7 @@ func (c Configure) plan(p *planner) error {
 	}
 	pluginFiles, whole := lockedFiles(h.Lock, h.disk)
 	if !whole {
-		return message.Refusef("the files of %s differ from its lock; hookpkg install restores them", c.Name)
+		return message.Refusef("the files of %s differ from its lock; run 'hookpkg install' to restore them", c.Name)
 	}
 	to, options := *h.Lock, h.options()
 	secrets, err := setOptions(&to, options, h.Lock.Options, c.Options)

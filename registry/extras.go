@@ -15,11 +15,11 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// An Extra is a part of a bundle that the client loads through the skills link.
+// An Extra is a part of a bundle that Claude Code loads through the skills link.
 type Extra struct {
 	Kind string // such as "skill" or "MCP server"
 	Name string
-	Runs string // the command that it starts, or the URL that it calls; empty for mere text
+	Runs string // the command that it starts, or the URL that it calls; empty if it is only text
 
 	program    string
 	configured bool // it reads an option
@@ -36,7 +36,7 @@ func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files vfs.FS, listing tree
 	)
 	for _, part := range parts {
 		for _, h := range part.File.Handlers {
-			if !part.Agent { // the client ignores the hooks of a plugin's agents
+			if !part.Agent { // Claude Code ignores the hooks of a plugin's agents
 				name := strings.TrimSpace(h.Event+" "+h.Matcher) + ", in " + part.Name
 				extras = append(extras, Extra{Kind: frontmatterHook, Name: name, Runs: h.Text()})
 			}

@@ -49,7 +49,7 @@ func TestRefs(t *testing.T) {
 			}
 		}
 		_, err := r.Fetch(t.Context(), base+"@1234567890", "")
-		w.wantError(err, nil, "no branch or tag of it leads to")
+		w.wantError(err, nil, "no branch or tag contains")
 	}
 }
 

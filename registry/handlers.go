@@ -16,7 +16,7 @@ type HandlerChange struct {
 	Parked   bool // it is disabled, and stays so
 }
 
-// A pairing sets a bundle's handlers in the settings file against those it should have.
+// A pairing compares a bundle's handlers in the settings file with those it should have.
 type pairing struct {
 	changes []HandlerChange // Old is of the draft
 	kept    []*schema.Handler
@@ -60,7 +60,7 @@ func pair(store plugin.Store, have, want []*schema.Handler, keep func(old, succe
 	return p
 }
 
-// inPlace is the keep of a pairing with a bundle's present lock. A local store
+// inPlace returns the keep function for pairing with a bundle's current lock. A local store
 // is named by its absolute path, which is wrong once the project has moved.
 func inPlace(target settings.Target) func(a, b *schema.Handler) bool {
 	return func(a, b *schema.Handler) bool { return target.Scope != settings.Local || a.Command == b.Command }

@@ -21,7 +21,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
-// A Finding is what lint says of a bundle, at a place in the bundle's own files.
+// A Finding is a problem that lint reports in a bundle's own files.
 type Finding struct {
 	Severity lint.Severity
 	Rule     string
@@ -29,14 +29,14 @@ type Finding struct {
 	Text     string
 }
 
-// An inspection is what the user is told of a bundle, beside its handlers.
+// An inspection is what the preview says about a bundle, other than its handlers.
 type inspection struct {
 	findings []Finding
 	extras   []Extra
 	missing  []string // programs that are not on the PATH
 	warnings []string
 
-	// obstacles refuse an install without --force, and with it are warnings.
+	// obstacles stop an install. With --force they are only warnings.
 	obstacles         []string
 	frontmatterErrors int // one more obstacle, where the skills are installed
 }
@@ -64,9 +64,9 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer
 		b.extras = extrasOf(p, parts, files, b.files)
 	}
 	b.missing = r.missingPrograms(b, files, dir)
-	b.warnOfNeeds(p)
+	b.warnOfDependencies(p)
 
-	// The client reads neither, so it does not run the hooks a second time through the skills link.
+	// Claude Code reads neither, so it does not run the hooks a second time through the skills link.
 	delete(b.files, realName(files, dir, plugin.HooksFile))
 	b.manifest = realName(files, dir, plugin.ManifestFile)
 	b.files[b.manifest], err = storedManifest(p, b.Name)
@@ -105,7 +105,7 @@ func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, p
 		case d.Severity != lint.Error || !concernsHooks(d, p):
 		case i < 0:
 			errs++
-		case !parts[i].Agent: // the client runs no hook of a plugin's agent, sound or not
+		case !parts[i].Agent: // Claude Code runs no hook of a plugin's agent, valid or not
 			b.frontmatterErrors++
 		}
 	}
@@ -114,7 +114,7 @@ func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, p
 	}
 }
 
-// concernsHooks is false for a fault of the manifest that costs only its own field.
+// concernsHooks is false for an error in the manifest that affects only its own field.
 func concernsHooks(d *lint.Diagnostic, p *plugin.Plugin) bool {
 	if p.Manifest == nil || p.Dropped != nil || d.Pos.Path() != p.Manifest.Path {
 		return true
@@ -124,12 +124,12 @@ func concernsHooks(d *lint.Diagnostic, p *plugin.Plugin) bool {
 }
 
 // chooseHandlers keeps those that a settings file can hold. That includes the
-// ones which the client drops only for a neighbour's fault, and those of an
+// ones which Claude Code drops only for a neighbour's fault, and those of an
 // event that may just be newer than hookpkg.
 func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 	runnable := slices.ContainsFunc(parts, func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
 	for _, h := range p.Handlers {
-		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !standsAlone(h)) {
+		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !validAlone(h)) {
 			continue
 		}
 		if launch, ok := plugin.ProjectStore("/project").Launch(h.Command); ok {
@@ -137,19 +137,19 @@ func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 			continue
 		}
 		if err := rewrite.CheckLaunchable(h); err != nil {
-			b.obstacles = message.AppendOnce(b.obstacles, "a handler of %s cannot be installed: %v", h.Event, err)
+			b.obstacles = message.AppendOnce(b.obstacles, "one of its %s hooks cannot be installed: %v", h.Event, err)
 			continue
 		}
 		b.handlers = append(b.handlers, h)
 		runnable = runnable || schema.LookupEvent(h.Event) != nil
 	}
 	if !runnable && len(b.obstacles) == 0 {
-		b.obstacles = append(b.obstacles, "it has no hook that the client would run")
+		b.obstacles = append(b.obstacles, "it has no hook that Claude Code would run")
 	}
 }
 
-// standsAlone reports whether a handler has no fault of its own.
-func standsAlone(h *schema.Handler) bool {
+// validAlone reports whether a handler has no fault of its own.
+func validAlone(h *schema.Handler) bool {
 	if matcher := h.Group.Get("matcher"); h.Group == h.Node || matcher != nil && !matcher.Is(jsondoc.String) {
 		return false
 	}
@@ -160,8 +160,8 @@ func standsAlone(h *schema.Handler) bool {
 	})
 }
 
-// warnOfNeeds names what copying the files does not provide.
-func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
+// warnOfDependencies names what copying the files does not provide.
+func (b *Bundle) warnOfDependencies(p *plugin.Plugin) {
 	var plugins []string
 	for _, needed := range p.Field("dependencies").Items() {
 		plugins = append(plugins, needed.Str()+needed.Get("name").Str())
@@ -171,7 +171,7 @@ func (b *Bundle) warnOfNeeds(p *plugin.Plugin) {
 	}
 	for _, extra := range b.extras {
 		if extra.configured {
-			b.warnings = message.AppendOnce(b.warnings, "its %s %s reads options from the client's pluginConfigs; --set reaches only hooks", extra.Kind, extra.Name)
+			b.warnings = message.AppendOnce(b.warnings, "its %s %s reads options from Claude Code's pluginConfigs; --set affects only hooks", extra.Kind, extra.Name)
 		}
 	}
 	for name, file := range b.files {

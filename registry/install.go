@@ -18,10 +18,10 @@ import (
 type Install struct {
 	Bundle    *Bundle
 	Scope     settings.Source // by default the project's
-	As        string          // another name than the bundle's own
+	As        string          // the name to install it under; by default its own
 	Options   map[string]string
-	HooksOnly bool // no skills link
-	Force     bool // go past lint's errors, edits to the earlier version, and a namesake
+	HooksOnly bool // do not link its skills, commands and servers
+	Force     bool // ignore lint errors, discard edits, and replace another bundle of the same name
 }
 
 func (i Install) scope() settings.Source { return cmp.Or(i.Scope, settings.Project) }
@@ -29,7 +29,7 @@ func (i Install) scope() settings.Source { return cmp.Or(i.Scope, settings.Proje
 func (i Install) plan(p *planner) error {
 	b, name := i.Bundle, cmp.Or(i.As, i.Bundle.Name)
 	if err := plugin.CheckName(name); err != nil && i.As == "" {
-		return message.Refusef("%w; give it another with --as NAME", err)
+		return message.Refusef("%w; choose another name with --as NAME", err)
 	}
 	h, err := p.readBundle(i.scope(), name)
 	if err != nil || h.scope.planned(name) {
@@ -61,7 +61,7 @@ func (i Install) plan(p *planner) error {
 	for _, warning := range b.warnings {
 		p.warn("%s: %s", name, warning)
 	}
-	i.weighObstacles(p, to)
+	i.checkObstacles(p, to)
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.F
 	return lock, files, err
 }
 
-// admit checks that nothing of value stands in the bundle's way, and returns
+// admit checks that the install overwrites nothing of the user's, and returns
 // the options of its earlier version.
 func (i Install) admit(h *bundleState, pluginFiles tree.Files) (earlier map[string]string, err error) {
 	for _, other := range h.scope.readable() {
@@ -93,10 +93,10 @@ func (i Install) admit(h *bundleState, pluginFiles tree.Files) (earlier map[stri
 			return nil, message.Refusef("%s is installed, and on macOS and Windows %s would be the same folder; use --as NAME", other.Name, h.Name)
 		}
 	}
-	if h.Lock != nil && i.Bundle.succeeds(h.Installed) {
+	if h.Lock != nil && i.Bundle.isVersionOf(h.Installed) {
 		earlier = h.Lock.Options
 	} else if h.Lock != nil && !i.Force {
-		return nil, message.Refusef("%s is already installed, from %s; install this one beside it with --as NAME, or over it with --force",
+		return nil, message.Refusef("%s is already installed, from %s; pass --as NAME to install this one under another name, or --force to replace it",
 			h.Name, h.Lock.Source)
 	}
 	if i.Force {
@@ -108,8 +108,8 @@ func (i Install) admit(h *bundleState, pluginFiles tree.Files) (earlier map[stri
 	})
 }
 
-// succeeds reports whether the bundle is a version of the installed one.
-func (b *Bundle) succeeds(installed *Installed) bool {
+// isVersionOf reports whether the bundle is a version of the installed one.
+func (b *Bundle) isVersionOf(installed *Installed) bool {
 	was, err := source.Recorded(installed.Lock.Source, "", installed.Target.Project)
 	place := func(s source.Source) string {
 		address := strings.TrimPrefix(s.Builtin+s.Folder+s.URL, "file://")
@@ -122,23 +122,23 @@ func (i Install) chooseLink(p *planner, s *scopePlan, lock *plugin.Lock) {
 	lock.HooksOnly, lock.Linked = i.HooksOnly, !i.HooksOnly && len(i.Bundle.extras) > 0
 	if lock.Linked && s.linkState(lock.Name) == linkTaken {
 		lock.Linked = false
-		p.warn("%s: %s exists, so only the hooks are installed; --as NAME brings the other parts too", lock.Name, s.linkPath(lock.Name))
+		p.warn("%s: %s exists, so only the hooks are installed; pass --as NAME to install the other parts too", lock.Name, s.linkPath(lock.Name))
 	}
 }
 
-func (i Install) weighObstacles(p *planner, lock *plugin.Lock) {
+func (i Install) checkObstacles(p *planner, lock *plugin.Lock) {
 	list := slices.Clip(i.Bundle.obstacles)
 	if n := i.Bundle.frontmatterErrors; n > 0 && lock.Linked {
-		list = append(list, "lint finds "+message.Count(n, "error")+" in the hooks of its skills and commands, which --hooks-only leaves out")
+		list = append(list, "lint finds "+message.Count(n, "error")+" in the hooks of its skills and commands (--hooks-only leaves those out)")
 	}
 	obstacles := strings.Join(list, "; ")
 	hasFrontmatter := slices.ContainsFunc(i.Bundle.extras, func(e Extra) bool { return e.Kind == frontmatterHook })
 	switch {
 	case p.plan.Refusal != nil:
 	case obstacles != "" && !i.Force:
-		p.plan.Refusal = message.Refusef("%s is refused: %s; --force installs what can be installed", lock.Name, obstacles)
+		p.plan.Refusal = message.Refusef("cannot install %s: %s; pass --force to install the usable hooks anyway", lock.Name, obstacles)
 	case len(lock.Handlers) == 0 && (!hasFrontmatter || !lock.Linked):
-		p.plan.Refusal = message.Refusef("%s is refused: it has no hook that can be installed this way", lock.Name)
+		p.plan.Refusal = message.Refusef("cannot install %s: it has no hook that can be installed this way", lock.Name)
 	case obstacles != "":
 		p.warn("%s: %s", lock.Name, obstacles)
 	}
@@ -150,11 +150,11 @@ func (p *planner) configure(h *bundleState, action Action, to *plugin.Lock, plug
 ) (*Change, error) {
 	if len(to.Secrets) == 0 {
 		// The new lock forgets the earlier version's, so no removal would find them.
-		if err := p.dropSecrets(h.scope, h.Lock); err != nil {
+		if err := p.removeSecrets(h.scope, h.Lock); err != nil {
 			return nil, err
 		}
 	}
-	changed, unset, err := p.keepSecrets(h.scope, to, secrets)
+	changed, unset, err := p.saveSecrets(h.scope, to, secrets)
 	if err != nil {
 		return nil, err
 	}
@@ -166,7 +166,7 @@ func (p *planner) configure(h *bundleState, action Action, to *plugin.Lock, plug
 		if err := o.Check(""); err != nil && h.Lock == nil {
 			return nil, errOption(to.Name, o, err)
 		}
-		p.warn("%s: the option %s has no value on this machine; hookpkg update %[1]s --set %[2]s=VALUE gives it one", to.Name, o.Key)
+		p.warn("%s: the option %s has no value on this machine; set it with 'hookpkg update %[1]s --set %[2]s=VALUE'", to.Name, o.Key)
 	}
 	c, err := p.transition(h, action, to, pluginFiles)
 	if err != nil {

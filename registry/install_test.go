@@ -15,14 +15,14 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// run runs the first hook as the client would, from another folder, and returns its output.
+// run runs the first hook as Claude Code would, from another folder, and returns its output.
 func (w *world) run() string {
 	w.Helper()
 	config, err := settings.Load(w.config.Paths, settings.Options{})
 	w.must(err)
 	command := config.Hooks[0].Command
 	if strings.Contains(command, "${CLAUDE_PLUGIN_ROOT}") || strings.Contains(command, "${CLAUDE_PLUGIN_DATA}") {
-		w.Errorf("the client refuses to run %s", command)
+		w.Errorf("Claude Code refuses to run %s", command)
 	}
 	cmd := exec.CommandContext(w.Context(), testenv.Need(w, "sh"), "-c", command)
 	cmd.Dir, cmd.Env = w.root, append(testenv.Environ(w.root), "CLAUDE_PROJECT_DIR="+w.config.Paths.Start)
@@ -255,7 +255,7 @@ func TestWarnings(t *testing.T) {
 		scope settings.Source
 	}{
 		"git ignores":                   {map[string]string{"my project/.gitignore": "hooks/\n"}, settings.Project},
-		"does not travel with it":       {map[string]string{"dotfiles/s.json": "{}", "home/.claude/settings.json": "-> ../../dotfiles/s.json"}, settings.User},
+		"are not stored with it":        {map[string]string{"dotfiles/s.json": "{}", "home/.claude/settings.json": "-> ../../dotfiles/s.json"}, settings.User},
 		"g@skills-dir is already":       {under("home/.claude/skills/g", guard("g")), settings.Project},
 		"settings set disableAllHooks":  {map[string]string{"home/.claude/settings.json": `{"disableAllHooks": true}`}, settings.Local},
 		"its source is on this machine": {nil, settings.Project},
@@ -291,9 +291,9 @@ func TestNames(t *testing.T) {
 func TestOnePlanForBundlesAndEdits(t *testing.T) {
 	w := newWorld(t)
 	w.lay(w.project, map[string]string{settingsFile: `{"model": "x",}`})
-	mend := Edit{Path: w.path(settingsFile), Change: func(old []byte) ([]byte, error) { return []byte(strings.Replace(string(old), ",}", "}", 1)), nil }}
+	fix := Edit{Path: w.path(settingsFile), Change: func(old []byte) ([]byte, error) { return []byte(strings.Replace(string(old), ",}", "}", 1)), nil }}
 	add := Edit{Path: w.path("a/b.sh"), Perm: 0o755, Change: func([]byte) ([]byte, error) { return []byte(script), nil }}
-	requests := []Request{mend, add, Install{Bundle: w.folder("a", guard("a"))}, Install{Bundle: w.fetch("block-dangerous")}}
+	requests := []Request{fix, add, Install{Bundle: w.folder("a", guard("a"))}, Install{Bundle: w.fetch("block-dangerous")}}
 
 	if plan := w.do(requests...); len(plan.Edits) != 2 || len(plan.Changes) != 2 || len(w.hooks()) != 2 || w.read("a/b.sh") != script {
 		t.Errorf("got %+v, and the hooks %q", plan, w.hooks())

@@ -16,7 +16,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// Installed is a bundle of which a store or a settings file holds something.
+// Installed is a bundle that has files in a store, or handlers in a settings file.
 type Installed struct {
 	Name   string
 	Target settings.Target
@@ -71,7 +71,7 @@ func open(target settings.Target, name string) *Installed {
 }
 
 // launchedIn returns the bundles whose launchers a settings file starts. It
-// passes over a file that does not parse: that matters only where there is a lock.
+// skips a file that does not parse: that matters only where there is a lock.
 func launchedIn(target settings.Target) (names []string) {
 	draft, err := draftOf(target, readOrNil)
 	if err != nil {
@@ -132,11 +132,11 @@ func (r *Registry) Find(scope settings.Source, name string) (*Installed, error) 
 		if scope != "" {
 			where = fmt.Sprintf(" at %s scope", scope)
 		}
-		hint := cmp.Or(suggest.DidYouMean(name, names), "; hookpkg bundles lists those that are")
+		hint := cmp.Or(suggest.DidYouMean(name, names), "; run 'hookpkg bundles' to list the installed ones")
 		return nil, message.WithCause(fmt.Errorf("no bundle %q is installed%s%s", name, where, hint), ErrNotInstalled)
 	case 1:
 		return found[0], nil
 	default:
-		return nil, message.Usagef("%s is installed at %s and at %s scope; say which with --scope", name, found[0].Target.Scope, found[1].Target.Scope)
+		return nil, message.Usagef("%s is installed in both the %s and the %s scope; choose one with --scope", name, found[0].Target.Scope, found[1].Target.Scope)
 	}
 }

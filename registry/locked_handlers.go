@@ -36,7 +36,7 @@ func locked(h *schema.Handler, fields any) plugin.LockedHandler {
 	return plugin.LockedHandler{Event: h.Event, Matcher: h.Matcher, Handler: json.RawMessage(jsondoc.Compact(fields))}
 }
 
-// wanted returns a lock's handlers as they should stand in the settings file.
+// wanted returns a lock's handlers as they should appear in the settings file.
 // A command always goes through the bundle's own launcher, whatever the lock says.
 func wanted(store plugin.Store, lock *plugin.Lock) []*schema.Handler {
 	if lock == nil {

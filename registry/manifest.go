@@ -10,11 +10,11 @@ import (
 )
 
 // entryFields are what a stored manifest takes over from a marketplace's entry,
-// which the client no longer sees.
+// which Claude Code no longer sees.
 var entryFields = []string{"userConfig", "skills", "commands", "agents", "outputStyles", "mcpServers", "lspServers"}
 
 // storedManifest returns a plugin's manifest without its hooks, or makes one:
-// the client loads no plugin from a skills folder without.
+// Claude Code loads a plugin from a skills folder only if it has a manifest.
 func storedManifest(p *plugin.Plugin, name string) (tree.File, error) {
 	text, inherited := textfile.Decode(plugin.ManifestFile, jsondoc.Format(map[string]string{"name": name})), entryFields
 	if p.Manifest != nil && p.Manifest.Root.Is(jsondoc.Object) {
@@ -23,7 +23,7 @@ func storedManifest(p *plugin.Plugin, name string) (tree.File, error) {
 		inherited = slices.Concat([]string{"version", "description"}, entryFields)
 	}
 	content, err := editJSON(text, func(root *jsondoc.Node) []textfile.Edit {
-		// Having been installed, the plugin is wanted.
+		// The user has chosen to install the plugin, so it must not default to disabled.
 		for _, member := range root.Children {
 			if member.Key == "hooks" || member.Key == "defaultEnabled" && member.False() {
 				return []textfile.Edit{member.Remove()}
@@ -39,7 +39,7 @@ func storedManifest(p *plugin.Plugin, name string) (tree.File, error) {
 	return tree.File{Content: content, Mode: tree.Plain}, err
 }
 
-// renamed gives a manifest the bundle's installed name. The client names the
+// renamed gives a manifest the bundle's installed name. Claude Code names the
 // plugin's data folder after it, and so does the launcher.
 func renamed(manifest tree.File, name string) (tree.File, error) {
 	content, err := editJSON(textfile.Decode(plugin.ManifestFile, manifest.Content), func(root *jsondoc.Node) []textfile.Edit {

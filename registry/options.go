@@ -49,7 +49,7 @@ func (o Option) Check(value string) error {
 	case value == "" && o.Required && !o.HasDefault:
 		return errors.New("a value is required")
 	case strings.Contains(value, "\x00"):
-		return errors.New("it cannot hold a NUL character")
+		return errors.New("it cannot contain a NUL character")
 	case value == "" || o.multiple:
 		return nil
 	case o.Type == "boolean" && value != "true" && value != "false":

@@ -47,7 +47,7 @@ type Packing struct {
 	writes []txn.File
 }
 
-// A PackNote names something that stays behind, or that may not work from a bundle.
+// A PackNote names something that is left out, or that may not work from a bundle.
 type PackNote struct {
 	Pos     schema.Pos // without text, it stands for a whole file or folder
 	Message string

@@ -81,7 +81,7 @@ func TestPackCarries(t *testing.T) {
 			},
 			want: []string{"hooks/.env.example", "hooks/a.hooktest.yaml", "hooks/lib/b.py", "hooks/rules.json", "hooks/stop/a.py", "tests/all.hooktest.yaml"},
 			notes: []string{
-				"node_modules: not packed", ".env: not packed", "keys.py: not packed: line 2 holds a GitHub token",
+				"node_modules: not packed", ".env: not packed", "keys.py: not packed: line 2 contains a GitHub token",
 				"run.log: not packed", "state.json: not packed: git ignores it",
 			},
 		},
@@ -126,7 +126,7 @@ func TestPackCarries(t *testing.T) {
 				hooks + "a.py": "# .claude/hooks/a.py\nopen('.claude/hooks/x')\nroot = Path(__file__).parents[2]\n",
 			},
 			want:  []string{"hooks/a.py"},
-			notes: []string{"a.py: check this line: it names .claude/hooks", "a.py: check this line: a bundle's script finds the project"},
+			notes: []string{"a.py: check this line: it names .claude/hooks", "a.py: check this line: a bundle's script must find the project"},
 		},
 		{
 			name: "no tool of the project or the machine",
@@ -145,16 +145,16 @@ func TestPackCarries(t *testing.T) {
 				layer:          stopHooks("true", "TOKEN="+madeUpToken+" notify", "python3 .claude/hooks/absent.py", "sh .claude/hooks/b.sh"),
 				hooks + "b.sh": "notify " + madeUpToken,
 			},
-			notes: []string{`its "command" holds a GitHub token`, "absent.py: file does not exist", "b.sh: line 1 holds a GitHub token"},
+			notes: []string{`its "command" contains a GitHub token`, "absent.py: file does not exist", "b.sh: line 1 contains a GitHub token"},
 		},
 		{
-			name: "no header with a credential, and no key that the client ignores",
+			name: "no header with a credential, and no key that Claude Code ignores",
 			files: map[string]string{layer: `{"env": {"TEAM": "` + madeUpToken + `", "UNUSED": "1"}, "permissions": {"allow": ["Bash"]}, "hooks": {"Stop": [{"hooks": [
 				{"type": "http", "url": "http://127.0.0.1/a", "headers": {"Authorization": "Bearer ` + madeUpToken + `"}},
 				{"type": "http", "url": "http://127.0.0.1/b", "headers": {"X-Team": "$TEAM"}, "note": "` + madeUpToken + `", "timeout": 1.50}
 			]}]}}`},
 			contains: map[string]string{"hooks/hooks.json": `"timeout": 1.50`},
-			notes:    []string{`its "headers" holds`, "the hooks use TEAM"},
+			notes:    []string{`its "headers" contains`, "the hooks use TEAM"},
 		},
 		{
 			name: "one hook, without the others' scripts and tests",

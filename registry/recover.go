@@ -138,7 +138,7 @@ func (p *planner) resume(target settings.Target) (names []string, err error) {
 			return nil, err
 		}
 		if st.to == nil {
-			if err := p.dropSecrets(s, st.from); err != nil {
+			if err := p.removeSecrets(s, st.from); err != nil {
 				return nil, err
 			}
 		}

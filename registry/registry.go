@@ -22,7 +22,7 @@ import (
 // DefaultTimeout is how long one fetch may take, unless [Config] says otherwise.
 const DefaultTimeout = 5 * time.Minute
 
-// Config is what a Registry needs to know of its surroundings.
+// Config describes the environment in which a Registry works.
 type Config struct {
 	Paths   settings.Paths
 	Environ []string      // for git, and for the PATH in which programs are looked for
@@ -32,9 +32,9 @@ type Config struct {
 	Notes []string
 
 	Terminal bool // git may ask for credentials
-	ReadOnly bool // not even an interrupted change is finished, as for a dry run
+	ReadOnly bool // write nothing, not even to finish an interrupted change
 
-	// Progress, if set, is told of each wait for the network.
+	// Progress, if set, is called at the start of each wait for the network.
 	Progress func(activity string) (done func())
 }
 

@@ -13,7 +13,7 @@ import (
 type Remove struct {
 	Scope settings.Source
 	Name  string
-	Force bool // go past edits to the bundle's files and handlers
+	Force bool // discard edits to the bundle's files and handlers
 }
 
 func (r Remove) scope() settings.Source { return r.Scope }
@@ -30,7 +30,7 @@ func (r Remove) plan(p *planner) error {
 	}
 	for _, other := range h.unowned {
 		if h.mentionedBy(other) {
-			p.warn("a handler of %s that is not the bundle's own names files of %s, and will fail without them: %s",
+			p.warn("another %s hook uses files of %s, and will fail without them: %s",
 				other.Event, r.Name, other.Text())
 		}
 	}
@@ -41,7 +41,7 @@ func (r Remove) plan(p *planner) error {
 	if c != nil && c.From != nil {
 		c.KeptData = usedDataDir(c.From.DataDir(p.config.Paths.Config))
 	}
-	return p.dropSecrets(h.scope, h.Lock)
+	return p.removeSecrets(h.scope, h.Lock)
 }
 
 // usedDataDir returns a bundle's data folder if it holds more than hookpkg's own file, or else "".

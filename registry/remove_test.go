@@ -164,7 +164,7 @@ func TestCreatedFileStaysForOtherSettings(t *testing.T) {
 	}
 }
 
-// resave does what the client does when it saves: it sorts and indents in its own way, and deletes unknown keys.
+// resave does what Claude Code does when it saves: it sorts and indents in its own way, and deletes unknown keys.
 func (w *world) resave() {
 	var document any
 	w.must(json.Unmarshal([]byte(strings.ReplaceAll(w.read(settingsFile), `"note": "x",`, "")), &document))

@@ -15,32 +15,32 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 )
 
-// A vault is the file in a bundle's data folder that holds its sensitive options.
+// A secretsFile is the file in a bundle's data folder that holds its sensitive options.
 // Bundles of one name share that folder, so the file lists the stores that use it.
-type vault struct {
+type secretsFile struct {
 	stores []string
 	values map[string]string // by their variables
 }
 
-const vaultUser = " used by "
+const usedBy = " used by "
 
-func (p *planner) vaultPath(lock *plugin.Lock) string {
+func (p *planner) secretsPath(lock *plugin.Lock) string {
 	return filepath.Join(lock.DataDir(p.config.Paths.Config), plugin.SecretsFile)
 }
 
-func parseVault(path string, raw []byte) (*vault, error) {
-	v := &vault{values: map[string]string{}}
+func parseSecrets(path string, raw []byte) (*secretsFile, error) {
+	v := &secretsFile{values: map[string]string{}}
 	for line := range strings.Lines(string(raw)) {
 		if !strings.HasPrefix(line, "#") {
 			break
 		}
-		if store, err := strconv.Unquote(strings.TrimSpace(strings.TrimPrefix(line, "#"+vaultUser))); err == nil {
+		if store, err := strconv.Unquote(strings.TrimSpace(strings.TrimPrefix(line, "#"+usedBy))); err == nil {
 			v.stores = append(v.stores, store)
 		}
 	}
 	file, err := shell.Parse(string(raw), shell.Bash)
 	if err != nil {
-		return nil, message.Refusef("%s: it is no longer a shell script; mend or delete it", path) // the cause may quote a secret
+		return nil, message.Refusef("%s: it is not a valid shell script; fix or delete it", path) // the cause may quote a secret
 	}
 	for node := range syntax.Preorder(file) {
 		if assign, ok := node.(*syntax.Assign); ok && assign.Name != nil && assign.Value != nil {
@@ -50,15 +50,15 @@ func parseVault(path string, raw []byte) (*vault, error) {
 	return v, nil
 }
 
-// format returns the file, or nil if it would serve no one.
-func (v *vault) format() []byte {
+// format returns the file, or nil if it has no values or no store uses it.
+func (v *secretsFile) format() []byte {
 	maps.DeleteFunc(v.values, func(_, value string) bool { return value == "" })
 	if len(v.values) == 0 || len(v.stores) == 0 {
 		return nil
 	}
 	text := []byte("# Sensitive options, written by hookpkg and read by the bundle's launcher.\n")
 	for _, store := range v.stores {
-		text = fmt.Appendf(text, "#%s%q\n", vaultUser, store)
+		text = fmt.Appendf(text, "#%s%q\n", usedBy, store)
 	}
 	for _, variable := range slices.Sorted(maps.Keys(v.values)) {
 		text = fmt.Appendf(text, "export %s=%s\n", variable, shell.Quote(v.values[variable]))
@@ -66,16 +66,16 @@ func (v *vault) format() []byte {
 	return text
 }
 
-// keepSecrets plans to save sensitive values, and returns the keys whose values
+// saveSecrets plans to save sensitive values, and returns the keys whose values
 // change and those that are left without one.
-func (p *planner) keepSecrets(s *scopePlan, lock *plugin.Lock, secrets map[string]string) (changed, unset []string, err error) {
+func (p *planner) saveSecrets(s *scopePlan, lock *plugin.Lock, secrets map[string]string) (changed, unset []string, err error) {
 	if len(lock.Secrets) == 0 {
 		return nil, nil, nil
 	}
 	if p.config.Paths.Config == "" {
 		return nil, nil, fmt.Errorf("there is no home folder for the sensitive options of %s: set HOME or CLAUDE_CONFIG_DIR", lock.Name)
 	}
-	err = p.editVault(lock, func(v *vault) {
+	err = p.editSecrets(lock, func(v *secretsFile) {
 		for _, key := range slices.Sorted(maps.Keys(secrets)) {
 			if variable := plugin.OptionVariable(key); v.values[variable] != secrets[key] {
 				v.values[variable], changed = secrets[key], append(changed, key)
@@ -93,22 +93,22 @@ func (p *planner) keepSecrets(s *scopePlan, lock *plugin.Lock, secrets map[strin
 	return changed, unset, err
 }
 
-// dropSecrets plans to delete a bundle's sensitive values, unless another store uses them.
-func (p *planner) dropSecrets(s *scopePlan, lock *plugin.Lock) error {
+// removeSecrets plans to delete a bundle's sensitive values, unless another store uses them.
+func (p *planner) removeSecrets(s *scopePlan, lock *plugin.Lock) error {
 	if lock == nil || len(lock.Secrets) == 0 || p.config.Paths.Config == "" {
 		return nil
 	}
-	return p.editVault(lock, func(v *vault) {
+	return p.editSecrets(lock, func(v *secretsFile) {
 		v.stores = slices.DeleteFunc(v.stores, func(store string) bool { return store == s.Store.Dir })
 	})
 }
 
-func (p *planner) editVault(lock *plugin.Lock, edit func(*vault)) error {
-	file, err := p.file(p.vaultPath(lock))
+func (p *planner) editSecrets(lock *plugin.Lock, edit func(*secretsFile)) error {
+	file, err := p.file(p.secretsPath(lock))
 	if err != nil {
 		return err
 	}
-	v, err := parseVault(file.Path, file.New)
+	v, err := parseSecrets(file.Path, file.New)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
-	drift := append(h.fileDrift(), h.committedLitter(ctx)...)
+	drift := append(h.fileDrift(), h.committedBytecode(ctx)...)
 	if state := h.scope.linkState(h.Name); h.Lock.Linked && state != linkOurs {
 		drift = append(drift, h.drift(h.scope.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
 	}
@@ -49,11 +49,11 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 // lockDrift says why a bundle has no lock to compare with.
 func (i *Installed) lockDrift() Drift {
 	lock := i.path(plugin.LockFile)
-	remedy := "To mend the lock of " + i.Name + ", " + i.lockAdvice() + "."
+	remedy := "To fix the lock of " + i.Name + ", " + i.lockAdvice() + "."
 	switch {
 	case absent(i.path(".")):
 		return i.drift(i.Target.File, "it has handlers of this bundle, which has no lock and no folder").
-			withRemedy("'hookpkg install' takes out handlers that have no bundle.")
+			withRemedy("Run 'hookpkg install' to remove hooks that have no bundle.")
 	case errors.Is(i.Err, fs.ErrNotExist):
 		return i.drift(lock, "the bundle has no lock").withRemedy(remedy)
 	}
@@ -61,26 +61,26 @@ func (i *Installed) lockDrift() Drift {
 }
 
 func (i *Installed) lockAdvice() string {
-	return "restore it from git, or run hookpkg remove " + i.Name + " --force"
+	return "restore it from git, or run 'hookpkg remove " + i.Name + " --force'"
 }
 
-// droppedDrift reports a settings file in which no handler runs, be it ever so right.
+// droppedDrift reports a settings file that Claude Code ignores, so that even correct handlers do not run.
 func (i *Installed) droppedDrift() []Drift {
 	file := schema.SettingsFormat.Read(nil, i.Target.File)
 	if file == nil || file.Dropped() == nil {
 		return nil
 	}
 	fault := file.Dropped()
-	return []Drift{i.drift(file.Path, "the client ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)}
+	return []Drift{i.drift(file.Path, "Claude Code ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)}
 }
 
 func withoutPath(err error, path string) string {
 	return strings.TrimLeft(strings.TrimPrefix(err.Error(), path), ": ")
 }
 
-// committedLitter finds bytecode that came through git. Python would run it in
+// committedBytecode finds bytecode that came through git. Python would run it in
 // place of the script that the lock vouches for.
-func (h *bundleState) committedLitter(ctx context.Context) (drift []Drift) {
+func (h *bundleState) committedBytecode(ctx context.Context) (drift []Drift) {
 	var files []string
 	for _, name := range h.litter {
 		if strings.HasSuffix(name, ".pyc") {
@@ -91,7 +91,7 @@ func (h *bundleState) committedLitter(ctx context.Context) (drift []Drift) {
 		states, _ := git.States(ctx, root, files) // where git cannot say, nothing came through it
 		for _, file := range files {
 			if states[file].Tracked() {
-				drift = append(drift, h.drift(file, "the file is committed and is not in the lock").withRemedy("Delete committed bytecode with git rm."))
+				drift = append(drift, h.drift(file, "the file is committed but is not in the lock").withRemedy("Delete committed bytecode with git rm."))
 			}
 		}
 	}
@@ -117,7 +117,7 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	}
 	against := "the locked commit"
 	if lock.Commit == "" {
-		against = "the source as it is now (if that has moved on, run hookpkg update)"
+		against = "the source as it is now (if the source has changed, run 'hookpkg update')"
 	}
 	var drift []Drift
 	for _, name := range differingFiles(lock, fetched) {
@@ -152,7 +152,7 @@ func differingParts(store plugin.Store, a, b *plugin.Lock) (parts []string) {
 		parts = append(parts, "handlers")
 	}
 	if !maps.Equal(a.Defaults, b.Defaults) || !slices.Equal(a.Secrets, b.Secrets) {
-		parts = append(parts, "options' defaults")
+		parts = append(parts, "option defaults")
 	}
 	if a.Remote != b.Remote {
 		parts = append(parts, "repository and commit of the files")

@@ -37,7 +37,7 @@ func (p *planner) warnOfSurroundings() {
 			config, _ = settings.Load(paths, settings.Options{}) // another layer's fault must not stop this change
 		}
 		if config != nil {
-			p.warnOfDoubles(c, config)
+			p.warnOfDuplicates(c, config)
 			p.warnOfSwitches(c, config)
 		}
 	}
@@ -76,13 +76,13 @@ func (p *planner) warnOfTeammates(c *Change) {
 		if len(ignored) > 1 {
 			more = " and " + message.Count(len(ignored)-1, "more file")
 		}
-		p.warn("%s: git ignores %s%s, so teammates will not get the whole bundle; end the project's .gitignore with %s",
-			c.Name, ignored[0], more, unignoring(s, ignored))
+		p.warn("%s: git ignores %s%s, so teammates will not get the whole bundle; add %s to the end of the project's .gitignore",
+			c.Name, ignored[0], more, gitignoreFix(s, ignored))
 	}
 }
 
-// unignoring returns the lines of a .gitignore that let a project's bundles through.
-func unignoring(s *scopePlan, ignored []string) string {
+// gitignoreFix returns the lines of a .gitignore that let a project's bundles through.
+func gitignoreFix(s *scopePlan, ignored []string) string {
 	if slices.Contains(ignored, s.File) {
 		return "the lines !.claude/, !.claude/settings.json, !.claude/hookpkg/ and !.claude/hookpkg/**"
 	}
@@ -109,13 +109,13 @@ func (p *planner) warnOfDotfiles(target settings.Target) {
 		return
 	}
 	if root := git.Root(filepath.Dir(file)); root == "" || root != git.Root(folder) {
-		p.warn("%s is a link to %s, and the store %s does not travel with it: on another machine, these hooks fail until the bundle is installed there",
+		p.warn("%s is a link to %s, but the bundle's files in %s are not stored with it; on another machine, these hooks fail until the bundle is installed there",
 			target.File, file, target.Store.Dir)
 	}
 }
 
-func (p *planner) warnOfDoubles(c *Change, config *settings.Config) {
-	all, _ := p.Installed("") // a store that cannot be listed holds no double
+func (p *planner) warnOfDuplicates(c *Change, config *settings.Config) {
+	all, _ := p.Installed("") // a store that cannot be listed has no duplicate
 	for _, other := range all {
 		same := other.Lock != nil && other.Lock.Bundle == c.To.Bundle
 		if same && (other.Name != c.Name || other.Target.Scope != c.Target.Scope) {
@@ -126,7 +126,7 @@ func (p *planner) warnOfDoubles(c *Change, config *settings.Config) {
 		name, _, _ := strings.Cut(enabled.ID, "@")
 		// A bundle's own link is a plugin too, but one without hooks.
 		if enabled.Plugin != nil && len(enabled.Handlers) > 0 && (name == c.To.Bundle || enabled.Name == c.To.Bundle) {
-			p.warn("the plugin %s is already enabled in the client, so its hooks would run twice", enabled.ID)
+			p.warn("the plugin %s is already enabled in Claude Code, so its hooks would run twice", enabled.ID)
 		}
 	}
 }

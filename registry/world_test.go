@@ -190,7 +190,7 @@ func (w *world) wantDrift(want ...string) {
 	}
 }
 
-// hooks returns what the client would load, each as "Event matcher: text", less the launcher.
+// hooks returns what Claude Code would load, each as "Event matcher: text", less the launcher.
 func (w *world) hooks() (lines []string) {
 	w.Helper()
 	config, err := settings.Load(w.config.Paths, settings.Options{})

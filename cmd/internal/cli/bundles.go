@@ -26,9 +26,9 @@ func newBundlesCmd(a *app) *cobra.Command {
 	var opts bundlesOptions
 	cmd := &cobra.Command{
 		Use:   "bundles [SOURCE]",
-		Short: "List the installed and built-in bundles, or a source's",
+		Short: "List installed and built-in bundles, or those in a source",
 		Long: `List the bundles that are installed and those that are built in. With a SOURCE,
-as 'hookpkg install' takes it, list the bundles with hooks that it offers.`,
+list the bundles in it instead. 'hookpkg install --help' describes sources.`,
 		Example: `  hookpkg bundles
   hookpkg bundles acme/hooks`,
 		SuggestFor:        []string{"plugins", "search", "installed"},
@@ -64,7 +64,7 @@ func newBundleJSON(name string, scope settings.Source, lock *plugin.Lock) bundle
 
 func offerJSON(offer *registry.Offer, source, commit string) bundleJSON {
 	if offer.Elsewhere != "" {
-		commit = "" // the marketplace's says nothing of the bundle's files
+		commit = "" // the marketplace's commit does not identify the bundle's files
 	}
 	return bundleJSON{Name: offer.Name, Version: offer.Version, Description: offer.Description, Source: source, Commit: commit}
 }
@@ -108,7 +108,7 @@ func runBundles(ctx context.Context, a *app, opts bundlesOptions) error {
 	if len(builtin) > 0 {
 		a.out.Println(ui.Bold(heading))
 		printOffers(a.out, builtin)
-		a.out.Printf("\n'hookpkg install NAME' adds one.\n")
+		a.out.Printf("\nRun 'hookpkg install NAME' to install one.\n")
 	}
 	if a.json {
 		return a.printJSON(map[string]any{"bundles": views})
@@ -144,7 +144,7 @@ func runOffers(ctx context.Context, a *app, opts bundlesOptions) error {
 	if len(offers) > 1 {
 		command += " --bundle NAME"
 	}
-	a.out.Printf("\n%s. '%s' adds one.\n", ui.Count(len(offers), "bundle"), command)
+	a.out.Printf("\n%s. Run '%s' to install one.\n", ui.Count(len(offers), "bundle"), command)
 	return nil
 }
 
@@ -166,6 +166,6 @@ func printOffers(out *ui.Printer, offers []*registry.Offer) {
 		out.Printf("  %s%s\n", name, ui.Dim(ui.Truncate(offer.Description, out.Width-2-ui.Width(name))))
 	}
 	if elsewhere {
-		out.Println(ui.Dim("  * in another repository, and so not yet known to have hooks"))
+		out.Println(ui.Dim("  * is in another repository, and may have no hooks"))
 	}
 }

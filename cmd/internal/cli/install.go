@@ -29,20 +29,21 @@ func newInstallCmd(a *app) *cobra.Command {
 	var opts installOptions
 	cmd := &cobra.Command{
 		Use:   "install [SOURCE]",
-		Short: "Install a bundle of hooks, or restore the locked ones",
-		Long: `Fetch a bundle, check it, show what will run, ask, and install it. Its files go
-into .claude/hookpkg and its hooks into the settings file, so they run for
-everyone who clones the project, with or without hookpkg.
+		Short: "Install a bundle of hooks, or restore the installed ones",
+		Long: `Install a bundle of hooks. hookpkg fetches and checks it, shows what will run,
+and asks before it changes anything. The files go into .claude/hookpkg and the
+hooks into the settings file, so they run for everyone who clones the project,
+with or without hookpkg.
 
 SOURCE is one of:
   NAME                     a built-in bundle; 'hookpkg bundles' lists them
   OWNER/REPO               a repository on GitHub
   URL                      any git URL, or a GitHub address from the browser
   ./FOLDER                 a folder on this machine
-//PATH may follow, for a subfolder or a JSON file, and then @REF, for a branch,
-a tag, a commit or a range of versions such as ^1.2.
+Add //PATH to name a subfolder or a JSON file, and then @REF to name a branch,
+a tag, a commit or a version range such as ^1.2.
 
-Without SOURCE, make the files and the settings agree with the locks.`,
+Without SOURCE, restore the installed bundles to what their lock files record.`,
 		Example: `  hookpkg install block-dangerous
   hookpkg install acme/hooks --bundle guard --set level=strict
   hookpkg install 'git@example.com:acme/hooks.git//plugins/guard@^1.2'
@@ -66,9 +67,9 @@ Without SOURCE, make the files and the settings agree with the locks.`,
 	flags := cmd.Flags()
 	flags.StringVar(&opts.bundle, "bundle", "", "pick the bundle `NAME` from a source with several")
 	flags.StringVar(&opts.as, "as", "", "install it under another `NAME`")
-	flags.StringArrayVar(&opts.set, "set", nil, "give an option, as `KEY=VALUE` (repeatable)")
+	flags.StringArrayVar(&opts.set, "set", nil, "set an option, as `KEY=VALUE` (repeatable)")
 	flags.BoolVar(&opts.hooksOnly, "hooks-only", false, "do not load its skills, commands and servers")
-	flags.BoolVar(&opts.force, "force", false, "go past lint errors, and edits to an earlier copy")
+	flags.BoolVar(&opts.force, "force", false, "ignore lint errors, and discard local edits")
 	addScopeFlag(cmd, &opts.scope, "where to install")
 	addTimeoutFlag(cmd, &opts.timeout)
 	addWriteFlags(cmd, &opts.writeFlags)
@@ -89,7 +90,7 @@ func completeSource(_ *cobra.Command, args []string, typed string) ([]string, co
 func runInstall(ctx context.Context, a *app, opts installOptions) error {
 	scope := cmp.Or(opts.scope, settings.Project)
 	if _, err := a.paths.Target(scope); err != nil {
-		return err // before a fetch that would be in vain
+		return err // fail before the fetch, which may be slow
 	}
 	values, err := a.parseOptions(opts.set)
 	if err != nil {
@@ -153,7 +154,7 @@ func runRepair(ctx context.Context, a *app, opts installOptions) error {
 	} else if failure != nil {
 		unchanged = fmt.Sprintf("Nothing to repair in %s.", ui.Count(len(requests), "other bundle"))
 	}
-	return orUnreached(a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged), failure)
+	return orFetchFailure(a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged), failure)
 }
 
-const noBundles = "No bundles are installed. 'hookpkg bundles' lists the built-in ones."
+const noBundles = "No bundles are installed. Run 'hookpkg bundles' to list the built-in ones."

@@ -28,10 +28,11 @@ func newPackCmd(a *app) *cobra.Command {
 	opts := packOptions{scope: settings.Project}
 	cmd := &cobra.Command{
 		Use:   "pack DIR",
-		Short: "Write a layer's hooks, with their scripts and tests, as a bundle",
-		Long: `Write one layer's hooks into DIR as a bundle: a Claude Code plugin that installs
-with hookpkg or without it. Scripts go along with their neighbours and tests.
-No env, permissions or credentials do, and whatever stays behind is named.`,
+		Short: "Turn your hooks, with their scripts and tests, into a bundle",
+		Long: `Write the hooks of one settings file into DIR as a bundle: a Claude Code plugin
+that can be installed with or without hookpkg. It includes the hooks' scripts,
+the files that those load, and their tests. Environment variables, permissions
+and credentials are not packed. A warning names what the hooks may miss.`,
 		Example: `  hookpkg pack ../team-hooks --marketplace
   hookpkg pack ../guard --scope user --only 3fa91c2 --description "Guards main"
   hookpkg pack ../team-hooks --version 1.1.0 --force`,
@@ -43,14 +44,14 @@ No env, permissions or credentials do, and whatever stays behind is named.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return runPack(cmd.Context(), a, args[0], opts) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Name, "name", "", "the bundle's `NAME`; by default DIR's")
-	flags.StringVar(&opts.Version, "version", "", "its `VERSION`; at first 0.1.0")
-	flags.StringVar(&opts.Description, "description", "", "one line of `TEXT` about it")
-	flags.StringVar(&opts.Author, "author", "", "`NAME` or 'NAME <EMAIL>'; by default git's user")
+	flags.StringVar(&opts.Name, "name", "", "the bundle's `NAME` (default: the name of DIR)")
+	flags.StringVar(&opts.Version, "version", "", "its `VERSION` (default: unchanged, or 0.1.0)")
+	flags.StringVar(&opts.Description, "description", "", "a one-line description, as `TEXT`")
+	flags.StringVar(&opts.Author, "author", "", "`NAME` or 'NAME <EMAIL>' (default: git's user)")
 	flags.StringSliceVar(&opts.only, "only", nil, "pack only the hook with this `ID` (repeatable)")
 	flags.BoolVar(&opts.Marketplace, "marketplace", false, "add a marketplace file, for 'claude plugin install'")
 	flags.BoolVar(&opts.Replace, "force", false, "overwrite the files in DIR that differ")
-	addScopeFlag(cmd, &opts.scope, "the layer to pack")
+	addScopeFlag(cmd, &opts.scope, "the settings to pack")
 	addWriteFlags(cmd, &opts.writeFlags)
 	_ = cmd.RegisterFlagCompletionFunc("only", a.completeEach(func() []string { return packableIDs(a, opts.scope) }))
 	return cmd
@@ -73,7 +74,7 @@ func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 	packing, err := registry.Pack(ctx, config, opts.PackOptions)
 	if errors.Is(err, registry.ErrNothingToPack) {
 		printPackNotes(a, packing.Notes)
-		return &exitError{exitFinding, fmt.Errorf("%s has no hook to pack; 'hookpkg list' shows those of every layer", a.short(target.File))}
+		return &exitError{exitFinding, fmt.Errorf("%s has no hook to pack; run 'hookpkg list' to see the hooks of every scope", a.short(target.File))}
 	}
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
 	return nil
 }
 
-// loadToPack loads the layers as a client would that starts in the scope's project.
+// loadToPack loads the layers as Claude Code would when started in the scope's project.
 func loadToPack(a *app, scope settings.Source) (*settings.Config, settings.Target, error) {
 	target, err := a.paths.Target(scope)
 	if err != nil {

@@ -22,10 +22,10 @@ func newRemoveCmd(a *app) *cobra.Command {
 	var opts removeOptions
 	cmd := &cobra.Command{
 		Use:   "remove NAME...",
-		Short: "Undo the install of a bundle",
-		Long: `Take a bundle's hooks out of the settings file and delete its files. Everything
-else stays byte for byte. If its files or hooks have been edited, nothing is
-touched without --force.`,
+		Short: "Remove an installed bundle",
+		Long: `Remove a bundle's hooks from the settings file and delete its files. The rest of
+the settings file is unchanged. If the bundle's files or hooks have been edited,
+nothing is removed unless you pass --force.`,
 		Example: `  hookpkg remove block-dangerous
   hookpkg remove guard --scope user --yes`,
 		SuggestFor:        []string{"uninstall", "rm", "delete"},

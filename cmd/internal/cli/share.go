@@ -53,7 +53,7 @@ func (v *timeoutValue) Set(text string) error {
 		d, err = time.ParseDuration(text + "s")
 	}
 	if err != nil || d <= 0 {
-		return errors.New("write a time such as 30s or 10m")
+		return errors.New("use a duration such as 30s or 10m")
 	}
 	*v = timeoutValue(d)
 	return nil
@@ -68,9 +68,9 @@ func (a *app) finishInterrupted(ctx context.Context, r *registry.Registry) ([]st
 	return names, err
 }
 
-// orUnreached returns how a command ends that went on past sources which were
-// out of reach, so that they hold up no other. Their failure outweighs a finding.
-func orUnreached(err, failure error) error {
+// orFetchFailure returns the error of a command that skipped the sources it could not
+// fetch. That failure takes precedence over a finding.
+func orFetchFailure(err, failure error) error {
 	if failure != nil && (err == nil || errors.Is(err, errReported)) {
 		return failure
 	}
@@ -120,7 +120,7 @@ func (a *app) agree(flags writeFlags) (bool, error) {
 		a.out.Println("Dry run: nothing was written.")
 		return false, nil
 	case !flags.yes && a.prompter == nil:
-		return false, usagef("there is no terminal to ask on; pass --yes to make this change, or --dry-run only to see it")
+		return false, usagef("cannot ask for confirmation without a terminal; pass --yes to make this change, or --dry-run to preview it")
 	case !flags.yes:
 		agreed, err := a.prompter.Confirm("Make this change?", false)
 		if err != nil {
@@ -164,7 +164,7 @@ func (a *app) printDone(plan *registry.Plan) {
 	for _, c := range plan.Changes {
 		a.out.Printf("%s %s %s.\n", ui.Green("✓"), past[c.Action], c.Name)
 		if c.Action == registry.Installs && c.Target.Scope == settings.Project {
-			a.out.Wrap("  ", ui.Dim("Commit .claude/ to share it: teammates need no hookpkg to run it."))
+			a.out.Wrap("  ", ui.Dim("Commit .claude/ to share it. Teammates do not need hookpkg to run it."))
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/registry"
 )
 
-// The largest file whose diff is shown: past it lies generated code, which no one reads.
+// maxDiffSize is the largest file whose diff is shown. Larger ones are usually generated.
 const maxDiffSize = 256 << 10
 
 // printFiles names each file that an update or a repair touches, and shows how the scripts change.
@@ -22,7 +22,7 @@ func (p preview) printFiles() {
 	}
 	if len(p.Files) == 0 {
 		if p.Action == registry.Updates && len(p.Handlers) == 0 {
-			p.heading("No hook and no file changes.")
+			p.heading("The hooks and files are unchanged.")
 		}
 		return
 	}
@@ -38,7 +38,7 @@ func (p preview) printFiles() {
 		switch {
 		case f.Old != nil && f.New != nil && bytes.Equal(f.Old, f.New):
 			remark = " (mode " + f.OldMode.String() + " → " + f.NewMode.String() + ")"
-		case f.New == nil, f.Old == nil && p.Action == registry.Repairs, p.tellsNothing(f.Path):
+		case f.New == nil, f.Old == nil && p.Action == registry.Repairs, p.omitsDiff(f.Path):
 		case bytes.IndexByte(f.Old, 0) >= 0 || bytes.IndexByte(f.New, 0) >= 0:
 			remark = " (binary)"
 		case max(len(f.Old), len(f.New)) > maxDiffSize:
@@ -54,10 +54,10 @@ func (p preview) printFiles() {
 	}
 }
 
-// tellsNothing reports whether an update's diff of a file would say nothing of
+// omitsDiff reports whether an update's diff of a file would say nothing of
 // behaviour, or only repeat the options. A skill's text is behaviour, and so
 // may any other be that a hook prints, such as rules.md.
-func (p preview) tellsNothing(name string) bool {
+func (p preview) omitsDiff(name string) bool {
 	inPlugin, ok := strings.CutPrefix(name, plugin.FilesFolder+"/")
 	title, _, _ := strings.Cut(strings.ToUpper(inPlugin), ".")
 	forReaders := slices.Contains([]string{"README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "SECURITY", "CODE_OF_CONDUCT"}, title)

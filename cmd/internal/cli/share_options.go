@@ -10,7 +10,7 @@ import (
 )
 
 // parseOptions reads the values of --set. On a terminal, a bare KEY is asked
-// for unseen, which keeps a token out of the shell's history.
+// for without echo, which keeps a token out of the shell's history.
 func (a *app) parseOptions(pairs []string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, pair := range pairs {
@@ -30,7 +30,7 @@ func (a *app) parseOptions(pairs []string) (map[string]string, error) {
 }
 
 // askOptions adds to values an answer for each option that has none. An accepted
-// default is no answer, so that it follows the bundle's later versions.
+// default is not recorded, so that later versions of the bundle can change it.
 func (a *app) askOptions(options []registry.Option, values map[string]string) error {
 	for _, o := range options {
 		if _, given := values[o.Key]; given {
@@ -54,7 +54,7 @@ func (a *app) askOption(o registry.Option) (string, error) {
 	question := cmp.Or(o.Title, o.Key)
 	switch {
 	case o.Sensitive:
-		return a.askUnseen(question, o.Check)
+		return a.askSecret(question, o.Check)
 	case o.Type == "boolean":
 		yes, err := a.prompter.Confirm(question, o.Default == "true")
 		return strconv.FormatBool(yes), err
@@ -63,7 +63,7 @@ func (a *app) askOption(o registry.Option) (string, error) {
 	}
 }
 
-func (a *app) askUnseen(question string, check func(string) error) (string, error) {
+func (a *app) askSecret(question string, check func(string) error) (string, error) {
 	for {
 		value, err := a.prompter.Password(question)
 		if err != nil {

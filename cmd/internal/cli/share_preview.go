@@ -236,20 +236,20 @@ func (p preview) printExtras() {
 		case !p.To.Linked:
 			p.heading("Left out")
 		case p.Target.Scope == settings.User:
-			p.heading("Also brings")
+			p.heading("Also includes")
 		default:
-			p.heading("Also brings, once the folder is trusted")
+			p.heading("Also includes, once the folder is trusted")
 		}
 		p.out.Wrap("    ", strings.Join(kinds, ", "))
 	}
 	if len(p.Missing) > 0 {
-		p.heading("Needs programs that are missing here")
+		p.heading("Needs programs that are not installed")
 		p.out.Wrap("    ", ui.Yellow(strings.Join(p.Missing, ", ")))
 	}
 }
 
 func (p preview) printFindings() {
-	const most = 10 // but for errors
+	const most = 10 // errors are always shown
 	if len(p.Findings) > 0 {
 		p.heading("Lint")
 	}

@@ -26,11 +26,11 @@ func newUpdateCmd(a *app) *cobra.Command {
 	var opts updateOptions
 	cmd := &cobra.Command{
 		Use:   "update [NAME...]",
-		Short: "Move bundles to their newest commit, or change an option",
-		Long: `Move bundles to the newest commit that their refs allow, after showing which
-hooks are added, removed and changed, and how the scripts differ. Options and
-disabled hooks stay as they are. To follow another ref, install the source
-again with that ref.`,
+		Short: "Update bundles, or change their options",
+		Long: `Update bundles to the newest commit of their branch, tag or version range.
+hookpkg first shows which hooks are added, removed or changed, and how the
+scripts differ. Options keep their values, and disabled hooks stay disabled.
+To follow another ref, install the source again with that ref.`,
 		Example: `  hookpkg update
   hookpkg update --check
   hookpkg update block-dangerous --set allow=build,dist`,
@@ -43,8 +43,8 @@ again with that ref.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.check, "check", false, "only report, and exit 1 if there is an update")
-	flags.StringArrayVar(&opts.set, "set", nil, "change an option and nothing else: `KEY=VALUE`")
-	flags.BoolVar(&opts.force, "force", false, "go past lint errors, and discard edits")
+	flags.StringArrayVar(&opts.set, "set", nil, "change an option without updating, as `KEY=VALUE`")
+	flags.BoolVar(&opts.force, "force", false, "ignore lint errors, and discard local edits")
 	cmd.MarkFlagsMutuallyExclusive("check", "set")
 	addScopeFlag(cmd, &opts.scope, "where to look")
 	addTimeoutFlag(cmd, &opts.timeout)
@@ -79,7 +79,7 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 	} else {
 		err = a.applyUpdates(ctx, r, updates, opts, unchanged)
 	}
-	return orUnreached(err, failure)
+	return orFetchFailure(err, failure)
 }
 
 type updateJSON struct {
@@ -124,7 +124,7 @@ func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []
 				return err
 			}
 		} else if i := slices.IndexFunc(unanswered, func(o registry.Option) bool { return !o.Sensitive }); i >= 0 {
-			return usagef("the new version of %s needs a value for its option %s; run hookpkg install %s --bundle %s --set %[2]s=VALUE",
+			return usagef("the new version of %s needs a value for its option %s; run 'hookpkg install %s --bundle %s --set %[2]s=VALUE'",
 				u.Installed.Name, unanswered[i].Key, strings.TrimSuffix(lock.Source+"@"+lock.Ref, "@"), lock.Bundle)
 		}
 		requests = append(requests, u.Request(values, opts.force))

@@ -26,11 +26,13 @@ func newVerifyCmd(a *app) *cobra.Command {
 	var opts verifyOptions
 	cmd := &cobra.Command{
 		Use:   "verify [NAME...]",
-		Short: "Check that installed bundles are as their locks say",
-		Long: `Compare the files, launchers and hooks of the installed bundles with their
-locks, offline, and exit 1 if any differs. With --source, also fetch each
-locked commit and compare the lock with that: the check for a pull request,
-since it catches a script that was edited together with its digest.`,
+		Short: "Check that installed bundles match their lock files",
+		Long: `Compare the files and hooks of the installed bundles with their lock files, and
+exit 1 if they differ. This needs no network.
+
+With --source, also fetch each locked commit and compare the lock file with it.
+Use this on pull requests: it catches a script that was edited together with
+its checksum in the lock file.`,
 		Example: `  hookpkg verify
   hookpkg verify --source --scope project`,
 		SuggestFor:        []string{"audit", "drift"},
@@ -81,10 +83,10 @@ func runVerify(ctx context.Context, a *app, opts verifyOptions) error {
 	if len(bundles) == 0 {
 		a.out.Println(noBundles)
 	}
-	return orUnreached(a.concludeDrift(all), failure)
+	return orFetchFailure(a.summariseDrift(all), failure)
 }
 
-// printDrift prints what was found in one bundle, and returns what of it is not harmless.
+// printDrift prints what was found in one bundle, and returns the drift that matters.
 func (a *app) printDrift(installed *registry.Installed, drift []registry.Drift, complete bool) []registry.Drift {
 	drift = slices.DeleteFunc(drift, func(d registry.Drift) bool {
 		if d.Harmless {
@@ -104,13 +106,13 @@ func (a *app) printDrift(installed *registry.Installed, drift []registry.Drift, 
 		a.out.Wrap("    ", a.short(d.File)+": "+d.Message)
 	}
 	if len(drift) > most {
-		a.out.Printf("    and %d more, which --json lists\n", len(drift)-most)
+		a.out.Printf("    and %d more; pass --json to see them all\n", len(drift)-most)
 	}
 	return drift
 }
 
-// concludeDrift counts the differences, and says what mends them.
-func (a *app) concludeDrift(drift []registry.Drift) error {
+// summariseDrift counts the differences, and says how to fix them.
+func (a *app) summariseDrift(drift []registry.Drift) error {
 	views, remedies := []driftJSON{}, []string{}
 	for _, d := range drift {
 		views = append(views, driftJSON{d.Name, d.Scope, d.File, d.Message})

@@ -61,18 +61,18 @@ func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 		return nil, errNoHooks(name)
 	case name != "" && len(names) > 0:
 		return nil, message.Usagef("%s has no bundle %q%s", where, name,
-			cmp.Or(suggest.DidYouMean(name, names), "; hookpkg bundles SOURCE lists what it has"))
+			cmp.Or(suggest.DidYouMean(name, names), "; run 'hookpkg bundles SOURCE' to list its bundles"))
 	case s.IsFile(s.At):
-		return nil, message.Refusef(`%s holds no hooks: it has no "hooks" object, and no event at its top`, where)
+		return nil, message.Refusef(`%s has no hooks: there is no "hooks" object, and no event at the top level`, where)
 	default:
 		return nil, message.Refusef("found no hooks in %s. Looked for:\n"+
 			"- a plugin, here or in a subfolder: %s, %s\n- the entries of %s\n- .claude/settings.json\n"+
-			"Any other JSON file with hooks can be named as SOURCE//PATH.%s",
-			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.strayFragments())
+			"To use another JSON file with hooks, name it as SOURCE//PATH.%s",
+			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.otherFragments())
 	}
 }
 
-// inFile returns what the file that the source names stands for.
+// inFile returns the offers of a source that names a single file.
 func (s scanner) inFile() []*Offer {
 	root := path.Dir(path.Dir(s.At))
 	switch s.At {
@@ -91,12 +91,12 @@ func (s scanner) inFile() []*Offer {
 // plugins returns the entries of the marketplaces, and the plugins that none lists.
 func (s scanner) plugins() []*Offer {
 	var offers []*Offer
-	markets, dirs := s.survey()
+	markets, dirs := s.findManifests()
 	for _, market := range markets {
 		offers = append(offers, s.entries(market)...)
 	}
 	for _, dir := range dirs {
-		// What lies inside a plugin with hooks is its example or its test data.
+		// What is inside a plugin with hooks is its example or its test data.
 		covered := func(o *Offer) bool { return o.dir == dir || o.dir != "" && tree.Within(dir, o.dir) && o.hasHooks() }
 		if !slices.ContainsFunc(offers, covered) {
 			offers = append(offers, s.plugin(dir, nil))
@@ -109,8 +109,8 @@ func (s scanner) plugins() []*Offer {
 	return slices.CompactFunc(offers, func(a, b *Offer) bool { return a.Name == b.Name })
 }
 
-// survey returns the marketplace files and the plugins' folders, outermost first.
-func (s scanner) survey() (markets, dirs []string) {
+// findManifests returns the marketplace files and the plugins' folders, outermost first.
+func (s scanner) findManifests() (markets, dirs []string) {
 	for _, name := range s.List(s.At) {
 		root := path.Dir(path.Dir(name))
 		switch name {
@@ -135,14 +135,14 @@ func (s scanner) survey() (markets, dirs []string) {
 	return markets, dirs
 }
 
-// isSample reports whether a folder lies among dependencies, test data or installed bundles.
+// isSample reports whether a folder is among dependencies, test data or installed bundles.
 func isSample(dir string) bool {
 	return inStore(dir) || slices.ContainsFunc(strings.Split(path.Dir(dir), "/"), func(part string) bool {
 		return slices.Contains([]string{"node_modules", "vendor", "test", "tests", "testdata", "fixtures", "__fixtures__"}, part)
 	})
 }
 
-// inStore reports whether a path lies in what hookpkg itself keeps in a project.
+// inStore reports whether a path is in what hookpkg itself keeps in a project.
 func inStore(name string) bool {
 	name = "/" + name + "/"
 	return strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg/") || strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg.local/")
@@ -175,7 +175,7 @@ func (s scanner) entries(file string) []*Offer {
 	market := plugin.LoadMarketplace(s.reader(), file)
 	var offers []*Offer
 	for _, entry := range market.Entries {
-		// A fault of the marketplace stops the client's installer, not this one.
+		// A fault in the marketplace stops Claude Code's installer, but need not stop hookpkg.
 		entry.Dropped = nil
 		from := entry.Node.Get("source")
 		dir := path.Join(filepath.ToSlash(market.Root), cmp.Or(entry.Dir, from.Str()))
@@ -214,8 +214,8 @@ func (s scanner) fragment(name string) []*Offer {
 	return nil
 }
 
-// strayFragments names a few settings files with hooks that lie in no usual place.
-func (s scanner) strayFragments() (found message.Lines) {
+// otherFragments names a few settings files with hooks that are in no usual place.
+func (s scanner) otherFragments() (found message.Lines) {
 	const most = 8
 	for _, name := range s.List(s.At) {
 		file := path.Join(s.At, name)
@@ -233,21 +233,21 @@ func (s scanner) strayFragments() (found message.Lines) {
 	return found
 }
 
-// nameOf names a bundle after the last part of its path that says anything.
+// nameOf names a bundle after the last distinctive part of its path.
 func (s scanner) nameOf(name string) string {
 	for ; name != "."; name = path.Dir(name) {
 		base := strings.TrimPrefix(strings.TrimSuffix(path.Base(name), ".json"), "settings.")
 		if !slices.Contains([]string{schema.ClaudeDir, "settings", "local", "hooks", "example"}, base) {
-			return plainName(base)
+			return bundleName(base)
 		}
 	}
 	address := strings.TrimRight(filepath.ToSlash(cmp.Or(s.Source.Folder, s.Source.URL, s.Source.Builtin)), "/")
 	address = strings.TrimRight(strings.TrimSuffix(address, ".git"), "/")
-	return plainName(address[strings.LastIndexAny(address, "/:")+1:])
+	return bundleName(address[strings.LastIndexAny(address, "/:")+1:])
 }
 
-// plainName makes a bundle's name of a file's.
-func plainName(text string) string {
+// bundleName turns a file name into a valid bundle name.
+func bundleName(text string) string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return plugin.CheckName("a"+string(r)+"a") != nil })
 	return cmp.Or(strings.Trim(strings.Join(words, "-"), "._-"), "hooks")
 }

@@ -62,7 +62,7 @@ func (s scanner) readFragment(file string) (files tree.Files, warnings []string,
 		scanner: s, file: file, root: s.rootOf(file),
 		selection: s.Select(neverStored), taken: map[string]bool{}, rewritten: map[string][]byte{},
 	}
-	// On their old lines, so that lint's findings fit the source's file.
+	// The hooks keep their lines, so that lint's line numbers match the source's file.
 	wrapped := strings.Repeat("\n", events.Pos().Line()-1) + `{"hooks":` + events.Raw() + "}\n"
 	hooks, err := f.rewriteHandlers(textfile.Decode(file, []byte(wrapped)))
 	for err == nil && len(f.unread) > 0 {
@@ -164,7 +164,7 @@ func (f *fragment) locate(name string) (string, bool) {
 }
 
 // find returns the file of the source that a command means. A fragment names
-// the place to which its author copies the script, which is seldom where it lies.
+// the place to which its author copies the script, which is seldom where it is.
 func (f *fragment) find(name string) string {
 	rel := strings.TrimPrefix(name, "~/")
 	if shell.IsAbs(rel) || strings.HasPrefix(rel, "..") {
@@ -207,7 +207,7 @@ func (f *fragment) take(name string) {
 		return
 	}
 	if !f.IsFile(name) {
-		f.warn("%s is left out: it is a link to no file of the source, and is not followed", name)
+		f.warn("%s is left out: it is a symbolic link that is broken or points outside the source", name)
 		return
 	}
 	f.fail(f.selection.Add(name, f.inBundle(name)))

@@ -69,7 +69,7 @@ func (o *Offer) hasHooks() bool {
 }
 
 func errNoHooks(name string) error {
-	return message.Refusef("the plugin %s has no hooks; claude plugin install is the way to get its other parts", name)
+	return message.Refusef("the plugin %s has no hooks; use 'claude plugin install' to get its other parts", name)
 }
 
 // Follow fetches the repository of an offer that is elsewhere, at a commit or else
@@ -98,7 +98,7 @@ func (o *Offer) remoteSource() (source.Source, error) {
 	}
 	src, err := source.Locate(location, cmp.Or(from.Get("sha").Str(), from.Get("ref").Str()), market.Folder)
 	if err == nil && (src.URL == "" || src.Local() && !market.Local()) {
-		err = errors.New("the marketplace names a path on this machine, which is not followed")
+		err = errors.New("the marketplace names a path on this machine, which is not allowed")
 	}
 	return src, err
 }
@@ -111,7 +111,7 @@ func entryLocation(from *jsondoc.Node) (string, error) {
 	case "url", "git-subdir":
 		location = from.Get("url").Str()
 	default:
-		return "", fmt.Errorf("its source is of the kind %q, and only github, url and git-subdir can be fetched", kind)
+		return "", fmt.Errorf("its source is of the kind %q, but only github, url and git-subdir can be fetched", kind)
 	}
 	if path.IsAbs(location) {
 		location = "git::" + location // its commit is meant, not its working files

@@ -66,8 +66,8 @@ func (f *Fetcher) Fetch(ctx context.Context, src source.Source, commit string) (
 	case src.Builtin != "":
 		files, ok := templates.Bundle(src.Builtin)
 		if !ok {
-			hint := cmp.Or(suggest.DidYouMean(src.Builtin, templates.Bundles()), "; hookpkg bundles lists the built-in ones")
-			return nil, message.Usagef("there is no built-in bundle or folder %q%s", src.Builtin, hint)
+			hint := cmp.Or(suggest.DidYouMean(src.Builtin, templates.Bundles()), "; run 'hookpkg bundles' to list the built-in ones")
+			return nil, message.Usagef("there is no built-in bundle or folder named %q%s", src.Builtin, hint)
 		}
 		s.Tree = tree.FromMemory(files, templates.Mode)
 	case src.Folder != "":

@@ -19,8 +19,8 @@ import (
 
 const maxRepositoryFiles = 1_000_000
 
-// A remote is what one run has learnt of a repository, so that bundles which
-// share it share the fetch.
+// A remote caches a repository's refs and commits, so that several bundles from
+// it need only one fetch.
 type remote struct {
 	runner  git.Runner
 	refs    *git.Refs
@@ -28,7 +28,7 @@ type remote struct {
 }
 
 func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string) (err error) {
-	timed, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it took longer than the limit of %v; --timeout changes that", f.Timeout))
+	timed, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it took longer than the limit of %v; pass --timeout to wait longer", f.Timeout))
 	defer cancel()
 	repo, err := f.list(timed, s.Source)
 	if err != nil {
@@ -65,7 +65,7 @@ func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string
 }
 
 // list asks a repository for its refs. It lets git prompt only once that has
-// proved necessary, since a fetch that may prompt cannot be ended as surely.
+// proved necessary, because a fetch that can prompt is harder to cancel reliably.
 func (f *Fetcher) list(ctx context.Context, src source.Source) (*remote, error) {
 	if repo := f.remotes[src.URL]; repo != nil {
 		return repo, nil
@@ -125,7 +125,7 @@ func (f *Fetcher) readCommit(ctx context.Context, dir, commit string) (*tree.Tre
 	f.open = append(f.open, objects)
 	id, _, err := objects.Read(commit + "^{commit}")
 	if errors.Is(err, git.ErrNoObject) {
-		return nil, "", message.WithCause(fmt.Errorf("no branch or tag of it leads to a commit %s", commit), err)
+		return nil, "", message.WithCause(fmt.Errorf("no branch or tag contains the commit %s", commit), err)
 	} else if err != nil {
 		return nil, "", err
 	}

@@ -24,7 +24,7 @@ type collector struct {
 	size    int
 	notes   []Note
 
-	decided  map[string]bool // files and folders that were taken or left
+	decided  map[string]bool // files and folders that were taken or skipped
 	unpacked map[string]bool // scripts of hooks that are not packed
 	pending  []string        // taken, with neighbours still to be looked for
 	err      error
@@ -42,7 +42,7 @@ func (c *collector) skip(file string, why any) {
 	c.note(textfile.Top(file), "not packed: %v", why)
 }
 
-// locator returns a rewrite.Locator for a text, which adds to used what it finds a place for.
+// locator returns a rewrite.Locator for a text, which records in used each file that it locates.
 func (c *collector) locator(text string, used *[]string, accept func(file string) bool) rewrite.Locator {
 	return func(p string) (string, bool) {
 		file := c.resolve(p, text)
@@ -64,22 +64,22 @@ func checkPackable(file string) error {
 	case err != nil:
 		return textfile.Cause(err)
 	case info.IsDir() && rewrite.IsDependencyFolder(name):
-		return errors.New("it holds installed packages, which users of the bundle will lack")
+		return errors.New("it contains installed packages; users of the bundle must install their own")
 	case name == "logs" && info.IsDir(), slices.Contains([]string{".log", ".jsonl"}, filepath.Ext(name)):
 		return errors.New("it looks like a log")
 	case info.IsDir():
 		return nil
 	case name == "hooks.json", name == schema.SettingsFile, name == schema.LocalSettingsFile:
-		return errors.New("it is the client's own kind of file")
+		return errors.New("it is a Claude Code configuration file")
 	case rewrite.IsCredentialFile(name):
-		return errors.New("such files hold credentials")
+		return errors.New("files with this name usually contain credentials")
 	}
 	f, err := disk.ReadText(file)
 	if err != nil {
 		return textfile.Cause(err)
 	}
 	if found := secret.Find(string(f.Text)); len(found) > 0 {
-		return fmt.Errorf("line %d holds %s", f.At(found[0].Start).Line(), found[0].Kind)
+		return fmt.Errorf("line %d contains %s", f.At(found[0].Start).Line(), found[0].Kind)
 	}
 	return nil
 }

@@ -22,12 +22,12 @@ type packedHook struct {
 	files []string // that the command names
 }
 
-// choose returns the hooks that go along, and whether those are all the layer's
+// choose returns the hooks to pack, and whether those are all of the layer's
 // own. It notes why unpacked do not, and which scripts are only theirs.
 func (c *collector) choose(config *settings.Config, options Options) (packed []packedHook, all bool) {
 	for _, layer := range config.Layers {
 		if fault := layer.Dropped(); fault != nil && layer.Path == options.From.File {
-			c.note(fault.Pos, "the client ignores this whole file: %s", fault.Message)
+			c.note(fault.Pos, "Claude Code ignores this whole file: %s", fault.Message)
 			return nil, false
 		}
 	}
@@ -59,7 +59,7 @@ func (c *collector) choose(config *settings.Config, options Options) (packed []p
 	return packed, all
 }
 
-// admit reports whether a hook can go along, and notes what its users must know.
+// admit reports whether a hook can be packed, and notes what its users must know.
 func (c *collector) admit(h packedHook) bool {
 	if err := c.checkHook(h); err != nil {
 		c.note(h.Pos(), "%s hook not packed: %v", h.Event, err)
@@ -87,7 +87,7 @@ func (c *collector) checkHook(h packedHook) error {
 		return errors.New(h.Reason)
 	}
 	if holder, kind := credentialIn(h.Node, h.Type); holder != nil {
-		return fmt.Errorf("its %q holds %s; put that in a variable", holder.Key, kind)
+		return fmt.Errorf("its %q contains %s; read that from an environment variable instead", holder.Key, kind)
 	}
 	// Without its script a hook fails for every user, and `python3 missing.py` blocks.
 	for _, script := range h.moved.Unmoved {
@@ -147,7 +147,7 @@ func (c *collector) noteEnv(hooks []packedHook) {
 	}
 	for _, variable := range variables {
 		if mentioned[variable.Key] {
-			c.note(variable.KeyPos(), "the hooks use %s, and env is not packed: users of the bundle must set it", variable.Key)
+			c.note(variable.KeyPos(), "the hooks use %s, but env is not packed: users of the bundle must set it", variable.Key)
 		}
 	}
 }
@@ -174,7 +174,7 @@ func hooksJSON(hooks []packedHook) jsondoc.Ordered {
 	return events
 }
 
-// fields leaves out the keys that the client ignores, which may be private notes.
+// fields leaves out the keys that Claude Code ignores, which may be private notes.
 func (h packedHook) fields() (fields jsondoc.Ordered) {
 	for _, member := range h.Node.Members() {
 		field := jsondoc.Member{Key: member.Key, Value: member}

@@ -19,7 +19,7 @@ func isHookTest(file string) bool {
 
 // takeTests takes the hook tests in a layer's folder and beside the scripts. A
 // test belongs to the script of its name. One that is named after no script may
-// be about any hook, so it goes along only when they all do.
+// be about any hook, so it is packed only when all hooks are.
 func (c *collector) takeTests(layerDir string, allHooks bool) (took bool) {
 	tests := testsIn(layerDir, "{,hooks/**/,tests/**/}")
 	packed := map[string]bool{} // by a script's stem
@@ -47,7 +47,7 @@ func (c *collector) takeTests(layerDir string, allHooks bool) (took bool) {
 			c.take(test)
 			took = true
 		case !named && !c.decided[test]:
-			c.skip(test, "it may test a hook that stays behind")
+			c.skip(test, "it may test a hook that is not packed")
 		}
 	}
 	return took

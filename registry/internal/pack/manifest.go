@@ -37,7 +37,7 @@ func (b *Bundle) describe(hooks []packedHook, options Options) error {
 	}
 	b.Name = cmp.Or(options.Name, old.Get("name").Str(), pluginName(filepath.Base(b.dir)))
 	if fit := pluginName(b.Name); fit != b.Name {
-		return message.Usagef(`%q is no name for a plugin: use lower-case words joined by "-", and neither "claude" nor "anthropic", such as %q`, b.Name, fit)
+		return message.Usagef(`%q is not a valid plugin name: use lower-case words joined by "-", without "claude" or "anthropic". Try %q`, b.Name, fit)
 	}
 	b.Version = cmp.Or(options.Version, old.Get("version").Str(), "0.1.0")
 	description := cmp.Or(options.Description, old.Get("description").Str(), defaultDescription(hooks))
@@ -89,8 +89,8 @@ func (b *Bundle) existing(name string) (*textfile.File, error) {
 	return f, err
 }
 
-// pluginName returns the nearest name that the client's validator has no
-// warning for. It reserves names that read as its vendor's.
+// pluginName returns the nearest name that Claude Code's validator has no
+// warning for. It reserves names that look like Anthropic's.
 func pluginName(text string) string {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains([]string{"claude", "anthropic", "anthropics"}, word) })
@@ -132,7 +132,7 @@ func (b *Bundle) readme(description string, hooks []packedHook, marketplace bool
 		}
 		text = fmt.Appendf(text, "| %s | %s | %s | %s |\n", h.Event, when, h.Type, tableCode(runs))
 	}
-	text = append(text, "\n## Install\n\nSOURCE is this folder, or the address of its git repository. With hookpkg, for everyone\n"+
+	text = append(text, "\n## Install\n\nSOURCE is this folder or the URL of its git repository. To install it with hookpkg, for everyone\n"+
 		"who clones a project:\n\n```sh\nhookpkg install SOURCE\n```\n\nWith Claude Code alone:\n\n```sh\n"...)
 	if marketplace {
 		text = fmt.Appendf(text, "claude plugin marketplace add SOURCE\nclaude plugin install %[1]s@%[1]s\n", b.Name)

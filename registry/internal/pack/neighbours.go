@@ -18,7 +18,7 @@ import (
 )
 
 // takeNeighbours adds what the files taken so far may load. A folder that is
-// named for hooks goes along whole; from any other, what a script mentions.
+// named for hooks is packed whole. From any other, only what a script mentions is.
 func (c *collector) takeNeighbours(ctx context.Context) {
 	var folders []string
 	for len(c.pending) > 0 && c.err == nil {
@@ -38,7 +38,7 @@ func (c *collector) takeNeighbours(ctx context.Context) {
 }
 
 // takeFolder takes the files below a folder that wanted accepts. What git
-// ignores stays behind, unless it ignores the file that led here as well.
+// ignores is left out, unless it ignores the file that led here as well.
 func (c *collector) takeFolder(ctx context.Context, folder, lead string, wanted func(file string) bool) {
 	files := slices.DeleteFunc(c.filesBelow(folder), func(file string) bool { return c.decided[file] || !wanted(file) })
 	var states map[string]git.State
@@ -55,7 +55,7 @@ func (c *collector) takeFolder(ctx context.Context, folder, lead string, wanted 
 	}
 }
 
-// filesBelow lists a folder, less litter and what must not be published.
+// filesBelow lists a folder, except for caches and what must not be published.
 func (c *collector) filesBelow(folder string) (files []string) {
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, d fs.DirEntry, err error) error {
 		file := filepath.Join(folder, name)
@@ -71,7 +71,7 @@ func (c *collector) filesBelow(folder string) (files []string) {
 			}
 		case slices.Contains([]string{".DS_Store", ".gitignore", ".gitattributes"}, d.Name()):
 		case d.Type() == fs.ModeSymlink && !c.decided[file] && !c.mayFollow(file, folder):
-			c.skip(file, "it is a link that leads outside, or nowhere")
+			c.skip(file, "it is a symbolic link that is broken or points outside the project")
 		default:
 			files = append(files, file)
 		}

@@ -50,7 +50,7 @@ func (o origin) split(file string) (base, rel string) {
 	return base, rel
 }
 
-// inClaudeFolder reports whether a file lies in a .claude folder or the config folder.
+// inClaudeFolder reports whether a file is in a .claude folder or the config folder.
 func (o origin) inClaudeFolder(file string) bool {
 	base, _ := o.split(file)
 	return base != "" && base != o.project && base != o.home
@@ -59,7 +59,7 @@ func (o origin) inClaudeFolder(file string) bool {
 // inBundle returns a file's path in the bundle. Neighbours stay neighbours.
 func (o origin) inBundle(file string) string {
 	_, rel := o.split(file)
-	// At the top of a plugin, the client would load these as skills, agents and so on.
+	// At the top of a plugin, Claude Code would load these as skills, agents and so on.
 	parts := []string{".claude-plugin", "agents", "bin", "commands", "monitors", "output-styles", "skills", "themes", "workflows"}
 	if top, _, _ := strings.Cut(rel, "/"); slices.Contains(parts, top) {
 		return "files/" + rel
@@ -84,7 +84,7 @@ func namedForHooks(name string) bool {
 	return slices.Contains(words, "hooks") || slices.Contains(words, "hook")
 }
 
-// isExternal reports whether a file that a hook runs is none of the hook's own,
+// isExternal reports whether a file that a hook runs is not the hook's own,
 // but a tool of the project or the machine, or someone's profile.
 func (o origin) isExternal(file string) bool {
 	base, rel := o.split(file)

@@ -82,7 +82,7 @@ func (c *collector) checkDestination(options Options) error {
 		overlaps = overlaps || realWithin(filepath.Join(options.Dir, name), source)
 	}
 	if overlaps {
-		return message.Usagef("%s holds the hooks themselves; name another folder for the bundle", options.Dir)
+		return message.Usagef("%s contains the original hooks; choose another folder for the bundle", options.Dir)
 	}
 	return nil
 }

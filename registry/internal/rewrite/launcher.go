@@ -17,7 +17,7 @@ import (
 
 var folderVariables = []string{command.PluginRoot, command.PluginData, command.ProjectDir}
 
-// placeholder matches what the client replaces in the words of a plugin's exec form.
+// placeholder matches what Claude Code replaces in the words of a plugin's exec form.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\{(?:(` + strings.Join(folderVariables, "|") + `)|user_config\.([^}]+))\}`)
 })
@@ -28,12 +28,12 @@ func CheckLaunchable(h *schema.Handler) error {
 	case h.Type != schema.Command:
 		return nil
 	case h.Shell == "powershell":
-		return errors.New("it is for PowerShell, and the launcher is a script for sh")
+		return errors.New("it uses PowerShell, and a bundle's launcher needs sh")
 	case strings.Contains(h.Text(), "\x00"):
-		return errors.New("it holds a NUL character, which no command can")
+		return errors.New("its command contains a NUL character")
 	case h.Args == nil && strings.Contains(h.Command, "${user_config."):
-		// The client does not run such a handler. A shell would, and exit 2.
-		return errors.New("it has ${user_config.*} in a shell command, where the client does not fill it in")
+		// Claude Code does not run such a handler. A shell would, and exit 2.
+		return errors.New("it uses ${user_config.*} in a shell command, where Claude Code does not replace it")
 	}
 	return nil
 }
@@ -41,7 +41,7 @@ func CheckLaunchable(h *schema.Handler) error {
 // ToLauncher returns the shell text that does what the handler does in a plugin.
 func ToLauncher(h *schema.Handler) string {
 	if h.Args == nil {
-		// In a settings file, the client does not run a handler that holds either
+		// In a settings file, Claude Code does not run a handler that holds either
 		// name in exactly this spelling: see the case splice-placeholder-refused.
 		return strings.NewReplacer(
 			"${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_ROOT:-}",
@@ -56,7 +56,7 @@ func ToLauncher(h *schema.Handler) string {
 }
 
 // quoteFolders puts double quotes around the variables that name folders, where
-// a command's words lack them. Such a plugin works in the client's cache, whose
+// a command's words lack them. Such a plugin works in Claude Code's cache, whose
 // path has no space; in a project whose path has one, it would block every call.
 func quoteFolders(line string) string {
 	file, err := shell.Parse(line, shell.Bash)

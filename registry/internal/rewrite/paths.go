@@ -16,7 +16,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// A Locator tells where a file or folder lies in the bundle, if it goes along.
+// A Locator returns the path that a file or folder has in the bundle, if it is included.
 // Its path is relative to the project, starts with "~/", or is absolute.
 type Locator func(path string) (inBundle string, ok bool)
 
@@ -77,8 +77,8 @@ const (
 
 var markedSite = command.Site{Project: projectMark, GitRoot: projectMark, Home: homeMark, Config: homeMark + "/" + schema.ClaudeDir}
 
-// unmark turns an expanded word into the path that a Locator takes.
-func unmark(value string) string {
+// locatorPath turns an expanded word into the path that a Locator takes.
+func locatorPath(value string) string {
 	value = path.Clean(value)
 	if rest, ok := strings.CutPrefix(value, homeMark+"/"); ok {
 		return "~/" + rest
@@ -89,7 +89,7 @@ func unmark(value string) string {
 // HooksFolder is where hooks' scripts are kept by convention.
 const HooksFolder = schema.ClaudeDir + "/hooks"
 
-// InHooksFolder reports whether a path lies where people keep only their hooks' files.
+// InHooksFolder reports whether a path is where people keep only their hooks' files.
 func InHooksFolder(p string) bool {
 	p = "/" + p + "/"
 	return strings.Contains(p, "/"+HooksFolder+"/") || strings.Contains(p, "/"+schema.ClaudeDir+"/scripts/")
@@ -102,7 +102,7 @@ type rewriter struct {
 	exec   bool // no shell reads the outermost words
 
 	moves   []move
-	scripts []string // that go along
+	scripts []string // that are included in the bundle
 	unmoved []string
 }
 
@@ -137,7 +137,7 @@ func (r *rewriter) script(call *shell.Call) {
 	if !ok {
 		return
 	}
-	p := unmark(value)
+	p := locatorPath(value)
 	// "If the project has scripts/test.sh, run it" asks about whichever project.
 	if slices.Contains(call.Probed, call.Script.Value) && !strings.Contains(p, schema.ClaudeDir+"/") && !strings.Contains(p, "hook") {
 		return
@@ -155,7 +155,7 @@ func (r *rewriter) operand(word shell.Word, within *shell.Call) {
 	if name, rest, ok := strings.Cut(value, "="); ok && shell.Quote(name) == name && !strings.Contains(name, "/") {
 		prefix, value = name+"=", rest
 	}
-	if p := unmark(value); word.Known() && (InHooksFolder(p) || slices.Contains(r.scripts, p)) {
+	if p := locatorPath(value); word.Known() && (InHooksFolder(p) || slices.Contains(r.scripts, p)) {
 		r.move(word, within, prefix, p)
 	}
 }

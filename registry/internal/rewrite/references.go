@@ -96,9 +96,9 @@ func DependsOnLocation(line string) string {
 	case strings.HasPrefix(line, "#"), strings.HasPrefix(line, "//"), strings.HasPrefix(line, "*"):
 		return ""
 	case has(".claude/hooks", `.claude\hooks`, `".claude", "hooks"`, `'.claude', 'hooks'`, `".claude" / "hooks"`):
-		return "it names .claude/hooks, whose files are now under $CLAUDE_PLUGIN_ROOT"
+		return "it names .claude/hooks, but those files are now under $CLAUDE_PLUGIN_ROOT"
 	case has("__file__", "__dirname", "dirname", "_DIR") && has("../..", ".parent.parent.parent", "parents[2]", `"..", ".."`, `'..', '..'`):
-		return "a bundle's script finds the project by $CLAUDE_PROJECT_DIR, not by its own path"
+		return "a bundle's script must find the project through $CLAUDE_PROJECT_DIR, not through its own path"
 	}
 	return ""
 }

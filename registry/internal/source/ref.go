@@ -70,7 +70,7 @@ func newest(allowed *semver.Constraints, ref string, tags map[string]string) (st
 		}
 	}
 	if len(versions) == 0 {
-		return "", fmt.Errorf("no tag matches %q: it has no tags that are versions", ref)
+		return "", fmt.Errorf("no tag matches %q: the repository has no version tags", ref)
 	}
 	slices.SortStableFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
 	if i := slices.IndexFunc(versions, allowed.Check); i >= 0 {

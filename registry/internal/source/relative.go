@@ -11,7 +11,7 @@ import (
 
 // Recorded reads the source in a project's lock. A relative path starts at the
 // project or, where it leads nowhere from a linked worktree, at the same folder
-// of the main checkout, beside which such a source lies.
+// of the main checkout, beside which such a source is.
 func Recorded(location, ref, project string) (Source, error) {
 	s, err := Locate(location, ref, project)
 	if err == nil && s.relative() && !disk.Exists(s.path()) {
@@ -57,5 +57,5 @@ func (s Source) address() string { return strings.TrimPrefix(s.Base, "git::") }
 
 func (s Source) relative() bool { return isPath(s.address()) && !filepath.IsAbs(s.address()) }
 
-// path returns where a source lies that was given as a path.
+// path returns where a source is that was given as a path.
 func (s Source) path() string { return cmp.Or(s.Folder, s.URL) }

@@ -81,14 +81,14 @@ func Locate(location, ref, dir string) (Source, error) {
 	if s.Sub = path.Clean("./" + s.Sub); s.Sub == "." {
 		s.Sub = ""
 	} else if !filepath.IsLocal(s.Sub) {
-		return Source{}, fmt.Errorf("the subfolder %q leaves the source", s.Sub)
+		return Source{}, fmt.Errorf("the subfolder %q is outside the source", s.Sub)
 	}
 	address := s.address()
 	switch parts := strings.Split(strings.TrimSuffix(address, "/"), "/"); {
 	case isPath(address):
 		s.setPath(address, dir)
 	case strings.Contains(address, "::") && !strings.Contains(address, "["), strings.HasPrefix(address, "-"):
-		return Source{}, fmt.Errorf("%q is no git address: only git repositories and folders are sources", s.Base)
+		return Source{}, fmt.Errorf("%q is not a git address; a source must be a git repository or a folder", s.Base)
 	case strings.Contains(address, "://"):
 		s.URL = address
 		return s, checkURL(address)
@@ -104,7 +104,7 @@ func Locate(location, ref, dir string) (Source, error) {
 	case isName(address) && s.Sub == "" && ref == "":
 		s.Builtin = address
 	default:
-		return Source{}, fmt.Errorf("%q is no built-in bundle, owner/repo, git URL or folder", location)
+		return Source{}, fmt.Errorf("%q is not a built-in bundle, owner/repo, git URL or folder", location)
 	}
 	return s, nil
 }
@@ -130,12 +130,12 @@ func checkText(text string) error {
 	case text == "":
 		return errors.New("the source is empty")
 	case strings.ContainsFunc(text, unicode.IsControl):
-		return errors.New("the source holds a control character")
+		return errors.New("the source contains a control character")
 	case strings.Contains(text, "sshkey="):
-		return errors.New("sshkey= is refused, since the source is written to the lock; give the key to ssh-agent")
+		return errors.New("sshkey= is not allowed, because the source is saved in the lock file; add the key to ssh-agent instead")
 	case isURL && hasUser && (strings.Contains(user, ":") || len(secret.Find(user)) > 0):
-		return errors.New("a password or token in the URL is refused, since the source is written to the lock; " +
-			"git's credential helpers and SSH keys work as usual")
+		return errors.New("a password or token in the URL is not allowed, because the source is saved in the lock file; " +
+			"use a git credential helper or an SSH key instead")
 	}
 	return nil
 }
@@ -144,9 +144,9 @@ func checkURL(address string) error {
 	scheme, rest, _ := strings.Cut(address, "://")
 	switch {
 	case !slices.Contains([]string{"https", "http", "ssh", "git", "file", "git+ssh"}, scheme):
-		return fmt.Errorf("%s:// is no git address: use https://, ssh:// or file://", scheme)
+		return fmt.Errorf("%s:// is not a git address: use https://, ssh:// or file://", scheme)
 	case rest == "" || strings.HasPrefix(rest, "-"):
-		return fmt.Errorf("%q names no repository", address)
+		return fmt.Errorf("%q does not name a repository", address)
 	}
 	return nil
 }
@@ -177,7 +177,7 @@ func cutRef(text, dir string) (location, ref string, err error) {
 				ref, err = url.PathUnescape(value)
 			case "depth": // go-getter's; the depth is chosen for each fetch
 			default:
-				return "", "", fmt.Errorf("the source has the unknown parameter %q; only ?ref= is taken", key)
+				return "", "", fmt.Errorf("the source has the unknown parameter %q; only ?ref= is supported", key)
 			}
 		}
 		return location, ref, err

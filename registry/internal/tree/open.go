@@ -22,7 +22,7 @@ func FromMemory(contents map[string][]byte, modeOf func(content []byte) fs.FileM
 
 // FromFolder returns the files of a folder as they are now, and the folder's
 // path among them. In a repository, that leaves out what git ignores and adds
-// the tracked files around the folder, where its links and its licence may lie.
+// the tracked files around the folder, where its links and its licence may be.
 func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at string, err error) {
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
 		return nil, "", err

@@ -75,9 +75,9 @@ func (s *Selection) add(from, to string, top move, outer []string) error {
 		switch {
 		case s.skip(name) || isLitter(name):
 		case !portable(origin):
-			s.leaveOut(origin, "its name is not allowed in a checkout")
+			s.leaveOut(origin, "git does not allow its name in a checkout")
 		case file.Mode.IsDir():
-			s.leaveOut(origin, "it is a submodule, and those are not fetched")
+			s.leaveOut(origin, "submodules are not fetched")
 		case file.Mode == Link:
 			err = s.addLink(origin, name, top, append(outer, from))
 		default:
@@ -98,14 +98,14 @@ func (s *Selection) addLink(origin, name string, top move, outer []string) error
 	target, ok := s.tree.resolve(origin)
 	switch {
 	case !ok:
-		s.leaveOut(origin, "it is a link to no file of the source, and is not followed")
+		s.leaveOut(origin, "it is a symbolic link that is broken or points outside the source")
 	case Within(target, top.from):
 		moved := path.Join(top.to, Relative(top.from, target))
 		if rel, err := filepath.Rel(path.Dir(name), moved); err == nil && !s.skip(moved) {
 			return s.take(vfs.File{Mode: Link, Data: []byte(filepath.ToSlash(rel))}, name)
 		}
 	case slices.ContainsFunc(outer, func(dir string) bool { return Within(dir, target) }):
-		s.leaveOut(origin, "it is a link to a folder that holds it")
+		s.leaveOut(origin, "it is a symbolic link to a folder that contains it")
 	default:
 		return s.add(target, name, top, outer)
 	}

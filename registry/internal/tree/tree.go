@@ -121,7 +121,7 @@ func Relative(dir, name string) string {
 	return name[len(dir)+1:]
 }
 
-// Within reports whether name is dir, or lies inside it.
+// Within reports whether name is dir, or is inside it.
 func Within(name, dir string) bool {
 	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
 }
