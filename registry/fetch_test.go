@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -166,5 +167,17 @@ func TestBytesAndModesOutlastAutocrlf(t *testing.T) {
 		if got := files["clone/.claude/hookpkg/g/plugin/"+name]; got[:4] != want[:4] || got[10:] != want[10:] {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestBundleIsCheckedWithoutATemporaryCopy(t *testing.T) {
+	w := newWorld(t)
+	t.Setenv("TMPDIR", filepath.Join(w.root, "absent"))
+	b := w.folder("g", map[string]string{
+		"hooks/hooks.json": hooksJSON(`Stop: sh "${CLAUDE_PLUGIN_ROOT}/here.sh"`, `Stop: sh "${CLAUDE_PLUGIN_ROOT}/gone.sh"`),
+		"here.sh":          anyScript,
+	})
+	if len(b.findings) != 1 || b.findings[0].Rule != "script-missing" || !strings.Contains(b.findings[0].Text, "gone.sh") {
+		t.Errorf("got %+v, want only gone.sh reported as missing", b.findings)
 	}
 }

@@ -273,6 +273,6 @@ func TestNothingIsFollowedOutOfTheStore(t *testing.T) {
 	w.do(Install{Bundle: b})
 	w.must(os.Rename(w.path(folder), w.path("precious")))
 	w.lay(w.project, map[string]string{folder: "-> ../../precious"})
-	w.refused(settings.ErrRefused, "not followed", force)
-	w.refused(settings.ErrRefused, "not followed", Install{Bundle: b, Force: true})
+	w.refused(settings.ErrRefused, "does not follow it", force)
+	w.refused(settings.ErrRefused, "does not follow it", Install{Bundle: b, Force: true})
 }

@@ -177,7 +177,7 @@ func TestLockThatWasForged(t *testing.T) {
 	}
 	w.lay(w.project, map[string]string{folder + "plugin/hooks": ""})
 	_, err = w.repair()
-	w.wantError(err, settings.ErrRefused, "hooks/guard.sh of commit")
+	w.wantError(err, settings.ErrRefused, "hooks/guard.sh in commit")
 }
 
 func TestFolderThatHasMovedOn(t *testing.T) {

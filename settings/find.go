@@ -14,10 +14,11 @@ import (
 // it, or else the hooks of the plugin with that name. The result is never empty.
 func FindHooks(hooks []*Hook, name string) ([]*Hook, error) {
 	var ofBundle, byID, ofPlugin []*Hook
-	var bundles []string
+	var known []string
 	for _, h := range hooks {
+		known = append(known, h.ID)
 		if h.Bundle != nil {
-			if bundles = append(bundles, h.Bundle.Name); h.Bundle.Name == name {
+			if known = append(known, h.Bundle.Name); h.Bundle.Name == name {
 				ofBundle = append(ofBundle, h)
 			}
 		}
@@ -38,7 +39,7 @@ func FindHooks(hooks []*Hook, name string) ([]*Hook, error) {
 	case byID == nil && ofPlugin != nil:
 		return ofPlugin, nil
 	case byID == nil:
-		return nil, fmt.Errorf("no hook or bundle here is called %q%s", name, cmp.Or(suggest.DidYouMean(name, bundles), "; run 'hookpkg list' to see the ids"))
+		return nil, fmt.Errorf("no hook or bundle here is called %q%s", name, cmp.Or(suggest.DidYouMean(name, known), "; run 'hookpkg list' to see the ids"))
 	}
 	var lines strings.Builder
 	candidates := slices.Concat(byID, ofPlugin)

@@ -57,7 +57,7 @@ func TestParseRefuses(t *testing.T) {
 		"":                              "empty",
 		"https://me:hunter2@host/r":     "password",
 		"git@host:r?sshkey=hunter2":     "sshkey",
-		"o/r//../x":                     "leaves the source",
+		"o/r//../x":                     "outside the source",
 		"o/r@":                          "must follow the @",
 		"o/r?archive=zip":               "unknown parameter",
 		"o/r/plugins/a":                 "write o/r//plugins/a",
@@ -65,7 +65,7 @@ func TestParseRefuses(t *testing.T) {
 		"s3::https://bucket/key":        "not a git address",
 		"ftp://host/r":                  "not a git address",
 		"--upload-pack=x:y":             "not a git address",
-		"ssh://-oProxyCommand=x/r":      "names no repository",
+		"ssh://-oProxyCommand=x/r":      "does not name a repository",
 		"o/r\x1b[2J":                    "control character",
 		"https://host/r?token=hunter2x": "unknown parameter",
 	} {
