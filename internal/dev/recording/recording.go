@@ -8,9 +8,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // A Case is a set of files, a scenario, and what Claude Code did with them.
@@ -83,10 +84,17 @@ type Fired struct {
 	Name  string `json:"name"`
 }
 
-// Dir returns the folder that holds cases/, defects/ and payloads/.
+// startDir is the folder that the process started in, somewhere in the module.
+var startDir, _ = os.Getwd() // if this fails, Load finds no recordings and says so
+
+// Dir returns the folder that holds cases/, defects/ and payloads/. It looks for
+// the module's root, since -trimpath removes the path of this file.
 func Dir() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "testdata")
+	root := startDir
+	for !(vfs.FS{}).Exists(root, "go.mod") && root != filepath.Dir(root) {
+		root = filepath.Dir(root)
+	}
+	return filepath.Join(root, "internal", "dev", "recording", "testdata")
 }
 
 // Load returns the cases whose names match a glob, such as "cases/load/*" or
