@@ -8,7 +8,6 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -70,7 +69,7 @@ func TestLoadFromACommit(t *testing.T) {
 	testenv.WriteFiles(t, dir, projectWith("2"))
 	testenv.WriteFiles(t, dir, map[string]string{".claude/hookpkg/parked.json": "damaged, and not committed"})
 
-	files, done, err := vfs.Commit(t.Context(), git.Runner{Environ: testenv.Environ(t.TempDir())}, dir, "HEAD")
+	files, done, err := git.Runner{Environ: testenv.Environ(t.TempDir())}.Mount(t.Context(), dir, "HEAD")
 	if err != nil {
 		t.Fatal(err)
 	}

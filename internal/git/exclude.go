@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // Exclude keeps a path out of its repository with a line in info/exclude, which
@@ -24,7 +25,7 @@ func Exclude(ctx context.Context, path string) (added bool, err error) {
 		return false, nil
 	}
 	file, line := excludeLine(root, path)
-	old, err := textfile.ReadBytes(file)
+	old, err := vfs.FS{}.ReadFile(file)
 	switch {
 	case textfile.Absent(err):
 		return true, safefile.Write(file, nil, line, 0o666)
@@ -43,7 +44,7 @@ func Unexclude(path string) error {
 		return nil
 	}
 	file, line := excludeLine(root, path)
-	old, err := textfile.ReadBytes(file)
+	old, err := vfs.FS{}.ReadFile(file)
 	if textfile.Absent(err) {
 		return nil
 	} else if err != nil {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // Root returns the nearest folder at or above dir that has a .git, or "".
@@ -40,7 +40,7 @@ func MainRoot(dir string) string {
 
 // pointer returns the path that a file in dir holds after prefix, or "".
 func pointer(dir, name, prefix string) string {
-	text, err := textfile.ReadBytes(filepath.Join(dir, name))
+	text, err := vfs.FS{}.ReadFile(filepath.Join(dir, name))
 	path, ok := strings.CutPrefix(string(text), prefix)
 	if err != nil || !ok {
 		return ""

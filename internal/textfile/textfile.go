@@ -1,4 +1,4 @@
-// Package textfile reads text files as people save them, within a size limit,
+// Package textfile decodes text files as people save them, states their size limit,
 // and maps offsets in them to lines, columns and edits.
 package textfile
 
@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"sync"
 )
 
 // MaxSize is the size of the largest file that is read.
 const MaxSize = 8 << 20
 
-// Why a file is refused. Read wraps these in an *fs.PathError.
+// Why a file is refused. Readers wrap these in an *fs.PathError.
 var (
 	ErrTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
 	ErrFolder   = errors.New("it is a folder, not a file")
@@ -35,37 +34,6 @@ type File struct {
 	tallies    []tally
 }
 
-// Read reads and decodes the regular file at path.
-func Read(path string) (*File, error) {
-	raw, err := ReadBytes(path)
-	if err != nil {
-		return nil, err
-	}
-	return Decode(path, raw), nil
-}
-
-// ReadBytes returns the bytes of the regular file at path.
-func ReadBytes(path string) ([]byte, error) {
-	// Opening a named pipe waits for a writer, so look first.
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, &fs.PathError{Op: "read", Path: path, Err: Cause(err)}
-	case info.IsDir():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrFolder}
-	case !info.Mode().IsRegular():
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrSpecial}
-	case info.Size() > MaxSize:
-		return nil, &fs.PathError{Op: "read", Path: path, Err: ErrTooLarge}
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }()
-	return ReadAll(path, f)
-}
-
 // ReadAll reads a stream, such as standard input, up to the size limit.
 func ReadAll(name string, r io.Reader) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
@@ -84,16 +52,4 @@ func Cause(err error) error {
 		return pathErr.Err
 	}
 	return err
-}
-
-// A Reader stands in for Read, so that a caller can put files that it has not
-// saved yet in place of those on disk. A nil Reader reads from disk.
-type Reader func(path string) (*File, error)
-
-// Read reads the file at path.
-func (r Reader) Read(path string) (*File, error) {
-	if r == nil {
-		return Read(path)
-	}
-	return r(path)
 }

@@ -2,10 +2,6 @@ package textfile
 
 import (
 	"bytes"
-	"errors"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 )
 
@@ -40,21 +36,5 @@ func TestApply(t *testing.T) {
 	loneSurrogate := []byte("\xff\xfe{\x00\x00\xd8")
 	if _, err := Decode("f", loneSurrogate).Apply(); err == nil {
 		t.Error("text that cannot be saved as it was, was edited")
-	}
-}
-
-func TestReadRefuses(t *testing.T) {
-	dir := t.TempDir()
-	huge := filepath.Join(dir, "huge")
-	if err := errors.Join(os.WriteFile(huge, nil, 0o644), os.Truncate(huge, MaxSize+1)); err != nil {
-		t.Fatal(err)
-	}
-	for path, want := range map[string]error{huge: ErrTooLarge, dir: ErrFolder, os.DevNull: ErrSpecial} {
-		if _, err := Read(path); !errors.Is(err, want) || !strings.Contains(err.Error(), path) {
-			t.Errorf("Read(%s) = %v, want %v with the path", path, err, want)
-		}
-	}
-	if _, err := Read(filepath.Join(huge, "below")); !Absent(err) {
-		t.Errorf("a path through a file gives %v, want it absent", err)
 	}
 }

@@ -45,6 +45,15 @@ func (f FS) ReadText(path string) (*textfile.File, error) {
 	return textfile.Decode(path, raw), nil
 }
 
+// A Reader stands in for [FS.ReadText]. It is the form that released signatures
+// take, and can replace only the content of files. A nil Reader reads the disk.
+type Reader func(path string) (*textfile.File, error)
+
+// Read reads the file at path.
+func (r Reader) Read(path string) (*textfile.File, error) {
+	return FS{}.WithReader(r).ReadText(path)
+}
+
 // WalkDir is [filepath.WalkDir] in f. It follows no link.
 func (f FS) WalkDir(root string, visit fs.WalkDirFunc) error {
 	info, err := f.Lstat(root)

@@ -13,7 +13,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
-	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 )
 
@@ -172,31 +171,18 @@ func TestAFilePastTheLimitIsNotLoaded(t *testing.T) {
 	}
 }
 
-func TestCommitIgnoresTheWorkingTree(t *testing.T) {
-	dir := testenv.TempDir(t)
-	testenv.WriteFiles(t, dir, map[string]string{"hooks/guard.sh": "#!/bin/sh\n"})
-	testenv.Git(t, dir, "init", "-q")
-	testenv.Git(t, dir, "add", ".")
-	testenv.Git(t, dir, "commit", "-qm", "first")
-	testenv.WriteFiles(t, dir, map[string]string{"hooks/guard.sh": "changed", "new": ""})
-	runner := git.Runner{Environ: testenv.Environ(t.TempDir())}
-
-	f, done, err := Commit(t.Context(), runner, dir, "HEAD")
-	if err != nil {
+func TestReadRefuses(t *testing.T) {
+	dir := t.TempDir()
+	huge := filepath.Join(dir, "huge")
+	if err := errors.Join(os.WriteFile(huge, nil, 0o644), os.Truncate(huge, textfile.MaxSize+1)); err != nil {
 		t.Fatal(err)
 	}
-	defer done()
-	guard := filepath.Join(dir, "hooks", "guard.sh")
-	if data, err := f.ReadFile(guard); string(data) != "#!/bin/sh\n" {
-		t.Errorf("got %q, %v", data, err)
+	for path, want := range map[string]error{huge: textfile.ErrTooLarge, dir: textfile.ErrFolder, os.DevNull: textfile.ErrSpecial} {
+		if _, err := (FS{}).ReadText(path); !errors.Is(err, want) || !strings.Contains(err.Error(), path) {
+			t.Errorf("Read(%s) = %v, want %v with the path", path, err, want)
+		}
 	}
-	if info, err := f.Stat(guard); err != nil || info.Mode() != 0o755 {
-		t.Errorf("got %v, %v, want mode 0755", info, err)
-	}
-	if f.Exists(dir, "new") {
-		t.Error("a file that is not committed exists")
-	}
-	if _, _, err := Commit(t.Context(), runner, dir, "nonsense"); !errors.Is(err, git.ErrNoObject) {
-		t.Errorf("an unknown revision: got %v", err)
+	if _, err := (FS{}).ReadText(filepath.Join(huge, "below")); !textfile.Absent(err) {
+		t.Errorf("a path through a file gives %v, want it absent", err)
 	}
 }

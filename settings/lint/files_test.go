@@ -89,7 +89,7 @@ func TestRunOnACommit(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(project, ".gitignore"), []byte("*\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	files, done, err := vfs.Commit(t.Context(), git.Runner{}, project, "HEAD")
+	files, done, err := git.Runner{}.Mount(t.Context(), project, "HEAD")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/registry/internal/clone"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/source"
@@ -133,7 +132,7 @@ func (f *Fetcher) readCommit(ctx context.Context, dir, commit string) (*tree.Tre
 	if err != nil {
 		return nil, "", err
 	}
-	return tree.New(vfs.CommitFiles(listing, objects)), id, nil
+	return tree.New(git.CommitFiles(listing, objects)), id, nil
 }
 
 // progress shows an activity, unless git may need the terminal for a question.
