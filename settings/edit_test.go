@@ -46,7 +46,7 @@ func commandGroup(matcher string, commands ...string) jsondoc.Ordered {
 	return jsondoc.Ordered{{Key: "matcher", Value: matcher}, {Key: "hooks", Value: handlers}}
 }
 
-// randomSettings returns a file that the client loads, in any layout and encoding, or nil.
+// randomSettings returns a file that Claude Code loads, in any layout and encoding, or nil.
 func randomSettings(r *rand.Rand) []byte {
 	if odd := []string{"", " \n", "{}", "{ }\n", "{\r\n}", `{"hooks":null}`, `{"hooks":{"Stop":null}}`}; r.IntN(5) == 0 {
 		if i := r.IntN(len(odd) + 1); i < len(odd) {

@@ -13,7 +13,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
-// Where lint says that a guard fails closed the client must refuse the call, and where it says open, make it.
+// Where lint says that a guard fails closed Claude Code must refuse the call, and where it says open, make it.
 func TestGuardsFailTheWayThatLintSays(t *testing.T) {
 	for _, tt := range []commandTest{
 		{command: "@/gone.sh"},
@@ -54,7 +54,7 @@ func TestGuardsFailTheWayThatLintSays(t *testing.T) {
 				want = "fails closed"
 			}
 			if !strings.Contains(said, want) {
-				t.Errorf("in the client it %s, and lint says:\n%s", want, said)
+				t.Errorf("in Claude Code it %s, and lint says:\n%s", want, said)
 			}
 		})
 	}

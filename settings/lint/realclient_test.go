@@ -14,7 +14,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/dev/recording"
 )
 
-// After its fix, the client must treat each defect as it treats the repaired twin.
+// After its fix, Claude Code must treat each defect as it treats the repaired twin.
 func TestFixedDefectsWorkInTheClient(t *testing.T) {
 	for _, name := range fixableDefects {
 		t.Run(name, func(t *testing.T) {

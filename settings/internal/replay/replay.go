@@ -1,4 +1,4 @@
-// Package replay loads a recording's world as the client was told to. Only tests import it.
+// Package replay loads a recording's world as Claude Code was told to. Only tests import it.
 package replay
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// Paths returns the locations that the client had in a world.
+// Paths returns the locations that Claude Code had in a world.
 func Paths(w *recording.World) settings.Paths {
 	paths := settings.Paths{Start: w.Start, Home: w.Home, Config: filepath.Join(w.Home, ".claude"), Managed: w.Managed}
 	if dir, set := w.Env["CLAUDE_CONFIG_DIR"]; set {
@@ -21,7 +21,7 @@ func Paths(w *recording.World) settings.Paths {
 	return paths
 }
 
-// Options returns the flags that the client had in a world.
+// Options returns the flags that Claude Code had in a world.
 func Options(w *recording.World) settings.Options {
 	options := settings.Options{PluginDirs: w.Flag("--plugin-dir")}
 	for _, value := range w.Flag("--settings") {
