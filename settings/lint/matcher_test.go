@@ -195,7 +195,7 @@ func TestHandlerFields(t *testing.T) {
 		`"disabled": true`:                    "warning ignored-key: hookpkg disable",
 		`"once": true`:                        "warning ignored-key: remove it",
 		`"model": "haiku"`:                    "warning ignored-key: change the type",
-		`"matcher": "Edit"`:                   "warning misplaced-key: beside",
+		`"matcher": "Edit"`:                   "warning misplaced-key: next to",
 		`"onFailure": "block", "async": true`: "warning ignored-key: remove",
 	} {
 		found := mustRun(t, layProject(t, withGroup("PostToolUse", "Bash", ", "+fields))).Diagnostics
