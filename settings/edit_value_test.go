@@ -77,7 +77,7 @@ func TestRefusedEdits(t *testing.T) {
 		{`{}`, "set statusLine.command x", "set all of statusLine at once"},
 		{`{"statusLine":{"type":"command","command":"x"}}`, "unset statusLine.type", "would ignore all of s.json"},
 		{`{}`, "set statusLine {type}", "the value:1:2"},
-		{`{}`, "set permissions.allow Read", "use add"},
+		{`{}`, "set permissions.allow Read", "use 'config add'"},
 		{`{}`, "set model \xff", "UTF-8"},
 		{`{}`, "set PreToolUse x", "PreToolUse"},
 		{`{"model":"a"}`, "set model.b c", "model is a string, not an object"},
