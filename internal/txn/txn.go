@@ -21,6 +21,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/safefile"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
 // ErrChanged reports that a file is no longer what the caller read.
@@ -39,7 +40,8 @@ type Txn struct {
 	setAside int    // how many files are in the staging folder to be deleted with it
 }
 
-// Apply writes files in one transaction, as [Txn.Write] describes.
+// Apply writes files in one transaction, as [Txn.Write] describes. A file that
+// already has its new content counts as written.
 func Apply(ctx context.Context, files ...File) error {
 	paths := make([]string, len(files))
 	for i, file := range files {
@@ -52,6 +54,13 @@ func Apply(ctx context.Context, files ...File) error {
 	defer lock.Release()
 	if _, err := lock.Recover(); err != nil {
 		return err
+	}
+	// Recovery, or a writer that held the lock first, may have made the same change.
+	files = slices.Clone(files)
+	for i, file := range files {
+		if content, err := (vfs.FS{}).ReadFile(file.Path); (err == nil || textfile.Absent(err)) && SameContent(content, file.New) {
+			files[i].Old = file.New
+		}
 	}
 	t := lock.Begin()
 	t.Write(files...)

@@ -219,6 +219,13 @@ func TestEditAtEveryStepIsKept(t *testing.T) {
 	}
 }
 
+func TestRepeatingAKilledChangeSucceeds(t *testing.T) {
+	done, p := newProject(t), killWhenPrepared(t)
+	done.must(Apply(t.Context(), done.files()...))
+	p.must(Apply(t.Context(), p.files()...))
+	p.wantSnapshot("after the second run", done.snapshot())
+}
+
 func TestKilledChangeThatMustNotBeFinished(t *testing.T) {
 	for name, meanwhile := range map[string]func(project) error{
 		"a file was edited":      func(p project) error { return os.WriteFile(p.path("a/both"), []byte("theirs"), 0) },
