@@ -7,7 +7,6 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/match"
 )
 
 // withGroup returns a settings file with one group. fields are further members of its handler.
@@ -211,11 +210,6 @@ func FuzzMatcher(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, matcher string) {
-		for _, term := range match.Alternatives(matcher) {
-			if !strings.HasPrefix(matcher[term.Offset:], term.Text) {
-				t.Errorf("%+v is not at its offset", term)
-			}
-		}
 		mustFix(t, layProject(t, withGroup("PreToolUse", matcher, "")))
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/example"
-	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/answer"
 )
 
 // A guardLanguage writes a guard whose body runs when the input holds "rm -rf".
@@ -205,7 +204,7 @@ func TestAnswersThroughTheCommandLine(t *testing.T) {
 		{command: "@/guard.sh 2>/dev/null", want: "warning reason-on-stdout"},
 		{command: "@/guard.sh || exit 2", files: exits1},
 		{command: "@/a.sh", files: map[string]string{"a.sh": "#!/bin/sh\nexec \"${0%/*}\"/guard.sh\n", "guard.sh": exits1["guard.sh"]}, want: "warning guard-exits-1"},
-		{command: "@/a.sh >/dev/null", files: map[string]string{"a.sh": answer.DenialScript}, want: "warning answer-not-read"},
+		{command: "@/a.sh >/dev/null", files: map[string]string{"a.sh": example.DenialScript}, want: "warning answer-not-read"},
 		{command: "@/guard.sh", event: "SessionStart", want: "warning event-cannot-block"},
 		{command: "echo 'Run the tests'", event: "PostToolUse", want: "note output-unseen"},
 		{command: `echo '{"hookSpecificOutput": {"hookEventName": "PreCompact"}}'`, event: "PreCompact", want: "warning answer-event-name"},
@@ -216,6 +215,6 @@ func TestAScriptForSeveralEvents(t *testing.T) {
 	run := `[{"hooks": [{"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/a.sh"}]}]`
 	checkCommands(t, []commandTest{{files: map[string]string{
 		check.ProjectSettings: `{"hooks": {"PreToolUse": ` + run + `, "SessionStart": ` + run + `}}`,
-		"a.sh":                "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + answer.AfterInput,
+		"a.sh":                "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + example.AfterInput,
 	}}})
 }

@@ -74,11 +74,18 @@ const BeforeIf = `{"hooks": {"PostToolUse": [{"matcher": "Bash", "hooks": [{
 const (
 	GuardPath = ".claude/hooks/no-rm.sh"
 	RunGuard  = `"\"$CLAUDE_PROJECT_DIR\"/` + GuardPath + `"`
+)
 
-	// An example of a guard's refusal goes between these two.
+// Parts and variants of that script. An example of a refusal goes between
+// BeforeRefusal and AfterRefusal, and one of reading the command before AfterInput.
+const (
 	BeforeRefusal = "#!/bin/sh\nif grep -q 'rm -rf'; then\n"
 	AfterRefusal  = "fi\n"
 	GuardScript   = BeforeRefusal + "  echo 'Refused: use the trash' >&2\n  exit 2\n" + AfterRefusal
+	DenialScript  = BeforeRefusal + `  echo '{"hookSpecificOutput": {
+    "hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
+` + AfterRefusal
+	AfterInput = "\ncase $command in *'rm -rf'*) echo 'Use the trash' >&2; exit 2; esac\n"
 )
 
 // The guard's script, and the settings file that runs it.

@@ -30,10 +30,7 @@ var Input = check.Family{
 	},
 }
 
-// AfterInput is the rest of an example guard, after the line that reads the command.
-const AfterInput = "\ncase $command in *'rm -rf'*) echo 'Use the trash' >&2; exit 2; esac\n"
-
-var readsCommand = check.ExampleFile{Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + AfterInput}
+var readsCommand = check.ExampleFile{Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .tool_input.command)" + example.AfterInput}
 
 var wrongInputField = &check.Rule{
 	Name:     "wrong-input-field",
@@ -42,7 +39,7 @@ var wrongInputField = &check.Rule{
 	Explanation: "A missing field reads as null or empty, so a guard that checks it never blocks. " +
 		"A tool's arguments are under `tool_input`, names are in snake case, and each event has fields of its own.\n\n" +
 		"Lint does not report a field that it simply does not know, or one that the script reads only as a fallback.",
-	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .command)" + AfterInput}},
+	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$(jq -r .command)" + example.AfterInput}},
 	Right: check.Example{readsCommand},
 }
 
@@ -223,7 +220,7 @@ var inputAsArgument = &check.Rule{
 	Severity:    check.Warning,
 	Summary:     "a script that expects an argument and gets none",
 	Explanation: "Claude Code passes no arguments to a hook. The file, the command and the prompt are in the JSON on standard input.",
-	Wrong:       check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$1" + AfterInput}},
+	Wrong:       check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$1" + example.AfterInput}},
 	Right:       check.Example{readsCommand},
 }
 
@@ -247,9 +244,9 @@ var inputUsedUp = &check.Rule{
 	Summary:  "standard input that is read a second time",
 	Explanation: "Standard input can be read only once: a second `jq` or `cat` gets nothing. " +
 		"A program that reads its own code from a here-document, as in `python3 - <<EOF`, does not get the input either.",
-	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\njq -r .tool_name >&2\ncommand=$(jq -r .tool_input.command)" + AfterInput}},
+	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\njq -r .tool_name >&2\ncommand=$(jq -r .tool_input.command)" + example.AfterInput}},
 	Right: check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\ninput=$(cat)\nprintf %s \"$input\" | jq -r .tool_name >&2\n" +
-		"command=$(printf %s \"$input\" | jq -r .tool_input.command)" + AfterInput}},
+		"command=$(printf %s \"$input\" | jq -r .tool_input.command)" + example.AfterInput}},
 }
 
 func checkReadTwice(p *check.Pass, u use) {

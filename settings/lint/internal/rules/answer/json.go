@@ -16,10 +16,6 @@ import (
 const (
 	outputKey    = "hookSpecificOutput"
 	eventNameKey = "hookEventName"
-
-	DenialScript = example.BeforeRefusal + `  echo '{"hookSpecificOutput": {
-    "hookEventName": "PreToolUse", "permissionDecision": "deny"}}'
-` + example.AfterRefusal
 )
 
 // An answerUse is one answer in a script, as one handler runs it.
@@ -72,8 +68,8 @@ var answerNotRead = &check.Rule{
 	Summary:  "an answer that Claude Code cannot read as JSON",
 	Explanation: "An answer counts only if standard output is one JSON object and nothing else. It is lost when it is mixed with other text, when it goes to standard error, " +
 		"when the shell has removed its quotes, and when Python or Node print the object in their own notation.",
-	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...'\n" + DenialScript[len("#!/bin/sh\n"):]}},
-	Right: check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...' >&2\n" + DenialScript[len("#!/bin/sh\n"):]}},
+	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...'\n" + example.DenialScript[len("#!/bin/sh\n"):]}},
+	Right: check.Example{{Path: example.GuardPath, Content: "#!/bin/sh\necho 'Checking...' >&2\n" + example.DenialScript[len("#!/bin/sh\n"):]}},
 }
 
 func checkRead(p *check.Pass, u use, a *script.Answer) {
@@ -109,7 +105,7 @@ var answerMisplaced = &check.Rule{
 		"`decision`, `reason`, `continue`, `stopReason` and `systemMessage` belong at the top level. " +
 		"`permissionDecision`, `additionalContext` and the other event-specific fields belong in `hookSpecificOutput`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal + `  echo '{"permissionDecision": "deny"}'` + "\n" + example.AfterRefusal}},
-	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
+	Right: check.Example{{Path: example.GuardPath, Content: example.DenialScript}},
 }
 
 // hasAtRightLevel reports whether some answer has the field at the right level. A script that serves several agents gives both forms.
@@ -191,7 +187,7 @@ var answerEventName = &check.Rule{
 		"even a denial. Some events, such as PreCompact and SessionEnd, do not accept `hookSpecificOutput`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal +
 		`  echo '{"hookSpecificOutput": {"permissionDecision": "deny"}}'` + "\n" + example.AfterRefusal}},
-	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
+	Right: check.Example{{Path: example.GuardPath, Content: example.DenialScript}},
 }
 
 func checkEventName(p *check.Pass, u use, a *script.Answer) {
@@ -222,7 +218,7 @@ var answerInvalid = &check.Rule{
 	Explanation: "If one value has the wrong type or is not among a field's allowed values, Claude Code discards the whole answer and counts the hook as failed. " +
 		"`null` is a wrong type too.\n\n`decision` takes `approve` or `block`; `permissionDecision` takes `allow`, `deny`, `ask` or `defer`.",
 	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: example.BeforeRefusal + `  echo '{"decision": "deny"}'` + "\n" + example.AfterRefusal}},
-	Right: check.Example{{Path: example.GuardPath, Content: DenialScript}},
+	Right: check.Example{{Path: example.GuardPath, Content: example.DenialScript}},
 }
 
 func checkValues(p *check.Pass, u use, a *script.Answer) {

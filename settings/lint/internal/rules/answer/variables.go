@@ -24,7 +24,7 @@ var inventedVariable = &check.Rule{
 	Explanation: "No environment variable holds the event, the tool, its input or a file's path. Names such as `$CLAUDE_FILE_PATHS` and `$TOOL_INPUT` are " +
 		"widely copied from examples, but they are always empty. That information is in the JSON on standard input.\n\n" +
 		"`$CLAUDE_ENV_FILE` is set only on a few events, and `$CLAUDE_PLUGIN_ROOT` only for plugins and skills.",
-	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$CLAUDE_TOOL_INPUT" + AfterInput}},
+	Wrong: check.Example{example.GuardHook, {Path: example.GuardPath, Content: "#!/bin/sh\ncommand=$CLAUDE_TOOL_INPUT" + example.AfterInput}},
 	Right: check.Example{readsCommand},
 }
 

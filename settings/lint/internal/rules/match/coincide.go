@@ -21,7 +21,7 @@ func Coincide(p *check.Pass, a, b *check.Handler) bool {
 		return slices.ContainsFunc(slices.Concat(ma.Names, mb.Names), bothMatch)
 	}
 	// No list has the tools of MCP servers, so each alternative supplies a name that it matches.
-	return slices.ContainsFunc(check.KnownValues(a.EventInfo), bothMatch) || slices.ContainsFunc(Alternatives(a.Matcher+"|"+b.Matcher), func(t term) bool {
+	return slices.ContainsFunc(check.KnownValues(a.EventInfo), bothMatch) || slices.ContainsFunc(alternatives(a.Matcher+"|"+b.Matcher), func(t term) bool {
 		name := strings.ReplaceAll(t.Text, ".*", "x")
 		return check.IsName(name) && bothMatch(name)
 	})

@@ -62,7 +62,7 @@ func matchedValues(event *schema.Event, m *hook.Matcher) []string {
 // checkRegexp reports the most serious mistake in a regular expression, if it has one.
 func checkRegexp(p *check.Pass, m groupMatcher) {
 	matched := matchedValues(m.event, m.Matcher) // this also shows whether it is too slow
-	terms := Alternatives(m.node.Text)
+	terms := alternatives(m.node.Text)
 	switch {
 	case m.event.Watches && strings.ContainsAny(m.node.Text, "*?[\\"):
 		p.ReportValue(matcherGlob, m.node, "%s watches the names in its matcher as they are written, so a pattern watches no file", m.event.Name).
@@ -103,7 +103,7 @@ func cannotMatchCustom(m groupMatcher, terms []term) bool {
 	// The tools that users add all start with mcp__.
 	return !slices.ContainsFunc(terms, func(t term) bool {
 		literal := t.leadingName()
-		if strings.HasPrefix(literal, check.MCPPrefix) || strings.HasPrefix(check.MCPPrefix, literal) {
+		if n := min(len(literal), len(check.MCPPrefix)); literal[:n] == check.MCPPrefix[:n] {
 			return true
 		}
 		misspelt := strings.HasPrefix(literal, "mcp_") || strings.HasPrefix(strings.ToLower(literal), check.MCPPrefix)

@@ -61,7 +61,7 @@ func checkNames(p *check.Pass, m groupMatcher) bool {
 // terms returns the alternatives of a list or a regular expression.
 func (m groupMatcher) terms() []term {
 	if m.Kind == hook.MatcherRegexp {
-		return Alternatives(m.node.Text)
+		return alternatives(m.node.Text)
 	}
 	terms, offset := make([]term, len(m.Names)), 0
 	for i, name := range m.Names {

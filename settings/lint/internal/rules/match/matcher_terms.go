@@ -29,9 +29,9 @@ func (t term) leadingName() string {
 	return strings.TrimSuffix(t.Text, strings.TrimLeftFunc(t.Text, check.IsNameRune))
 }
 
-// Alternatives splits a regular expression at its outermost bars, looking
+// alternatives splits a regular expression at its outermost bars, looking
 // inside a group that spans it, as in ^(Edit|Write)$. It is never empty.
-func Alternatives(expr string) []term {
+func alternatives(expr string) []term {
 	return term{Text: expr}.split(0)
 }
 
