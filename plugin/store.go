@@ -94,7 +94,7 @@ func (s Store) Command(name, inner string) string {
 	return s.word + "/" + name + "/" + LauncherFile + " " + shell.Quote(inner)
 }
 
-// A Launch is a command whose first word is a bundle's launcher.
+// A Launch is a command that starts a bundle's launcher, directly or behind a wrapper.
 type Launch struct {
 	Bundle string
 	Inner  string // the launcher's one argument
@@ -113,22 +113,36 @@ func (s Store) Launch(command string) (Launch, bool) {
 	if err != nil || len(file.Stmts) == 0 {
 		return Launch{}, false
 	}
-	first := file.Stmts[0]
-	for list, ok := first.Cmd.(*syntax.BinaryCmd); ok; list, ok = first.Cmd.(*syntax.BinaryCmd) {
-		first = list.X
+	if call, ok := file.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Args) == 2 {
+		launch := Launch{Bundle: s.bundleOf(shell.Expand(call.Args[0], s.vars).Value)}
+		if launch.Bundle != "" && command[shell.Start(call.Args[0]):shell.End(call.Args[1])] == strings.TrimSpace(command) {
+			launch.Inner, launch.Plain = argument(command, call.Args[1])
+			return launch, true
+		}
 	}
-	call, ok := first.Cmd.(*syntax.CallExpr)
-	if !ok || len(call.Args) == 0 {
-		return Launch{}, false
+	name := s.launchedWithin(command)
+	return Launch{Bundle: name}, name != ""
+}
+
+// launchedWithin returns the first bundle whose launcher an edited command starts, or "".
+func (s Store) launchedWithin(command string) string {
+	calls, _ := shell.Calls(command, s.vars) // it has been parsed before
+	for _, call := range calls {
+		var candidates []shell.Word
+		if call.Script != nil {
+			candidates = append(candidates, *call.Script)
+		}
+		// Behind an unknown wrapper, a launcher is told from a mere file name by the command that follows it.
+		if n := len(call.Args); n >= 2 && shell.Quote(call.Args[n-1].Value) != call.Args[n-1].Value {
+			candidates = append(candidates, call.Args[n-2])
+		}
+		for _, word := range candidates {
+			if name := s.bundleOf(word.Value); name != "" {
+				return name
+			}
+		}
 	}
-	launch := Launch{Bundle: s.bundleOf(shell.Expand(call.Args[0], s.vars).Value)}
-	if launch.Bundle == "" {
-		return Launch{}, false
-	}
-	if len(call.Args) == 2 && command[shell.Start(call.Args[0]):shell.End(call.Args[1])] == strings.TrimSpace(command) {
-		launch.Inner, launch.Plain = argument(command, call.Args[1])
-	}
-	return launch, true
+	return ""
 }
 
 // argument returns the value of a literal word. One that Command wrote is read

@@ -32,8 +32,13 @@ func TestLaunch(t *testing.T) {
 		{project, `A=b ` + run + ` 'a b'`, edited},
 		{project, run + ` "$A"`, edited},
 		{project, run, edited},
+		{project, `timeout 5 ` + run + ` 'a b'`, edited},
+		{project, `cd /tmp && env A=b nice sh ` + run + ` true`, edited},
+		{project, `[ -n "$CI" ] || ` + run + ` 'a b'`, edited},
+		{project, `my-wrapper --quiet ` + run + ` 'a b'`, edited},
 
 		{project, `echo ` + run, Launch{}},
+		{project, `cp ` + run + ` /tmp/copy`, Launch{}},
 		{project, run + `ner 'a b'`, Launch{}},
 		{project, `"$OTHER"/.claude/hookpkg/g/run 'a b'`, Launch{}},
 		{project, `"$CLAUDE_PROJECT_DIR"/.claude/hookpkg/../run 'a b'`, Launch{}},

@@ -27,6 +27,7 @@ type Bundle struct {
 	files    tree.Files // as they are stored, except for the name in the manifest
 	manifest string     // its path in files, past any links to folders
 	handlers []*schema.Handler
+	dead     []*schema.Handler // left out, since they can never run
 	inspection
 }
 
@@ -36,11 +37,13 @@ type Offer struct {
 	// Elsewhere is the other repository that a marketplace's entry points to.
 	// Whether such a bundle has hooks is known only once it is fetched.
 	Elsewhere string
+	// Incomplete says why the bundle may lack hooks that its author gave it, if it may.
+	Incomplete string
 }
 
 func publicOffers(found []*discover.Offer) (offers []*Offer) {
 	for _, o := range found {
-		offers = append(offers, &Offer{Name: o.Name, Version: o.Version, Description: o.Description, Elsewhere: o.Elsewhere})
+		offers = append(offers, &Offer{Name: o.Name, Version: o.Version, Description: o.Description, Elsewhere: o.Elsewhere, Incomplete: o.Incomplete})
 	}
 	return offers
 }
@@ -61,7 +64,7 @@ func (e *ChoiceError) Unwrap() error { return ErrUsage }
 // Offers returns the bundles of a source, sorted by name, and the commit at
 // which it was read, if it is a repository.
 func (r *Registry) Offers(ctx context.Context, address string) (offers []*Offer, commit string, err error) {
-	s, err := r.fetchAddress(ctx, address)
+	s, err := r.fetchAddress(ctx, address, "")
 	if err != nil {
 		return nil, "", err
 	}
@@ -72,9 +75,15 @@ func (r *Registry) Offers(ctx context.Context, address string) (offers []*Offer,
 // Fetch reads the bundle of this name from a source. The name may be empty
 // where the source has one bundle; otherwise the error is a [*ChoiceError].
 func (r *Registry) Fetch(ctx context.Context, address, name string) (*Bundle, error) {
-	s, err := r.fetchAddress(ctx, address)
+	s, err := r.fetchAddress(ctx, address, name)
 	if err != nil {
 		return nil, err
+	}
+	if name == "" && s.Source.Ref != "" {
+		// Which tags a range covers depends on the bundle's name, which only the source can tell.
+		if offers, err := discover.Offers(s, ""); err == nil && len(offers) == 1 {
+			return r.Fetch(ctx, address, offers[0].Name)
+		}
 	}
 	return r.pick(ctx, s, name, "")
 }
@@ -93,8 +102,7 @@ func (r *Registry) refetch(ctx context.Context, installed *Installed, commit, re
 	if installed.Err != nil {
 		return nil, message.Refusef("%w", installed.Err)
 	}
-	lock := installed.Lock
-	src, err := source.Recorded(lock.Source, lock.Ref, installed.Target.Project)
+	src, err := installed.source()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", installed.path(plugin.LockFile), err)
 	}
@@ -102,10 +110,17 @@ func (r *Registry) refetch(ctx context.Context, installed *Installed, commit, re
 	if err != nil {
 		return nil, err
 	}
-	return r.pick(ctx, s, lock.Bundle, remoteCommit)
+	return r.pick(ctx, s, installed.Lock.Bundle, remoteCommit)
 }
 
-func (r *Registry) fetchAddress(ctx context.Context, address string) (*fetch.Snapshot, error) {
+// source returns where the bundle came from. It needs the lock.
+func (i *Installed) source() (source.Source, error) {
+	src, err := source.Recorded(i.Lock.Source, i.Lock.Ref, i.Target.Project)
+	src.Plugin = i.Lock.Bundle
+	return src, err
+}
+
+func (r *Registry) fetchAddress(ctx context.Context, address, name string) (*fetch.Snapshot, error) {
 	src, err := source.Parse(address, r.config.Paths.Start)
 	if slices.Contains(templates.Bundles(), address) {
 		src, err = source.Locate(address, "", "") // whatever folder has that name: it is ./NAME
@@ -113,6 +128,7 @@ func (r *Registry) fetchAddress(ctx context.Context, address string) (*fetch.Sna
 	if err != nil {
 		return nil, message.Usagef("%w", err)
 	}
+	src.Plugin = name
 	return r.fetcher.Fetch(ctx, src, "")
 }
 
@@ -126,6 +142,9 @@ func (r *Registry) pick(ctx context.Context, s *fetch.Snapshot, name, remoteComm
 	}
 	offer := offers[0]
 	b := &Bundle{Name: offer.Name, source: s.Source, commit: s.Commit}
+	if offer.Incomplete != "" {
+		b.obstacles = append(b.obstacles, offer.Incomplete)
+	}
 	if offer.Elsewhere != "" {
 		if offer, b.remote, err = offer.Follow(ctx, r.fetcher, remoteCommit); err != nil {
 			return nil, err
@@ -134,10 +153,19 @@ func (r *Registry) pick(ctx context.Context, s *fetch.Snapshot, name, remoteComm
 	b.Version, b.Description = offer.Version, offer.Description
 	b.files, b.warnings, err = offer.Read()
 	if err == nil {
+		b.warnOfCollisions()
 		err = r.inspect(ctx, b, offer)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", message.OneLine(b.Name), err)
 	}
 	return b, nil
+}
+
+func (b *Bundle) warnOfCollisions() {
+	var warnings []string
+	for _, pair := range b.files.Collisions() {
+		warnings = append(warnings, fmt.Sprintf("%s and %s are the same name on macOS or Windows, so a clone there gets only one of them", pair[0], pair[1]))
+	}
+	b.warnings = append(b.warnings, message.FirstFew(warnings)...)
 }

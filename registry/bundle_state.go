@@ -23,6 +23,8 @@ type bundleState struct {
 	disk   tree.Files // the bundle's folder
 	litter []string
 
+	discarded []string // the files that are not in the lock, if a repair is to delete them
+
 	draft   *settings.Draft
 	owned   []*schema.Handler // in the draft
 	unowned []*schema.Handler // that no bundle owns
@@ -89,6 +91,7 @@ func (i *Installed) drift(file, format string, args ...any) Drift {
 // The remedies that name no bundle.
 const (
 	byRepair  = "Run 'hookpkg install' to restore what the locks record."
+	byForce   = "Move your own files out of the bundle's folder, or run 'hookpkg install --force' to delete them."
 	byUpdate  = "Run 'hookpkg update NAME' to replace a bundle with the version in its source."
 	byEditing = "Fix the settings file, then run 'hookpkg install'. If bundles' hooks are in a merge conflict, resolve it with either version."
 )
@@ -110,7 +113,7 @@ func (h *bundleState) fileDrift() []Drift {
 			d.Harmless, d.Message = true, "it is not executable, as in a checkout made on Windows; run 'hookpkg install' so that the hooks can run here"
 		}
 		if d.edit = statuses[name] == fileEdited; statuses[name] == fileUnknown {
-			d.edit, d.unknown = true, name
+			d.edit, d.unknown, d.Remedy = true, name, byForce
 		}
 		drift = append(drift, d)
 	}
@@ -147,7 +150,7 @@ func (h *bundleState) handlerDrift() []Drift {
 }
 
 // lookalike returns what may be a missing handler after an edit. Only a command
-// stays recognisable through one, by its launcher, and not if that is wrapped.
+// stays recognisable through one, as long as it starts its launcher.
 func (h *bundleState) lookalike(missing *schema.Handler) *schema.Handler {
 	for _, other := range h.unowned {
 		alike := other.Matcher == missing.Matcher || other.Text() == missing.Text()

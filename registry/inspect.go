@@ -57,7 +57,7 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer
 		return err
 	}
 	parts := p.Parts(nil)
-	b.addFindings(diagnostics, p, parts, offer)
+	b.addFindings(b.leaveOutDead(p, diagnostics), p, parts, offer)
 	b.chooseHandlers(p, parts)
 	b.Options = optionsOf(p.Field("userConfig"))
 	if offer.Fragment == "" {
@@ -129,7 +129,7 @@ func concernsHooks(d *lint.Diagnostic, p *plugin.Plugin) bool {
 func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 	runnable := slices.ContainsFunc(parts, func(part *plugin.Part) bool { return len(part.File.Handlers) > 0 })
 	for _, h := range p.Handlers {
-		if h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !validAlone(h)) {
+		if slices.Contains(b.dead, h) || h.Dropped != nil && (h.Dropped.Kind == schema.FaultReplaced || !validAlone(h)) {
 			continue
 		}
 		if launch, ok := plugin.ProjectStore("/project").Launch(h.Command); ok {

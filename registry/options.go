@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -27,6 +28,7 @@ type Option struct {
 
 	multiple bool
 	min, max *jsondoc.Node
+	choices  *jsondoc.Node
 }
 
 func optionsOf(userConfig *jsondoc.Node) []Option {
@@ -37,7 +39,7 @@ func optionsOf(userConfig *jsondoc.Node) []Option {
 			Key: n.Key, Title: n.Get("title").Str(), Description: n.Get("description").Str(), Type: n.Get("type").Str(),
 			Default: preset, HasDefault: hasPreset,
 			Required: n.Get("required").True(), Sensitive: n.Get("sensitive").True(),
-			multiple: n.Get("multiple").True(), min: n.Get("min"), max: n.Get("max"),
+			multiple: n.Get("multiple").True(), min: n.Get("min"), max: n.Get("max"), choices: n.Get("options"),
 		})
 	}
 	return options
@@ -50,6 +52,10 @@ func (o Option) Check(value string) error {
 		return errors.New("a value is required")
 	case strings.Contains(value, "\x00"):
 		return errors.New("it cannot contain a NUL character")
+	case !utf8.ValidString(value):
+		return errors.New("it must be valid UTF-8")
+	case value != "" && !o.offers(value):
+		return fmt.Errorf("it must be one of %s", strings.Join(o.choices.Strings(), ", "))
 	case value == "" || o.multiple:
 		return nil
 	case o.Type == "boolean" && value != "true" && value != "false":
@@ -68,6 +74,15 @@ func (o Option) Check(value string) error {
 	return nil
 }
 
+// offers reports whether a value, or each item of a list, is among the option's choices, if it has any.
+func (o Option) offers(value string) bool {
+	choices := o.choices.Strings()
+	if len(choices) == 0 || slices.Contains(choices, value) {
+		return true
+	}
+	return o.multiple && !slices.ContainsFunc(strings.Split(value, ","), func(item string) bool { return !slices.Contains(choices, item) })
+}
+
 // declareOptions records in a lock what the bundle says of its options.
 func declareOptions(lock *plugin.Lock, options []Option) {
 	lock.Defaults, lock.Secrets = map[string]string{}, nil
@@ -84,7 +99,7 @@ func declareOptions(lock *plugin.Lock, options []Option) {
 
 // setOptions records the given values over the earlier ones, and returns the
 // sensitive values, which it keeps out of the lock. An empty value is one only
-// for a string; for any other type it means the default again.
+// for a string that may be empty; otherwise it means the default again.
 func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]string) (secrets map[string]string, err error) {
 	if err := checkKeys(lock.Name, options, given); err != nil {
 		return nil, err
@@ -104,7 +119,7 @@ func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]s
 		switch {
 		case o.Sensitive:
 			secrets[o.Key] = value
-		case value != "" || isSet && o.Type == "string":
+		case value != "" || isSet && o.Type == "string" && (o.multiple || o.offers("")):
 			lock.Options[o.Key] = value
 		}
 	}

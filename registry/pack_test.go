@@ -154,7 +154,7 @@ func TestPackCarries(t *testing.T) {
 				{"type": "http", "url": "http://127.0.0.1/b", "headers": {"X-Team": "$TEAM"}, "note": "` + madeUpToken + `", "timeout": 1.50}
 			]}]}}`},
 			contains: map[string]string{"hooks/hooks.json": `"timeout": 1.50`},
-			notes:    []string{`its "headers" contains`, "the hooks use TEAM"},
+			notes:    []string{`its "headers" contains`, "the hooks use TEAM", "permissions.allow is not packed"},
 		},
 		{
 			name: "one hook, without the others' scripts and tests",

@@ -34,6 +34,9 @@ type Config struct {
 	Terminal bool // git may ask for credentials
 	ReadOnly bool // write nothing, not even to finish an interrupted change
 
+	// Untrusted keeps a fetch from using the project's git settings, which can name programs to run.
+	Untrusted bool
+
 	// Progress, if set, is called at the start of each wait for the network.
 	Progress func(activity string) (done func())
 }
@@ -43,6 +46,8 @@ type Registry struct {
 	config  Config
 	fetcher *fetch.Fetcher
 
+	indexes map[string]storeIndex // by the store's folder
+
 	recovered []string // see Plan.Recovered
 
 	probe func() error // see txn.Lock
@@ -50,10 +55,14 @@ type Registry struct {
 
 // New returns a Registry, which the caller must close.
 func New(config Config) *Registry {
-	return &Registry{config: config, fetcher: &fetch.Fetcher{
+	fetcher := &fetch.Fetcher{
 		Git: git.Runner{Environ: config.Environ}, Timeout: cmp.Or(config.Timeout, DefaultTimeout),
 		Terminal: config.Terminal, Progress: config.Progress,
-	}}
+	}
+	if !config.Untrusted {
+		fetcher.Project = config.Paths.Start
+	}
+	return &Registry{config: config, fetcher: fetcher, indexes: map[string]storeIndex{}}
 }
 
 // Close deletes what was fetched. Bundles and plans stay valid.

@@ -230,7 +230,7 @@ func TestEditsStopRemoveAndUpdate(t *testing.T) {
 
 			w.do(Remove{Scope: settings.Project, Name: "g", Force: true})
 			// What can no longer be told from the user's own hook stays.
-			if left := len(w.hooks()); !absent(w.path(folder)) || (left == 1) != (name == "prompt" || name == "wrapped") || left > 1 {
+			if left := len(w.hooks()); !absent(w.path(folder)) || (left == 1) != (name == "prompt") || left > 1 {
 				t.Errorf("left: %q", w.hooks())
 			}
 		})

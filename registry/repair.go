@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
@@ -16,13 +19,23 @@ import (
 // of all three if it is empty, agree with the locks. It fetches a locked
 // commit only if the bundle lacks a file. Where a fetch fails or a
 // lock is damaged, the requests for the other bundles come with the error.
+// Files that no lock records are kept.
 func (r *Registry) Repairs(ctx context.Context, scope settings.Source) (requests []Request, failure error) {
+	return r.repairs(ctx, scope, false)
+}
+
+// ForcedRepairs is [Registry.Repairs], but also deletes the files in a bundle's folder that its lock does not record.
+func (r *Registry) ForcedRepairs(ctx context.Context, scope settings.Source) (requests []Request, failure error) {
+	return r.repairs(ctx, scope, true)
+}
+
+func (r *Registry) repairs(ctx context.Context, scope settings.Source, force bool) (requests []Request, failure error) {
 	all, err := r.Installed(scope)
 	if err != nil {
 		return nil, err
 	}
 	for _, installed := range all {
-		request := repair{Installed: installed}
+		request := repair{Installed: installed, force: force}
 		if installed.Err != nil && !installed.gone() {
 			failure = errors.Join(failure, message.Refusef("%w; %s", installed.Err, installed.lockAdvice()))
 			continue
@@ -58,6 +71,7 @@ func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*B
 type repair struct {
 	*Installed
 	bundle *Bundle // nil if the folder had every file's content
+	force  bool
 }
 
 func (r repair) scope() settings.Source { return r.Target.Scope }
@@ -78,6 +92,9 @@ func (r repair) plan(p *planner) error {
 			return err
 		}
 	}
+	if err := r.handleUnknown(p, h); err != nil {
+		return err
+	}
 	to := *h.Lock
 	to.Handlers = to.Handlers[:0:0]
 	for _, handler := range wanted(h.Target.Store, h.Lock) {
@@ -87,7 +104,35 @@ func (r repair) plan(p *planner) error {
 	return err
 }
 
-// fetchedStock returns the source's files, if they are the ones that the lock records.
+// handleUnknown decides about the files that are not in the lock, which only the user can restore.
+func (r repair) handleUnknown(p *planner, h *bundleState) error {
+	var unknown, missing []string
+	statuses := compareFiles(h.Lock, h.disk)
+	for _, name := range slices.Sorted(maps.Keys(statuses)) {
+		if statuses[name] == fileUnknown {
+			unknown = append(unknown, name)
+		} else if statuses[name] == fileMissing {
+			missing = append(missing, name)
+		}
+	}
+	if r.force || len(unknown) == 0 {
+		h.discarded = unknown
+		return nil
+	}
+	for _, name := range unknown {
+		inTheWay := func(locked string) bool { return tree.Within(name, locked) || tree.Within(locked, name) }
+		if h.disk[name].Mode != tree.Link && slices.ContainsFunc(missing, inTheWay) {
+			return message.Refusef("cannot repair %s: %s is not in the lock, and is in the way of a file that is; move it, or pass --force to delete it", h.Name, h.path(name))
+		}
+	}
+	if unknown = withoutParentsOf(unknown, fingerprints(h.Lock)); len(unknown) > 0 {
+		p.warn("%s: kept %s that the lock does not record (%s); pass --force to delete such files",
+			h.Name, message.Count(len(unknown), "file"), strings.Join(message.FirstFew(unknown), ", "))
+	}
+	return nil
+}
+
+// fetchedFiles returns the source's files, if they are the ones that the lock records.
 func (r repair) fetchedFiles(h *bundleState) (tree.Files, error) {
 	if r.bundle == nil {
 		return nil, errMeanwhile

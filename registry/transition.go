@@ -3,12 +3,15 @@ package registry
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/plugin"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -18,6 +21,9 @@ import (
 // for a nil lock, to remove it. It completes the lock's record of what was created.
 // The result is nil if there is nothing to change.
 func (p *planner) transition(h *bundleState, action Action, to *plugin.Lock, pluginFiles tree.Files) (*Change, error) {
+	if err := checkEncoding(h.Target, to); err != nil {
+		return nil, message.Refusef("cannot %s %s: %w", action, h.Name, err)
+	}
 	st := &step{name: h.Name, from: h.Lock, to: to}
 	c := &Change{Action: action, Name: h.Name, Target: h.Target, From: h.Lock, To: to}
 	if err := p.planAroundFiles(h, st, c); err != nil {
@@ -28,7 +34,7 @@ func (p *planner) transition(h *bundleState, action Action, to *plugin.Lock, plu
 		st.stageFiles(h.disk, pluginFiles)
 	}
 	if action == Repairs {
-		st.obsolete = unknownFiles(h)
+		st.obsolete = withoutParentsOf(h.discarded, fingerprints(h.Lock))
 	}
 	c.Files = st.fileChanges(h.disk)
 
@@ -75,14 +81,16 @@ func withoutParentsOf(names []string, files map[string]fingerprint) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return folders[name] })
 }
 
-func unknownFiles(h *bundleState) (names []string) {
-	for name, status := range compareFiles(h.Lock, h.disk) {
-		if status == fileUnknown {
-			names = append(names, name)
-		}
+// checkEncoding refuses a path that JSON cannot hold, which would be saved as another.
+func checkEncoding(target settings.Target, lock *plugin.Lock) error {
+	switch {
+	case lock == nil:
+	case !utf8.ValidString(target.Store.Command(lock.Name, "")):
+		return fmt.Errorf("the path %q is not valid UTF-8, so hooks at %s scope cannot name it", target.Project, target.Scope)
+	case !utf8.ValidString(lock.Source + lock.Ref):
+		return fmt.Errorf("the source %q is not valid UTF-8, so the lock cannot record it", lock.Source)
 	}
-	slices.Sort(names)
-	return withoutParentsOf(names, fingerprints(h.Lock))
+	return nil
 }
 
 // planSettings plans the settings file and parked.json.
@@ -153,7 +161,11 @@ func (p *planner) recordFolders(s *scopePlan, lock *plugin.Lock) {
 	known := p.editor(s).Creations(s.readable())
 	lock.Created.Folder = known.Folder || absent(s.folder())
 	lock.Created.Skills = lock.Linked && (known.Skills || absent(s.skills()))
-	lock.Created.Excluded = known.Excluded || s.Scope == settings.Local && absent(s.File) && len(p.ignored(s.File)) == 0
+	lock.Created.Excluded = known.Excluded
+	if !known.Excluded && s.Scope == settings.Local && absent(s.File) {
+		ignored, _ := p.ignored(s.File) // where git cannot tell, the line is added
+		lock.Created.Excluded = len(ignored) == 0
+	}
 }
 
 func (p *planner) editor(s *scopePlan) settings.Editor {

@@ -32,6 +32,19 @@ func (r *Registry) Updates(ctx context.Context, bundles []*Installed) (updates [
 	return updates, failure
 }
 
+// NewerTag returns the highest version tag that a bundle's ref keeps out, or "".
+// It knows only the sources that [Registry.Updates] or [Registry.Newest] has reached.
+func (r *Registry) NewerTag(installed *Installed) string {
+	if installed.Lock == nil {
+		return ""
+	}
+	src, err := installed.source()
+	if err != nil {
+		return "" // Newest has reported it
+	}
+	return r.fetcher.NewerTag(src)
+}
+
 // Unanswered returns the new version's options that have no valid value yet.
 func (u Update) Unanswered() []Option {
 	lock := u.Installed.Lock

@@ -112,16 +112,16 @@ func TestRepairMendsEachDrift(t *testing.T) {
 		return func() { w.lay(w.project, map[string]string{name: content}) }
 	}
 	for want, damage := range map[string]func(){
-		"guard.sh: the file was edited":              lay(folder+"plugin/hooks/guard.sh", "#!/bin/sh\nexit 1\n"),
-		"SKILL.md: the file is missing":              lay(folder+"plugin/skills", ""),
-		"extra.sh: the file is not in the lock":      lay(folder+"plugin/new/extra.sh", "x"),
-		"AGENTS.md: the file was edited":             lay(folder+"plugin/AGENTS.md", "-> /etc/passwd"),
-		"run: the file is missing":                   lay(folder+"run", ""),
-		".gitattributes: the file was edited":        lay(folder+".gitattributes", "* text"),
-		"g: the link to the bundle's skills":         lay(".claude/skills", ""),
-		"a handler for PreToolUse is missing":        lay(settingsFile, ""),
-		"a handler for PreToolUse was edited":        func() { w.edit(settingsFile, "guard.sh", "other.sh") },
-		"guard.sh: the file is no longer executable": func() { w.must(os.Chmod(w.path(folder+"plugin/hooks/guard.sh"), 0o644)) },
+		"guard.sh: the file was edited":               lay(folder+"plugin/hooks/guard.sh", "#!/bin/sh\nexit 1\n"),
+		"SKILL.md: the file is missing":               lay(folder+"plugin/skills", ""),
+		"settings.json: a handler for PreToolUse was": func() { w.edit(settingsFile, `"command": "`, `"command": "timeout 5 `) },
+		"AGENTS.md: the file was edited":              lay(folder+"plugin/AGENTS.md", "-> /etc/passwd"),
+		"run: the file is missing":                    lay(folder+"run", ""),
+		".gitattributes: the file was edited":         lay(folder+".gitattributes", "* text"),
+		"g: the link to the bundle's skills":          lay(".claude/skills", ""),
+		"a handler for PreToolUse is missing":         lay(settingsFile, ""),
+		"a handler for PreToolUse was edited":         func() { w.edit(settingsFile, "guard.sh", "other.sh") },
+		"guard.sh: the file is no longer executable":  func() { w.must(os.Chmod(w.path(folder+"plugin/hooks/guard.sh"), 0o644)) },
 		"it has handlers of this bundle, which has n": func() {
 			w.edit(settingsFile, "\n        ]", `, {"type": "command", "command": "\"$CLAUDE_PROJECT_DIR\"/.claude/hookpkg/gone/run true"}`+"\n        ]")
 		},
@@ -149,9 +149,9 @@ func TestWhatIsNoDrift(t *testing.T) {
 	w.wantDrift()
 
 	testenv.Git(t, w.project, "init", "-q")
-	testenv.Git(t, w.project, "add", ".")
+	testenv.Git(t, w.project, "add", "--chmod=+x", ".")
 	w.wantDrift()
-	testenv.Git(t, w.project, "add", "--force", ".")
+	testenv.Git(t, w.project, "add", "--chmod=+x", "--force", ".")
 	w.wantDrift("lib.cpython-311.pyc: the file is committed")
 	w.lay(w.project, map[string]string{".git": ""})
 

@@ -31,7 +31,10 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
-	drift := append(h.fileDrift(), h.committedBytecode(ctx)...)
+	drift := append(h.fileDrift(), h.indexDrift(r.indexOf(ctx, target.Store))...)
+	if err := checkEncoding(target, h.Lock); err != nil {
+		drift = append(drift, h.drift(target.File, "%v", err).withRemedy("Rename the folder, then run 'hookpkg install'."))
+	}
 	if state := h.scope.linkState(h.Name); h.Lock.Linked && state != linkOurs {
 		drift = append(drift, h.drift(h.scope.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
 	}
@@ -78,26 +81,6 @@ func withoutPath(err error, path string) string {
 	return strings.TrimLeft(strings.TrimPrefix(err.Error(), path), ": ")
 }
 
-// committedBytecode finds bytecode that came through git. Python would run it in
-// place of the script that the lock vouches for.
-func (h *bundleState) committedBytecode(ctx context.Context) (drift []Drift) {
-	var files []string
-	for _, name := range h.litter {
-		if strings.HasSuffix(name, ".pyc") {
-			files = append(files, h.path(name))
-		}
-	}
-	if root := git.Root(h.path(".")); root != "" && len(files) > 0 {
-		states, _ := git.States(ctx, root, files) // where git cannot say, nothing came through it
-		for _, file := range files {
-			if states[file].Tracked() {
-				drift = append(drift, h.drift(file, "the file is committed but is not in the lock").withRemedy("Delete committed bytecode with git rm."))
-			}
-		}
-	}
-	return drift
-}
-
 // VerifySource fetches a bundle's locked commit and compares the lock with it.
 // That catches what [Registry.Verify] cannot: an edit made together with its digest.
 func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Drift, error) {
@@ -123,7 +106,7 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	for _, name := range differingFiles(lock, fetched) {
 		drift = append(drift, installed.drift(installed.path(pluginPrefix+name), "the file's entry in the lock differs from %s", against).withRemedy(byUpdate))
 	}
-	for _, part := range differingParts(installed.Target.Store, lock, fetched) {
+	for _, part := range differingParts(installed.Target.Store, b.withoutDead(lock, installed.Target.Store), fetched) {
 		drift = append(drift, installed.drift(file, "the %s in the lock differ from %s", part, against).withRemedy(byUpdate))
 	}
 	return drift, nil

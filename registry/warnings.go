@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -34,7 +33,10 @@ func (p *planner) warnOfSurroundings() {
 		if config == nil {
 			paths := p.config.Paths
 			paths.Start = cmp.Or(c.Target.Project, paths.Start)
-			config, _ = settings.Load(paths, settings.Options{}) // another layer's fault must not stop this change
+			var err error
+			if config, err = settings.Load(paths, settings.Options{}); err != nil { // another layer's fault must not stop this change
+				p.warn("cannot tell whether other settings stop or repeat these hooks: %v", err)
+			}
 		}
 		if config != nil {
 			p.warnOfDuplicates(c, config)
@@ -60,8 +62,9 @@ func (p *planner) warnOfTeammates(c *Change) {
 	default:
 		p.warn("%s: its source is on this machine, so teammates get its hooks but cannot update or repair it", c.Name)
 	}
-	if runtime.GOOS == "windows" {
-		p.warn("%s: git records no execute bits on Windows; for teammates on other systems, add its launcher and scripts with git add --chmod=+x", c.Name)
+	if p.ignoresModes(c.Target.Project) {
+		p.warn("%s: git records no execute bits here (core.fileMode is false), and its hooks need them; "+
+			"after 'git add', run 'hookpkg verify' to list the files to add with --chmod=+x", c.Name)
 	}
 	s := &scopePlan{Target: c.Target}
 	paths := []string{s.File}
@@ -71,7 +74,9 @@ func (p *planner) warnOfTeammates(c *Change) {
 	for _, name := range slices.Sorted(maps.Keys(fingerprints(c.To))) {
 		paths = append(paths, filepath.Join(s.Store.Dir, c.Name, name))
 	}
-	if ignored := p.ignored(paths...); len(ignored) > 0 {
+	if ignored, err := p.ignored(paths...); err != nil {
+		p.warn("%s: cannot tell whether git ignores its files: %v", c.Name, err)
+	} else if len(ignored) > 0 {
 		more := ""
 		if len(ignored) > 1 {
 			more = " and " + message.Count(len(ignored)-1, "more file")
@@ -79,6 +84,15 @@ func (p *planner) warnOfTeammates(c *Change) {
 		p.warn("%s: git ignores %s%s, so teammates will not get the whole bundle; add %s to the end of the project's .gitignore",
 			c.Name, ignored[0], more, gitignoreFix(s, ignored))
 	}
+}
+
+// ignoresModes reports whether git adds every file of a project as not executable, as it does on Windows.
+func (p *planner) ignoresModes(project string) bool {
+	if git.Root(project) == "" {
+		return false
+	}
+	out, _ := p.runner().Output(p.ctx, project, "config", "--type=bool", "core.fileMode") // it also fails for an unset key
+	return strings.TrimSpace(string(out)) == "false"
 }
 
 // gitignoreFix returns the lines of a .gitignore that let a project's bundles through.
@@ -90,15 +104,17 @@ func gitignoreFix(s *scopePlan, ignored []string) string {
 }
 
 // ignored returns those of a repository's paths that git would not add. They need not exist.
-func (p *planner) ignored(paths ...string) []string {
+func (p *planner) ignored(paths ...string) ([]string, error) {
 	root := git.Root(filepath.Dir(paths[0]))
 	if root == "" {
-		return nil
+		return nil, nil
 	}
-	cmd := p.runner().Command(p.ctx, root, "git", "check-ignore", "--stdin", "-z")
-	cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
-	out, _ := git.Run(p.ctx, cmd) // it also fails to say that none is
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+	excluded, err := git.Excluded(p.ctx, root, paths)
+	if err != nil || len(excluded) == 0 {
+		return nil, err
+	}
+	states, err := git.States(p.ctx, root, paths)
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !excluded[path] || states[path].Tracked() }), err
 }
 
 func (p *planner) warnOfDotfiles(target settings.Target) {

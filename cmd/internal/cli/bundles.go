@@ -132,6 +132,9 @@ func runOffers(ctx context.Context, a *app, opts bundlesOptions) error {
 	if err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(offers, func(o *registry.Offer) bool { return o.Incomplete != "" }); i >= 0 {
+		a.warn("%s", offers[i].Incomplete)
+	}
 	if a.json {
 		views := make([]bundleJSON, len(offers))
 		for i, offer := range offers {

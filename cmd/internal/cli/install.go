@@ -38,12 +38,13 @@ with or without hookpkg.
 SOURCE is one of:
   NAME                     a built-in bundle; 'hookpkg bundles' lists them
   OWNER/REPO               a repository on GitHub
-  URL                      any git URL, or a GitHub address from the browser
+  URL                      any git URL, or a repository's address from the browser
   ./FOLDER                 a folder on this machine
 Add //PATH to name a subfolder or a JSON file, and then @REF to name a branch,
 a tag, a commit or a version range such as ^1.2.
 
-Without SOURCE, restore the installed bundles to what their lock files record.`,
+Without SOURCE, restore the installed bundles to what their lock files record.
+Files of your own in a bundle's folder are deleted only with --force.`,
 		Example: `  hookpkg install block-dangerous
   hookpkg install acme/hooks --bundle guard --set level=strict
   hookpkg install 'git@example.com:acme/hooks.git//plugins/guard@^1.2'
@@ -144,7 +145,11 @@ func runRepair(ctx context.Context, a *app, opts installOptions) error {
 	if _, err := a.finishInterrupted(ctx, r); err != nil {
 		return err
 	}
-	requests, failure := r.Repairs(ctx, opts.scope)
+	repairs := r.Repairs
+	if opts.force {
+		repairs = r.ForcedRepairs
+	}
+	requests, failure := repairs(ctx, opts.scope)
 	if failure != nil && (len(requests) == 0 || ctx.Err() != nil) {
 		return failure
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -74,8 +75,12 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 	if len(bundles) == 0 {
 		unchanged = noBundles
 	}
+	held := a.printHeldBack(r, bundles)
+	if len(held) > 0 {
+		unchanged = "Nothing else has an update."
+	}
 	if opts.check {
-		err = a.printUpdates(updates, unchanged)
+		err = a.printUpdates(updates, held, unchanged)
 	} else {
 		err = a.applyUpdates(ctx, r, updates, opts, unchanged)
 	}
@@ -89,7 +94,25 @@ type updateJSON struct {
 	To    string          `json:"to"`
 }
 
-func (a *app) printUpdates(updates []registry.Update, unchanged string) error {
+type heldBackJSON struct {
+	Name   string          `json:"name"`
+	Scope  settings.Source `json:"scope"`
+	Ref    string          `json:"ref"`
+	Newest string          `json:"newest"`
+}
+
+// printHeldBack names the newer releases that the bundles' refs keep out.
+func (a *app) printHeldBack(r *registry.Registry, bundles []*registry.Installed) (held []heldBackJSON) {
+	for _, b := range bundles {
+		if tag := r.NewerTag(b); tag != "" {
+			a.out.Wrap("", fmt.Sprintf("%s is pinned to %s, and its source has %s. To move to it, install the source again with @%[3]s.", b.Name, b.Lock.Ref, tag))
+			held = append(held, heldBackJSON{b.Name, b.Target.Scope, b.Lock.Ref, tag})
+		}
+	}
+	return held
+}
+
+func (a *app) printUpdates(updates []registry.Update, held []heldBackJSON, unchanged string) error {
 	views := []updateJSON{}
 	for _, u := range updates {
 		name, scope, lock := u.Installed.Name, u.Installed.Target.Scope, u.Installed.Lock
@@ -103,7 +126,10 @@ func (a *app) printUpdates(updates []registry.Update, unchanged string) error {
 		views = append(views, updateJSON{name, scope, u.From, u.To})
 	}
 	if a.json {
-		if err := a.printJSON(map[string]any{"updates": views}); err != nil {
+		if err := a.printJSON(struct {
+			Updates  []updateJSON   `json:"updates"`
+			HeldBack []heldBackJSON `json:"heldBack,omitempty"`
+		}{views, held}); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command"
-	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
@@ -43,58 +42,66 @@ func (s scanner) reader() vfs.Reader {
 // the hooks with which that plugin is developed.
 func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 	s := scanner{snapshot}
-	tiers := [][]*Offer{s.plugins(), s.fragment(projectSettings), s.bareHooks(), s.fragment(schema.SettingsFile)}
+	plugins, lost := s.plugins()
+	tiers := [][]*Offer{plugins, s.fragment(projectSettings), s.bareHooks(), s.fragment(schema.SettingsFile)}
 	if s.IsFile(s.At) {
-		tiers = [][]*Offer{s.inFile()}
+		plugins, lost = s.inFile()
+		tiers = [][]*Offer{plugins}
 	}
 	var names []string
 	for _, tier := range tiers {
 		for _, offer := range tier {
-			names = append(names, offer.Name)
+			names, offer.Incomplete = append(names, offer.Name), lost.about(offer)
 		}
 		tier = slices.DeleteFunc(tier, func(o *Offer) bool { return name != "" && o.Name != name || !o.hasHooks() })
 		if len(tier) > 0 {
 			return tier, nil
 		}
 	}
+	if i := slices.IndexFunc(lost, func(g gap) bool { return g.dir != "" || name != "" && g.entry == name }); i >= 0 {
+		return nil, message.Refusef("%s: %s", s.Source.Location(), lost[i].text)
+	}
+	if len(lost) == 0 {
+		lost = s.submodules()
+	}
 	switch where := s.Source.Location(); {
 	case name != "" && slices.Contains(names, name):
 		return nil, errNoHooks(name)
 	case name != "" && len(names) > 0:
-		return nil, message.Usagef("%s has no bundle %q%s", where, name,
-			cmp.Or(suggest.DidYouMean(name, names), "; run 'hookpkg bundles SOURCE' to list its bundles"))
+		return nil, message.Usagef("%s has no bundle %q%s%s", where, name,
+			cmp.Or(suggest.DidYouMean(name, names), "; run 'hookpkg bundles SOURCE' to list its bundles"), lost.lines())
 	case s.IsFile(s.At):
-		return nil, message.Refusef(`%s has no hooks: there is no "hooks" object, and no event at the top level`, where)
+		return nil, message.Refusef(`%s has no hooks: there is no "hooks" object, and no event at the top level%s`, where, lost.lines())
 	default:
 		return nil, message.Refusef("found no hooks in %s. Looked for:\n"+
 			"- a plugin, here or in a subfolder: %s, %s\n- the entries of %s\n- .claude/settings.json\n"+
-			"To use another JSON file with hooks, name it as SOURCE//PATH.%s",
-			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.otherFragments())
+			"To use another JSON file with hooks, name it as SOURCE//PATH.%s%s",
+			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.otherFragments(), lost.lines())
 	}
 }
 
 // inFile returns the offers of a source that names a single file.
-func (s scanner) inFile() []*Offer {
+func (s scanner) inFile() ([]*Offer, gaps) {
 	root := path.Dir(path.Dir(s.At))
 	switch s.At {
 	case path.Join(root, plugin.MarketplaceFile):
 		return s.entries(s.At)
 	case path.Join(root, plugin.ManifestFile):
-		return []*Offer{s.plugin(root, nil)}
+		return []*Offer{s.plugin(root, nil)}, nil
 	case path.Join(root, plugin.HooksFile):
 		if s.isPlugin(root) {
-			return []*Offer{s.plugin(root, nil)}
+			return []*Offer{s.plugin(root, nil)}, nil
 		}
 	}
-	return s.fragment(".")
+	return s.fragment("."), nil
 }
 
 // plugins returns the entries of the marketplaces, and the plugins that none lists.
-func (s scanner) plugins() []*Offer {
-	var offers []*Offer
+func (s scanner) plugins() (offers []*Offer, lost gaps) {
 	markets, dirs := s.findManifests()
 	for _, market := range markets {
-		offers = append(offers, s.entries(market)...)
+		found, skipped := s.entries(market)
+		offers, lost = append(offers, found...), append(lost, skipped...)
 	}
 	for _, dir := range dirs {
 		// What is inside a plugin with hooks is its example or its test data.
@@ -107,7 +114,7 @@ func (s scanner) plugins() []*Offer {
 	slices.SortStableFunc(offers, func(a, b *Offer) int {
 		return cmp.Or(strings.Compare(a.Name, b.Name), strings.Compare(a.Elsewhere, b.Elsewhere))
 	})
-	return slices.CompactFunc(offers, func(a, b *Offer) bool { return a.Name == b.Name })
+	return slices.CompactFunc(offers, func(a, b *Offer) bool { return a.Name == b.Name }), lost
 }
 
 // findManifests returns the marketplace files and the plugins' folders, outermost first.
@@ -171,28 +178,6 @@ func (s scanner) bareHooks() []*Offer {
 }
 
 func usesPluginRoot(text string) bool { return strings.Contains(text, command.PluginRoot) }
-
-func (s scanner) entries(file string) []*Offer {
-	market := plugin.LoadMarketplace(s.reader(), file)
-	var offers []*Offer
-	for _, entry := range market.Entries {
-		// A fault in the marketplace stops Claude Code's installer, but need not stop hookpkg.
-		entry.Dropped = nil
-		from := entry.Node.Get("source")
-		dir := path.Join(filepath.ToSlash(market.Root), cmp.Or(entry.Dir, from.Str()))
-		switch {
-		case entry.Name == "":
-		case from.Is(jsondoc.Object):
-			offers = append(offers, &Offer{
-				Name: entry.Name, Version: entry.Node.Get("version").Str(), Description: entry.Node.Get("description").Str(),
-				Elsewhere: cmp.Or(from.Get("repo").Str(), from.Get("url").Str(), from.Get("package").Str(), "?"), Entry: entry, from: s,
-			})
-		case from.Is(jsondoc.String) && s.IsDir(dir):
-			offers = append(offers, s.plugin(dir, entry))
-		}
-	}
-	return offers
-}
 
 // plugin names a plugin as its marketplace does, since that is what users are told to type.
 func (s scanner) plugin(dir string, entry *plugin.Entry) *Offer {

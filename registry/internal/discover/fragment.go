@@ -120,7 +120,9 @@ func (f *fragment) rewriteHandlers(text *textfile.File) ([]byte, error) {
 			}
 		}
 		for _, script := range moved.Unmoved {
-			if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) && !inStore(script) {
+			if sub := f.SubmoduleOf(path.Join(f.root, script)); sub != "" {
+				f.warn("%s is in the git submodule %s, which is not fetched, so the %s hook works only where that file exists", script, sub, h.Event)
+			} else if !strings.Contains(script, "node_modules/") && !shell.IsAbs(script) && !inStore(script) {
 				f.warn("%s is not in the source, so the %s hook works only where that file exists", script, h.Event)
 			}
 		}
@@ -204,6 +206,10 @@ func (f *fragment) take(name string) {
 				f.take(path.Join(name, inside))
 			}
 		}
+		return
+	}
+	if f.SubmoduleOf(name) != "" {
+		f.warn("%s is left out: it is a git submodule, and submodules are not fetched", name)
 		return
 	}
 	if !f.IsFile(name) {

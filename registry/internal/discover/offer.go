@@ -27,6 +27,9 @@ type Offer struct {
 	Entry     *plugin.Entry // the marketplace's entry that lists it, or nil
 	Fragment  string        // the JSON file whose hooks make the bundle, if it is no plugin
 
+	// Incomplete says why the bundle may lack hooks that its author gave it, if it may.
+	Incomplete string
+
 	from scanner
 	dir  string // the plugin's root, unless it is elsewhere or a fragment
 }

@@ -27,6 +27,7 @@ import (
 // closed. It is not safe for concurrent use.
 type Fetcher struct {
 	Git      git.Runner
+	Project  string        // if set, git reaches a source with the settings that it has in this folder
 	Timeout  time.Duration // for one fetch
 	Terminal bool          // git may ask for credentials
 
@@ -79,9 +80,17 @@ func (f *Fetcher) Fetch(ctx context.Context, src source.Source, commit string) (
 		return nil, fmt.Errorf("cannot fetch %s: %w", src.Base, err)
 	}
 	if s.At = path.Join(s.At, s.Source.Sub); s.At != "." && !s.IsDir(s.At) && !s.IsFile(s.At) {
+		if sub := s.SubmoduleOf(s.At); sub != "" {
+			return nil, message.Usagef("%s: %s", src.Base, SubmoduleAdvice(sub))
+		}
 		return nil, message.Usagef("%s has no folder or file %s%s", src.Base, s.Source.Sub, s.didYouMean(s.At))
 	}
 	return s, nil
+}
+
+// SubmoduleAdvice says what to do about a bundle that is in a submodule.
+func SubmoduleAdvice(name string) string {
+	return name + " is a git submodule, and those are not fetched; install from its own repository, which .gitmodules names"
 }
 
 // didYouMean suggests a neighbour of a path that is not there.

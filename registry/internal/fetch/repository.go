@@ -77,6 +77,12 @@ func (f *Fetcher) list(ctx context.Context, src source.Source) (*remote, error) 
 		f.scratch, f.remotes = scratch, map[string]*remote{}
 	}
 	repo := &remote{runner: f.Git, commits: map[string]*tree.Tree{}}
+	if f.Project != "" {
+		var err error
+		if repo.runner, err = f.Git.AsIn(ctx, f.Project, f.scratch); err != nil {
+			return nil, err
+		}
+	}
 	done := f.progress(repo.runner, "Contacting "+src.Base)
 	refs, err := repo.runner.ListRemote(ctx, f.scratch, src.URL)
 	done()
@@ -91,6 +97,14 @@ func (f *Fetcher) list(ctx context.Context, src source.Source) (*remote, error) 
 	}
 	repo.refs, f.remotes[src.URL] = refs, repo
 	return repo, nil
+}
+
+// NewerTag is [source.Source.NewerTag] for a repository that has been fetched, and "" for any other source.
+func (f *Fetcher) NewerTag(src source.Source) string {
+	if repo := f.remotes[src.URL]; repo != nil {
+		return src.NewerTag(repo.refs)
+	}
+	return ""
 }
 
 func needsCredentials(err error) bool {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -148,6 +149,15 @@ func (c *collector) noteEnv(hooks []packedHook) {
 	for _, variable := range variables {
 		if mentioned[variable.Key] {
 			c.note(variable.KeyPos(), "the hooks use %s, but env is not packed: users of the bundle must set it", variable.Key)
+		}
+	}
+}
+
+// notePermissions names the rules that stay behind, since they often do half of a guard's work.
+func (c *collector) notePermissions(layer *settings.Layer) {
+	for _, list := range layer.Root.Get("permissions").Members() {
+		if rules := list.Strings(); len(rules) > 0 {
+			c.note(list.KeyPos(), "permissions.%s is not packed, so users of the bundle do not get %s", list.Key, strings.Join(message.FirstFew(rules), ", "))
 		}
 	}
 }

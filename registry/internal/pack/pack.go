@@ -71,6 +71,7 @@ func Build(ctx context.Context, config *settings.Config, options Options) (*Bund
 		return nil, err
 	}
 	c.noteEnv(hooks)
+	c.notePermissions(hooks[0].Layer)
 	b.Notes = c.notes
 	return b, b.describe(hooks, options)
 }

@@ -22,11 +22,12 @@ func (s Source) Resolve(refs *git.Refs) (Source, string, error) {
 		s.Ref, s.Sub = splitBrowsed(s.browsed, refs)
 		s.browsed = ""
 	}
-	commit, err := resolve(s.Ref, refs)
+	commit, err := s.resolve(refs)
 	return s, commit, err
 }
 
-func resolve(ref string, refs *git.Refs) (string, error) {
+func (s Source) resolve(refs *git.Refs) (string, error) {
+	ref := s.Ref
 	if ref == "" || ref == "HEAD" {
 		return defaultCommit(refs)
 	}
@@ -37,7 +38,7 @@ func resolve(ref string, refs *git.Refs) (string, error) {
 		return strings.ToLower(ref), nil
 	}
 	if allowed, err := semver.NewConstraint(ref); err == nil {
-		return newest(allowed, ref, refs.Tags)
+		return s.newest(allowed, refs.Tags)
 	}
 	names := slices.Concat(slices.Sorted(maps.Keys(refs.Branches)), slices.Sorted(maps.Keys(refs.Tags)))
 	return "", fmt.Errorf("it has no branch or tag %q%s", ref, suggest.DidYouMean(ref, names))
@@ -61,27 +62,9 @@ func named(ref string, refs *git.Refs) string {
 	return cmp.Or(refs.Tags[strings.TrimPrefix(ref, "refs/tags/")], refs.Branches[strings.TrimPrefix(ref, "refs/heads/")])
 }
 
-// newest returns the commit of the highest version among the tags that is allowed.
-func newest(allowed *semver.Constraints, ref string, tags map[string]string) (string, error) {
-	var versions []*semver.Version
-	for _, tag := range slices.Sorted(maps.Keys(tags)) {
-		if version, err := semver.NewVersion(tag); err == nil {
-			versions = append(versions, version)
-		}
-	}
-	if len(versions) == 0 {
-		return "", fmt.Errorf("no tag matches %q: the repository has no version tags", ref)
-	}
-	slices.SortStableFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
-	if i := slices.IndexFunc(versions, allowed.Check); i >= 0 {
-		return tags[versions[i].Original()], nil
-	}
-	return "", fmt.Errorf("no tag matches %q; the newest is %s", ref, versions[0].Original())
-}
-
 // splitBrowsed takes the longest start of REF/PATH that is a branch or a tag.
 func splitBrowsed(browsed string, refs *git.Refs) (ref, sub string) {
-	parts := strings.Split(browsed, "/")
+	parts := strings.Split(strings.TrimPrefix(strings.TrimPrefix(browsed, "refs/heads/"), "refs/tags/"), "/")
 	n := len(parts)
 	for n > 1 && named(strings.Join(parts[:n], "/"), refs) == "" {
 		n--

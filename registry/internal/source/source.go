@@ -28,6 +28,10 @@ type Source struct {
 	Sub  string // a slash-separated folder or file inside; "" for all
 	Ref  string
 
+	// Plugin is the bundle whose NAME--v1.2.0 tags a range covers. If it is empty,
+	// those of every name count.
+	Plugin string
+
 	// browsed is the REF/PATH of an address from the browser. A ref may hold
 	// slashes, so only the repository can tell where it ends.
 	browsed string
@@ -53,8 +57,8 @@ func Parse(text, dir string) (Source, error) {
 	if err := checkText(text); err != nil {
 		return Source{}, err
 	}
-	if s, ok := parseBrowsed(text); ok {
-		return s, nil
+	if s, ok, err := parseBrowsed(text, dir); ok {
+		return s, err
 	}
 	location, ref, err := cutRef(text, dir)
 	if err != nil {
@@ -151,24 +155,7 @@ func checkURL(address string) error {
 	return nil
 }
 
-// parseBrowsed reads https://github.com/OWNER/REPO/tree/REF/PATH, or blob for tree.
-func parseBrowsed(text string) (Source, bool) {
-	if strings.HasPrefix(text, "github.com/") {
-		text = "https://" + text
-	}
-	u, err := url.Parse(text)
-	if err != nil || u.Scheme != "https" || strings.TrimPrefix(u.Host, "www.") != "github.com" {
-		return Source{}, false
-	}
-	parts := strings.SplitN(strings.Trim(path.Clean(u.Path), "/"), "/", 4)
-	if len(parts) < 4 || parts[2] != "tree" && parts[2] != "blob" || strings.Contains(u.Path, "//") {
-		return Source{}, false
-	}
-	repository := "https://github.com/" + parts[0] + "/" + parts[1]
-	return Source{URL: repository, Base: repository, browsed: parts[3]}, true
-}
-
-// cutRef takes "?ref=REF" or "@REF" off the end.
+// cutRef takes "?ref=REF", "@REF" or "#REF" off the end.
 func cutRef(text, dir string) (location, ref string, err error) {
 	if location, query, ok := strings.Cut(text, "?"); ok {
 		for pair := range strings.SplitSeq(query, "&") {
@@ -183,13 +170,13 @@ func cutRef(text, dir string) (location, ref string, err error) {
 		return location, ref, err
 	}
 	for i := pathStart(text); i < len(text); i++ {
-		if text[i] != '@' || i == 0 || text[i-1] == '/' || namesFolder(text, i, dir) {
+		if text[i] != '@' && text[i] != '#' || i == 0 || text[i-1:i+1] == "/@" || namesFolder(text, i, dir) {
 			continue
 		}
 		ref, sub, swapped := strings.Cut(text[i+1:], "//")
 		switch {
 		case ref == "":
-			return "", "", errors.New("a branch, tag, commit or version range must follow the @")
+			return "", "", fmt.Errorf("a branch, tag, commit or version range must follow the %c", text[i])
 		case swapped:
 			return text[:i] + "//" + sub, ref, nil
 		}
@@ -198,9 +185,9 @@ func cutRef(text, dir string) (location, ref string, err error) {
 	return text, "", nil
 }
 
-// namesFolder reports whether the @ at i is part of the name of a local folder.
+// namesFolder reports whether the @ or # at i is part of the name of a local folder.
 func namesFolder(text string, i int, dir string) bool {
-	if end := strings.IndexAny(text[i+1:], "/@"); end >= 0 {
+	if end := strings.IndexAny(text[i+1:], "/@#"); end >= 0 {
 		text = text[:i+1+end]
 	}
 	return disk.Exists(absolute(strings.TrimPrefix(strings.TrimPrefix(text, "git::"), "file://"), dir))

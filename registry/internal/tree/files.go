@@ -3,10 +3,15 @@ package tree
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
@@ -31,6 +36,24 @@ func (files Files) Mount(dir string) vfs.FS {
 		mounted[name] = vfs.File{Mode: file.Mode, Data: file.Content}
 	}
 	return vfs.FS{}.Mount(dir, mounted)
+}
+
+// Collisions returns the pairs of files or folders that macOS or Windows takes for
+// one, since their names differ only in case or in how accents are composed.
+func (files Files) Collisions() (pairs [][2]string) {
+	seen, first := map[string]bool{".": true}, map[string]string{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		for ; !seen[name]; name = path.Dir(name) {
+			seen[name] = true
+			key := path.Join(path.Dir(name), strings.ToLower(norm.NFC.String(path.Base(name))))
+			if other, taken := first[key]; taken {
+				pairs = append(pairs, [2]string{other, name})
+			} else {
+				first[key] = name
+			}
+		}
+	}
+	return pairs
 }
 
 // Write creates the files under dir, where none of them may exist.

@@ -2,12 +2,14 @@ package tree
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 )
 
@@ -28,7 +30,11 @@ func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at
 		return nil, "", err
 	}
 	root := git.Root(dir)
-	names, at := unignored(ctx, runner, root, dir)
+	names, at, err := unignored(ctx, runner, root, dir)
+	if err != nil {
+		// Without git's answer, ignored files such as .env would be taken too.
+		return nil, "", fmt.Errorf("git cannot tell which of its files are ignored: %w", err)
+	}
 	if names == nil {
 		root, at = dir, "."
 		if names, err = walk(dir); err != nil {
@@ -39,6 +45,9 @@ func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at
 	for _, name := range names {
 		full := filepath.Join(root, name)
 		info, err := os.Lstat(full)
+		if err != nil && !textfile.Absent(err) && Within(name, at) {
+			return nil, "", err
+		}
 		if err != nil || !realFolder(filepath.Dir(full), isReal) {
 			continue // tracked, but deleted or replaced since
 		}
@@ -51,10 +60,13 @@ func FromFolder(ctx context.Context, runner git.Runner, dir string) (t *Tree, at
 }
 
 // unignored lists the repository at root, or returns nil if git knows no file in dir.
-func unignored(ctx context.Context, runner git.Runner, root, dir string) (names []string, at string) {
+func unignored(ctx context.Context, runner git.Runner, root, dir string) (names []string, at string, err error) {
+	if root == "" {
+		return nil, "", nil
+	}
 	rel, err := filepath.Rel(root, dir)
-	if root == "" || err != nil {
-		return nil, ""
+	if err != nil {
+		return nil, "", err
 	}
 	at = filepath.ToSlash(rel)
 	inside := false
@@ -62,16 +74,16 @@ func unignored(ctx context.Context, runner git.Runner, root, dir string) (names 
 		// A repository's own configuration can name a program as its fsmonitor.
 		out, err := runner.Output(ctx, root, append([]string{"-c", "core.fsmonitor=false", "ls-files", "-z"}, which...)...)
 		if err != nil {
-			return nil, ""
+			return nil, "", err
 		}
 		for name := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
 			names, inside = append(names, strings.TrimSuffix(name, "/")), inside || Within(name, at)
 		}
 	}
 	if !inside {
-		return nil, ""
+		return nil, "", nil
 	}
-	return names, at
+	return names, at, nil
 }
 
 func walk(dir string) (names []string, err error) {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hookpkg/hookpkg/internal/vfs"
 )
@@ -74,10 +75,12 @@ func (s *Selection) add(from, to string, top move, outer []string) error {
 		var err error
 		switch {
 		case s.skip(name) || isLitter(name):
+		case !utf8.ValidString(origin):
+			s.leaveOut(strings.ToValidUTF8(origin, "?"), "its name is not valid UTF-8, so the lock cannot record it")
 		case !portable(origin):
 			s.leaveOut(origin, "git does not allow its name in a checkout")
 		case file.Mode.IsDir():
-			s.leaveOut(origin, "submodules are not fetched")
+			s.leaveOut(origin, "it is a git submodule, and submodules are not fetched")
 		case file.Mode == Link:
 			err = s.addLink(origin, name, top, append(outer, from))
 		default:

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -86,6 +87,16 @@ func (t *Tree) IsFile(name string) bool {
 func (t *Tree) IsDir(name string) bool {
 	_, ok := t.resolve(name)
 	return ok && !t.IsFile(name)
+}
+
+// SubmoduleOf returns the submodule that name is or is in, or "".
+func (t *Tree) SubmoduleOf(name string) string {
+	for ; fs.ValidPath(name) && name != "."; name = path.Dir(name) {
+		if t.files[name].Mode.IsDir() {
+			return name
+		}
+	}
+	return ""
 }
 
 // List returns the paths of the files and links at any depth in dir, relative to dir.
