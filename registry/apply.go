@@ -205,6 +205,7 @@ func (p *planner) pruneFolders(t *txn.Txn, s *scopePlan, settingsGone bool) {
 	if ignore, _ := readOrNil(filepath.Join(s.Store.Dir, txn.IgnoreFile)); string(ignore) == txn.IgnoreAll && t.HoldsOnly(s.Store.Dir, txn.IgnoreFile) {
 		t.Delete(txn.IgnoreFile)
 	}
+	t.Prune(filepath.Join(s.Store.Dir, settings.ParkedCopies))
 	t.Prune(s.Store.Dir)
 	if created.Folder {
 		t.Prune(s.folder())

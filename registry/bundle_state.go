@@ -54,7 +54,7 @@ func (h *bundleState) readFolder() (err error) {
 }
 
 func (p *planner) readHandlers(h *bundleState) (err error) {
-	if h.draft, err = draftOf(h.Target, p.read); err != nil {
+	if h.draft, err = h.scope.draft(p.read); err != nil {
 		return err
 	}
 	handlers := h.draft.Handlers()

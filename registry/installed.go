@@ -73,7 +73,7 @@ func open(target settings.Target, name string) *Installed {
 // launchedIn returns the bundles whose launchers a settings file starts. It
 // skips a file that does not parse: that matters only where there is a lock.
 func launchedIn(target settings.Target) (names []string) {
-	draft, err := draftOf(target, readOrNil)
+	draft, err := (&scopePlan{Target: target}).draft(readOrNil)
 	if err != nil {
 		return nil
 	}
@@ -83,21 +83,28 @@ func launchedIn(target settings.Target) (names []string) {
 	return names
 }
 
-// draftOf returns a settings file as if none of its handlers were disabled.
-func draftOf(target settings.Target, read func(path string) ([]byte, error)) (*settings.Draft, error) {
-	raw, err := read(target.File)
+// draft returns the scope's settings file as if none of its handlers were disabled.
+func (s *scopePlan) draft(read func(path string) ([]byte, error)) (*settings.Draft, error) {
+	raw, err := read(s.File)
 	if err != nil {
 		return nil, err
 	}
-	parked, err := read(parkedPath(target))
+	if s.parked == nil {
+		// The plan's own read comes first, so that a save after it fails the write.
+		if _, err := read(parkedPath(s.Target)); err != nil {
+			return nil, err
+		}
+		parked, err := s.ReadParked(vfs.FS{})
+		if err != nil {
+			return nil, err
+		}
+		s.parked = &parked
+	}
+	draft, err := settings.NewDraft(s.File, raw)
 	if err != nil {
 		return nil, err
 	}
-	draft, err := settings.NewDraft(target.File, raw)
-	if err != nil {
-		return nil, err
-	}
-	return draft, draft.Unpark(parkedPath(target), parked)
+	return draft, draft.Unpark(parkedPath(s.Target), *s.parked)
 }
 
 func parkedPath(target settings.Target) string {

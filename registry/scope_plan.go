@@ -18,8 +18,9 @@ import (
 // A scopePlan is the part of a plan for one scope's store and settings file.
 type scopePlan struct {
 	settings.Target
-	locks map[string]*plugin.Lock // as planned so far; read on first use
-	steps []*step
+	locks  map[string]*plugin.Lock // as planned so far; read on first use
+	parked *[]byte                 // likewise, the disabled handlers
+	steps  []*step
 }
 
 // A step is what a transaction does for one bundle, beside writing the settings.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -122,7 +123,25 @@ func (p *planner) planSettings(h *bundleState, st *step, c *Change) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(p.write(h.Target.File, saved.Settings), p.write(parkedPath(h.Target), saved.Parked))
+	return cmp.Or(p.write(h.Target.File, saved.Settings), p.writeParked(h.scope, saved.Parked))
+}
+
+// writeParked plans parked.json and the copies of its handlers.
+func (p *planner) writeParked(s *scopePlan, parked []byte) error {
+	if bytes.Equal(*s.parked, parked) {
+		return nil
+	}
+	s.parked = &parked
+	for _, file := range p.files {
+		if filepath.Dir(file.Path) == filepath.Join(s.Store.Dir, settings.ParkedCopies) {
+			file.New = nil // an earlier request may have planned a copy that is not wanted now
+		}
+	}
+	copies, err := s.ParkedCopyFiles(parked)
+	for _, path := range slices.Sorted(maps.Keys(copies)) {
+		err = cmp.Or(err, p.write(path, copies[path]))
+	}
+	return cmp.Or(err, p.write(parkedPath(s.Target), parked))
 }
 
 // containersOf returns what a step may prune from the settings file. Without a

@@ -66,7 +66,7 @@ func TestUpdateShowsWhatChanges(t *testing.T) {
 func (w *world) park(part string) {
 	w.Helper()
 	target, _ := w.config.Paths.Target(settings.Project)
-	draft, err := draftOf(target, readOrNil)
+	draft, err := (&scopePlan{Target: target}).draft(readOrNil)
 	w.must(err)
 	for _, h := range draft.Handlers() {
 		draft.SetParked(h, strings.Contains(h.Text(), part))

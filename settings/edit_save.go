@@ -2,7 +2,9 @@ package settings
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/txn"
@@ -87,7 +89,7 @@ func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change
 	if err != nil {
 		return Change{}, err
 	}
-	parked, err := readIfThere(e.parkedFile())
+	parked, err := e.ReadParked(disk)
 	if err != nil {
 		return Change{}, err
 	}
@@ -103,27 +105,50 @@ func (e Editor) editParked(ctx context.Context, edit func(*Draft) error) (Change
 		return change, err
 	}
 
+	storeFiles, err := e.storeFiles(change)
+	if err != nil {
+		return Change{}, err
+	}
 	// The file that gains handlers comes first, so that a handler is always in one of the two.
 	settingsFile := txn.File{Path: e.File, Old: change.Before.Settings, New: change.After.Settings}
 	t := lock.Begin()
 	if d.grown {
-		t.Write(append([]txn.File{settingsFile}, e.storeFiles(change)...)...)
+		t.Write(append([]txn.File{settingsFile}, storeFiles...)...)
 	} else {
-		t.Write(append(e.storeFiles(change), settingsFile)...)
+		t.Write(append(storeFiles, settingsFile)...)
 	}
 	if err := t.Commit(); err != nil {
 		return Change{}, err
 	}
+	t.Prune(filepath.Join(e.Store.Dir, ParkedCopies))
 	t.Prune(e.Store.Dir)
 	return change, t.End()
 }
 
-// storeFiles returns the changes to the store. The local one gets its .gitignore
-// with its first file, and loses it with its last.
-func (e Editor) storeFiles(change Change) []txn.File {
-	parked := txn.File{Path: e.parkedFile(), Old: change.Before.Parked, New: change.After.Parked}
+// storeFiles returns the changes to the store.
+func (e Editor) storeFiles(change Change) (files []txn.File, err error) {
+	if txn.SameContent(change.Before.Parked, change.After.Parked) {
+		return nil, nil
+	}
+	copies, err := e.ParkedCopyFiles(change.After.Parked)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(copies)) {
+		old, err := readIfThere(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, txn.File{Path: path, Old: old, New: copies[path]})
+	}
+	// After a merge, the file has fewer handlers than the change started from.
+	old, err := readIfThere(e.parkedFile())
+	return append(files, e.withIgnoreFile(txn.File{Path: e.parkedFile(), Old: old, New: change.After.Parked})...), err
+}
+
+// withIgnoreFile gives the local store its .gitignore with its first file, and takes it away with its last.
+func (e Editor) withIgnoreFile(parked txn.File) []txn.File {
 	ignore := txn.File{Path: filepath.Join(e.Store.Dir, txn.IgnoreFile)}
-	var disk vfs.FS
 	entries, _ := disk.ReadDir(e.Store.Dir) // the store may not exist yet
 	rules, _ := disk.ReadFile(ignore.Path)
 	switch {

@@ -17,16 +17,12 @@ func (t Target) parkedFile() string { return filepath.Join(t.Store.Dir, ParkedFi
 // file that it came from, and its place is in parked.json.
 func (c *Config) addParked() error {
 	for _, target := range c.targets() {
-		raw, err := c.Options.FS.ReadFile(target.parkedFile())
-		if textfile.Absent(err) {
+		_, entries, dropped, err := target.readParked(c.Options.FS)
+		if err != nil {
+			return err
+		}
+		if entries = append(entries, dropped...); len(entries) == 0 {
 			continue
-		}
-		if err != nil {
-			return err
-		}
-		entries, err := parseParked(target.parkedFile(), raw)
-		if err != nil {
-			return err
 		}
 		layer := &Layer{File: &schema.File{Path: target.File, Text: textfile.Top(target.File).File}, Source: target.Scope}
 		if i := slices.IndexFunc(c.Layers, func(l *Layer) bool { return l.Path == target.File }); i >= 0 {

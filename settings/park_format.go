@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 
@@ -66,6 +67,8 @@ func parseParked(path string, raw []byte) ([]parkedEntry, error) {
 	}
 	root, err := jsondoc.ParseStrict(textfile.Decode(path, raw))
 	switch {
+	case err != nil && bytes.Contains(raw, []byte("\n=======")):
+		return nil, fmt.Errorf("%s: the file has a merge conflict; resolve it with either version, as %s keeps the hooks of both", path, ParkedCopies)
 	case err != nil:
 		return nil, err
 	case root.Get("version").Float() > parkedVersion:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -48,12 +47,10 @@ func Excluded(ctx context.Context, root string, paths []string) (map[string]bool
 	if names.Len() == 0 {
 		return nil, nil
 	}
-	cmd := exec.CommandContext(ctx, "git", "check-ignore", "--no-index", "-z", "--stdin")
-	cmd.Dir, cmd.Stdin = root, strings.NewReader(names.String())
-	out, err := cmd.Output()
+	out, err := outputWith(ctx, root, strings.NewReader(names.String()), "check-ignore", "--no-index", "-z", "--stdin")
 	// Exit 1 means that none is ignored.
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		return nil, fmt.Errorf("git check-ignore: %w", err)
+		return nil, err
 	}
 	excluded := map[string]bool{}
 	for name := range strings.SplitSeq(string(out), "\x00") {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -95,12 +96,27 @@ func resolve(files []File) ([]change, error) {
 		if c.path, err = safefile.RealPath(file.Path); err != nil {
 			return nil, err
 		}
+		if c.action != makeExecutable && isReadOnly(c.path) {
+			return nil, fmt.Errorf("%s is read-only, so nothing was changed; make it writable and run the command again", file.Path)
+		}
 		if other, seen := names[c.path]; seen {
 			return nil, fmt.Errorf("%s and %s are the same file, so they cannot both be changed", other, file.Path)
 		}
 		names[c.path], changes = file.Path, append(changes, c)
 	}
 	return changes, nil
+}
+
+// isReadOnly reports whether this user may not write a file. Renaming another over it would work all the same.
+func isReadOnly(path string) bool {
+	if !isRegular(path) {
+		return false
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err == nil {
+		_ = f.Close() // nothing was written
+	}
+	return errors.Is(err, fs.ErrPermission)
 }
 
 // prepare writes the new content to the file's temporary path.

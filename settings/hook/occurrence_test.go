@@ -142,7 +142,7 @@ func TestOccurRefusesMistakes(t *testing.T) {
 		`did you mean "tool_input.content"?`: {Call: "Write(a)", Set: []hook.Field{field("content", "x")}},
 		"is an event, not a call":            {Call: "Stop"},
 		"is not a call":                      {Call: "Bash(ls"},
-		"a call cannot follow it":                         {Event: "Stop", Call: "Bash(ls)"},
+		"a call cannot follow it":            {Event: "Stop", Call: "Bash(ls)"},
 		"without parentheses":                {Event: "Stop(a)"},
 		"cannot set prompt.a":                {Event: "UserPromptSubmit", Set: []hook.Field{field("prompt.a", 1)}},
 		"a list, not an object":              {Payload: textfile.Decode("in.json", []byte("[]"))},

@@ -70,12 +70,14 @@ func testFiles(ctx context.Context, target string) (files []string, err error) {
 		switch {
 		case path == top || ctx.Err() != nil:
 			return cmp.Or(err, ctx.Err())
+		case err != nil && strings.Contains(filepath.ToSlash(path), "/"+schema.ClaudeDir+"/"):
+			return err // it may well hold tests, and the others passing would hide that
 		case entry.IsDir() && isForeign(path):
 			return fs.SkipDir
 		case !entry.IsDir() && isTestFile(path):
 			files = append(files, path)
 		}
-		return nil // a folder that cannot be read is no reason to test nothing
+		return nil // any other folder that cannot be read is no reason to test nothing
 	})
 	if err != nil {
 		return nil, fmt.Errorf("looking for tests: %w", err)

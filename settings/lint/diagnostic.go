@@ -16,14 +16,17 @@ type Diagnostic struct {
 	Hint    string // how to fix it; may be empty
 	Secret  bool   // its line contains a credential, and must not be shown
 
+	// Harm ranks findings of one rule and severity. It is higher where more is at stake.
+	Harm int
+
 	fix *check.Fix
 }
 
 // newDiagnostic returns a finding without the methods that rules build it with.
-func newDiagnostic(f *check.Finding) *Diagnostic {
+func newDiagnostic(f *check.Finding, harm int) *Diagnostic {
 	return &Diagnostic{
 		Rule: f.Rule, Severity: f.Severity, Pos: f.Pos, End: f.End,
-		Message: f.Message, Hint: f.Hint, Secret: f.Secret, fix: f.Fix,
+		Message: f.Message, Hint: f.Hint, Secret: f.Secret, Harm: harm, fix: f.Fix,
 	}
 }
 

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
@@ -26,17 +29,16 @@ const (
 // ones, since it looks at every file. So git lists the tracked marks while a walk
 // that looks only at folders finds the others.
 func (d *driver) discover(dir string) ([]string, error) {
-	tracked := make(chan map[string]git.State, 1)
-	inRepo := d.git.Root(dir) != "" && d.files.OnDisk(dir)
-	go func() {
-		defer close(tracked)
-		if inRepo {
-			states, _ := git.Tracked(d.ctx, dir, "*"+schema.ClaudeDir+"*") // without git, the walk is enough
-			tracked <- states
-		}
-	}()
+	var listing errgroup.Group
+	var states map[string]git.State
+	if d.git.Root(dir) != "" && d.files.OnDisk(dir) {
+		listing.Go(func() (err error) {
+			states, err = git.Tracked(d.ctx, dir, "*"+schema.ClaudeDir+"*")
+			return err
+		})
+	}
 	marks, err := d.walk(dir)
-	states := <-tracked
+	d.git.Fail(listing.Wait())
 	d.git.Remember(states)
 	for file := range states {
 		if mark := markAbove(dir, file); mark != "" && !marks[mark] && d.files.IsDir(mark) {
@@ -56,6 +58,8 @@ func (d *driver) walk(top string) (map[string]bool, error) {
 			entries, err := d.files.ReadDir(dir)
 			if err != nil && dir == top {
 				return marks, err
+			} else if err != nil && !textfile.Absent(err) {
+				d.unlisted = append(d.unlisted, dir)
 			}
 			if dir != top && slices.ContainsFunc(entries, isGit) && d.git.Root(filepath.Dir(dir)) != "" {
 				continue

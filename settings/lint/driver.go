@@ -25,10 +25,11 @@ type driver struct {
 	plugins    map[string]bool        // the roots of those that have a pass
 	loaded     map[string]bool        // the files that some pass has
 	exceptions map[string][]exception // by project
+	unlisted   []string               // the folders that a search could not read
 }
 
 func newDriver(ctx context.Context, req Request) *driver {
-	req.Load.Read = nil // it would hide the pending fixes
+	req.Load.FS, req.Load.Read = req.Load.FS.WithReader(req.Load.Read), nil
 	return &driver{
 		ctx: ctx, req: req, files: req.Load.FS, git: gitstate.New(ctx, req.Load.FS),
 		plugins: map[string]bool{}, loaded: map[string]bool{}, exceptions: map[string][]exception{},

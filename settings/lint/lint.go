@@ -9,6 +9,7 @@ package lint
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ import (
 type Request struct {
 	Paths settings.Paths
 	// Load says how settings are loaded. Every file is read from Load.FS, which may
-	// hold unsaved changes or a git commit. Load.Read is not used.
+	// hold unsaved changes or a git commit.
 	Load settings.Options
 
 	// Targets are files, and folders to search. Without any, lint checks what
@@ -41,6 +42,9 @@ type Report struct {
 	Diagnostics  []*Diagnostic // by file and place
 	Files, Hooks int           // how many were checked
 	Excused      int           // findings that an exception or Request.Ignore left out
+
+	// Gaps says what could not be checked, so that having no findings proves less.
+	Gaps []string
 }
 
 // Count returns the number of findings of one severity.
@@ -107,7 +111,7 @@ func (d *driver) runRules() (*Report, error) {
 				return nil, d.ctx.Err()
 			}
 		}
-		exceptions := d.exceptionsFor(p)
+		exceptions, lists := d.exceptionsFor(p), eventListsOf(p)
 		p.Findings = dropRedundant(p.Findings)
 		d.dropUnsafeFixes(p)
 		for _, finding := range p.Findings {
@@ -117,14 +121,36 @@ func (d *driver) runRules() (*Report, error) {
 			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }):
 				report.Excused++
 			default:
-				report.Diagnostics = append(report.Diagnostics, newDiagnostic(finding))
+				report.Diagnostics = append(report.Diagnostics, newDiagnostic(finding, lists.harmOf(finding)))
 			}
 			seen[key] = true
 		}
 	}
 	report.Files, report.Hooks = len(files), len(hooks)
 	sortByPlace(report.Diagnostics)
+	if err := d.addGaps(report); err != nil {
+		return nil, err
+	}
 	return report, nil
+}
+
+// addGaps notes what the run could not see. Where only tracked files are checked,
+// git's failure would leave none, so it is an error.
+func (d *driver) addGaps(report *Report) error {
+	excluded := d.git.Excluded(d.unlisted)
+	for _, dir := range d.unlisted {
+		if !excluded[dir] {
+			report.Gaps = append(report.Gaps, dir+" cannot be read, so it was not searched")
+		}
+	}
+	switch err := d.git.Err(); {
+	case err == nil:
+	case d.req.TrackedOnly:
+		return fmt.Errorf("cannot tell which files are tracked: %w", err)
+	default:
+		report.Gaps = append(report.Gaps, fmt.Sprintf("what is committed or ignored was not checked: %v", err))
+	}
+	return nil
 }
 
 // A findingKey identifies a finding that several handlers or passes arrive at.

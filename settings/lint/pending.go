@@ -31,6 +31,19 @@ func (p pendingFixes) view() vfs.FS {
 	return p.base.Overlay(fixed)
 }
 
+// before returns a reader that takes a fixed file from the fixes, and any other from read.
+func (p pendingFixes) before(read vfs.Reader) vfs.Reader {
+	if read == nil {
+		return nil
+	}
+	return func(path string) (*textfile.File, error) {
+		if change := p.changes[p.base.Real(path)]; change != nil && change.New != nil {
+			return textfile.Decode(path, change.New), nil
+		}
+		return read(path)
+	}
+}
+
 func (p pendingFixes) change(path string) *Change {
 	key := p.base.Real(path)
 	if p.changes[key] == nil {

@@ -36,7 +36,7 @@ func Repair(ctx context.Context, req Request) (*Plan, error) {
 	plan, pending := &Plan{request: &req}, pendingFixes{req.Load.FS, map[string]*Change{}}
 	for round := 0; ; round++ {
 		fixedSoFar := req // req itself is kept for Apply
-		fixedSoFar.Load.FS = pending.view()
+		fixedSoFar.Load.FS, fixedSoFar.Load.Read = pending.view(), pending.before(req.Load.Read)
 		var err error
 		if plan.Left, err = Run(ctx, fixedSoFar); err != nil {
 			return nil, err

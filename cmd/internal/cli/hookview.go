@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -105,7 +107,7 @@ func eventCompletions() []string {
 // since the rest of a command's output may be surprising without that.
 func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	var losses []string
-	if above := projectAbove(config); above != "" {
+	for _, above := range projectsAbove(config) {
 		losses = append(losses, above+" is not loaded here: Claude Code reads a project's settings only when it starts in that project's folder")
 	}
 	for _, layer := range config.Layers {
@@ -130,17 +132,42 @@ func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	return len(losses) > 0
 }
 
-// projectAbove returns the relative path of the project's settings file if Claude Code starts in a subfolder, or "".
-func projectAbove(config *settings.Config) string {
-	paths := config.Paths
-	paths.Named = false
-	target, err := paths.Target(settings.Project)
-	if err != nil || target.Project == paths.Start || !config.Options.Reads(settings.Project) {
-		return ""
+// projectsAbove returns the relative paths of the settings files above the start folder, in
+// its repository, that the user may expect to apply. That is the nearest one if the
+// start has none, and each with a hook or a restriction that is missing here.
+func projectsAbove(config *settings.Config) (above []string) {
+	paths, files := config.Paths, config.Options.FS
+	root := git.Root(paths.Start)
+	if root == "" || files.Same(root, paths.Home) || !config.Options.Reads(settings.Project) {
+		return nil
 	}
-	if !config.Options.FS.Exists(target.File) {
-		return ""
+	expected := !files.IsDir(filepath.Join(paths.Start, schema.ClaudeDir))
+	for dir, up := paths.Start, ""; dir != root; {
+		dir, up = filepath.Dir(dir), filepath.Join(up, "..")
+		file := schema.SettingsFormat.ReadFS(files, filepath.Join(dir, schema.ClaudeDir, schema.SettingsFile))
+		if file == nil || files.Same(filepath.Dir(file.Path), paths.Config) {
+			continue
+		}
+		if expected || lacksGuardsOf(config, file) {
+			above = append(above, filepath.Join(up, schema.ClaudeDir, schema.SettingsFile))
+		}
+		expected = false
 	}
-	rel, _ := filepath.Rel(paths.Start, target.File) // both are absolute, in one repository
-	return rel
+	return above
+}
+
+// lacksGuardsOf reports whether a file has a hook, or a deny or ask rule, that a configuration does not.
+func lacksGuardsOf(config *settings.Config, file *schema.File) bool {
+	held := map[[2]string]bool{}
+	for _, h := range config.Hooks {
+		held[[2]string{h.Event, h.Text()}] = true
+	}
+	for _, list := range []string{"deny", "ask"} {
+		value, _ := config.Value("permissions", list)
+		inForce, _ := value.([]any)
+		if slices.ContainsFunc(file.Root.Get("permissions").Get(list).Strings(), func(rule string) bool { return !slices.Contains(inForce, any(rule)) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(file.Handlers, func(h *schema.Handler) bool { return !held[[2]string{h.Event, h.Text()}] })
 }

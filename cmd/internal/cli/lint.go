@@ -129,6 +129,9 @@ func (a *app) completeLintOptions(o *lintOptions, args []string) error {
 
 // printLint prints a report in the requested format, and returns the command's result.
 func (a *app) printLint(o *lintOptions, text report.Text, found *lint.Report, fixed []*lint.Diagnostic) (err error) {
+	for _, gap := range found.Gaps {
+		a.warn("%s", gap)
+	}
 	root := cmp.Or(git.Root(a.paths.Start), a.paths.Start)
 	switch o.format {
 	case "json":
@@ -189,7 +192,7 @@ func printFixed(text report.Text, fixed []*lint.Diagnostic) {
 }
 
 func lintResult(o *lintOptions, found *lint.Report) error {
-	if found.Count(lint.Error) > 0 || o.strict && found.Count(lint.Warning) > 0 {
+	if found.Count(lint.Error) > 0 || o.strict && found.Count(lint.Warning)+len(found.Gaps) > 0 {
 		return errReported
 	}
 	return nil

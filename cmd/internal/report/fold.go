@@ -8,10 +8,10 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
-// minGroup is the number of similar findings in one file from which only the first is shown in full.
+// minGroup is the number of similar findings in one file from which only one is shown in full.
 const minGroup = 3
 
-// A group is a finding and the similar ones after it.
+// A group is the most harmful of some similar findings, and then the others.
 type group []*lint.Diagnostic
 
 // fold groups similar findings and puts the most severe first, so that a repeated warning cannot
@@ -40,7 +40,9 @@ func fold(diagnostics []*lint.Diagnostic, showAll bool) []group {
 		case showAll || len(like) < minGroup:
 			groups = append(groups, group{d})
 		case like[0] == d:
-			groups = append(groups, like)
+			worst := slices.MaxFunc(like, func(a, b *lint.Diagnostic) int { return cmp.Compare(a.Harm, b.Harm) })
+			others := slices.DeleteFunc(slices.Clone(like), func(other *lint.Diagnostic) bool { return other == worst })
+			groups = append(groups, append(group{worst}, others...))
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b[0].Severity, a[0].Severity) })

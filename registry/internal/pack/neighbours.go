@@ -2,6 +2,7 @@ package pack
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,8 +44,10 @@ func (c *collector) takeFolder(ctx context.Context, folder, lead string, wanted 
 	files := slices.DeleteFunc(c.filesBelow(folder), func(file string) bool { return c.decided[file] || !wanted(file) })
 	var states map[string]git.State
 	if root := git.Root(folder); root != "" && len(files) > 0 {
-		// Where git cannot say, as for a damaged repository, nothing counts as ignored.
-		states, _ = git.States(ctx, root, append([]string{lead}, files...))
+		var err error
+		if states, err = git.States(ctx, root, append([]string{lead}, files...)); err != nil && c.err == nil {
+			c.err = fmt.Errorf("cannot tell which files in %s git ignores, and those must not be published: %w", folder, err)
+		}
 	}
 	for _, file := range files {
 		if states[file] == git.Ignored && states[lead] != git.Ignored {

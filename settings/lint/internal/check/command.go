@@ -76,6 +76,9 @@ func (h *Handler) FailsClosed(f Failure) bool {
 	return f.Exits2 && !excused || h.FailsShut && !h.EventInfo.FailsOpen
 }
 
+// FailsClosedPhrase is in every message about a hook whose failure blocks its event.
+const FailsClosedPhrase = "the hook fails closed"
+
 // DescribeFailure says whether the hook fails open or closed, as the end of a message.
 func (h *Handler) DescribeFailure(f Failure) string {
 	switch {
@@ -87,7 +90,7 @@ func (h *Handler) DescribeFailure(f Failure) string {
 		if h.EventInfo.Guard {
 			effect = "blocks every matching call"
 		}
-		return "the hook fails closed: " + cause + " " + effect
+		return FailsClosedPhrase + ": " + cause + " " + effect
 	case f.Status == shell.Tested:
 		return "this part of the hook always fails"
 	case h.EventInfo != nil && h.EventInfo.Guard:

@@ -2,6 +2,7 @@
 package gitstate
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
@@ -13,13 +14,14 @@ import (
 
 // Cache remembers what git says about files during one run, since each question
 // costs a process that reads the whole index. Outside a repository, and where
-// git is absent or fails, every file counts as untracked.
+// git is absent or fails, every file counts as untracked; [Cache.Err] tells the two apart.
 type Cache struct {
 	ctx   context.Context
 	files vfs.FS
 	known map[string]git.State
 	roots map[string]string         // by folder
 	ahead chan map[string]git.State // what lookAhead finds; nil once it is taken
+	err   error
 }
 
 // New returns an empty cache, which runs git until ctx ends.
@@ -37,10 +39,16 @@ func (c *Cache) Prefetch(dir string) {
 	ahead := make(chan map[string]git.State, 1)
 	c.ahead = ahead
 	go func() {
-		states, _ := git.Indexed(c.ctx, root, dir)
+		states, _ := git.Indexed(c.ctx, root, dir) // a failure shows when States asks again
 		ahead <- states
 	}()
 }
+
+// Err returns the first failure of git, after which the answers may be wrong.
+func (c *Cache) Err() error { return c.err }
+
+// Fail records the outcome of a question that git was asked. A nil error is none.
+func (c *Cache) Fail(err error) { c.err = cmp.Or(c.err, err) }
 
 // Remember records states that the caller has asked git for.
 func (c *Cache) Remember(states map[string]git.State) { maps.Copy(c.known, states) }
@@ -70,7 +78,8 @@ func (c *Cache) States(files []string) map[string]git.State {
 // ask returns the states of some files of one repository.
 func (c *Cache) ask(root string, files []string) map[string]git.State {
 	if c.files.OnDisk(root) {
-		states, _ := git.States(c.ctx, root, files)
+		states, err := git.States(c.ctx, root, files)
+		c.Fail(err)
 		return states
 	}
 	// A commit stands in for the work tree, and today's index says nothing about it.
@@ -107,7 +116,8 @@ func (c *Cache) Excluded(paths []string) map[string]bool {
 	all := map[string]bool{}
 	for root, paths := range c.byRoot(paths) {
 		if c.files.OnDisk(root) {
-			excluded, _ := git.Excluded(c.ctx, root, paths)
+			excluded, err := git.Excluded(c.ctx, root, paths)
+			c.Fail(err)
 			maps.Copy(all, excluded)
 		}
 	}
