@@ -19,7 +19,7 @@ type (
 	Edit = textfile.Edit
 	// A Reader returns the Text at a path, or an error that wraps fs.ErrNotExist.
 	// A nil Reader reads the disk. An FS can do more, since it also lists folders.
-	Reader = vfs.Reader
+	Reader = textfile.Reader
 
 	// A Node is a JSON or YAML value with its position. See [ParseJSON].
 	Node = jsondoc.Node

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"sync"
 )
 
@@ -34,6 +35,31 @@ type File struct {
 	tallies    []tally
 }
 
+// ReadRegular returns the bytes of a regular file, in the file system that stat and open belong to.
+func ReadRegular[F io.ReadCloser](path string, stat func(string) (fs.FileInfo, error), open func(string) (F, error)) ([]byte, error) {
+	// Opening a named pipe waits for a writer, so look first.
+	info, err := stat(path)
+	switch {
+	case err != nil:
+		err = Cause(err)
+	case info.IsDir():
+		err = ErrFolder
+	case !info.Mode().IsRegular():
+		err = ErrSpecial
+	case info.Size() > MaxSize:
+		err = ErrTooLarge
+	}
+	if err != nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	file, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return ReadAll(path, file)
+}
+
 // ReadAll reads a stream, such as standard input, up to the size limit.
 func ReadAll(name string, r io.Reader) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
@@ -52,4 +78,20 @@ func Cause(err error) error {
 		return pathErr.Err
 	}
 	return err
+}
+
+// A Reader supplies the text of files. It is the form that released signatures
+// take; other code uses a vfs.FS. A nil Reader reads the disk.
+type Reader func(path string) (*File, error)
+
+// Read reads the file at path.
+func (r Reader) Read(path string) (*File, error) {
+	if r != nil {
+		return r(path)
+	}
+	raw, err := ReadRegular(path, os.Stat, os.Open)
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, raw), nil
 }

@@ -10,27 +10,7 @@ import (
 
 // ReadFile returns the bytes of a regular file of at most textfile.MaxSize.
 func (f FS) ReadFile(path string) ([]byte, error) {
-	// Opening a named pipe waits for a writer, so look first.
-	info, err := f.Stat(path)
-	switch {
-	case err != nil:
-		err = textfile.Cause(err)
-	case info.IsDir():
-		err = textfile.ErrFolder
-	case !info.Mode().IsRegular():
-		err = textfile.ErrSpecial
-	case info.Size() > textfile.MaxSize:
-		err = textfile.ErrTooLarge
-	}
-	if err != nil {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
-	}
-	file, err := f.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return textfile.ReadAll(path, file)
+	return textfile.ReadRegular(path, f.Stat, f.Open)
 }
 
 // ReadText reads and decodes a file, within the limit of ReadFile.
@@ -43,15 +23,6 @@ func (f FS) ReadText(path string) (*textfile.File, error) {
 		return nil, err
 	}
 	return textfile.Decode(path, raw), nil
-}
-
-// A Reader stands in for [FS.ReadText]. It is the form that released signatures
-// take, and can replace only the content of files. A nil Reader reads the disk.
-type Reader func(path string) (*textfile.File, error)
-
-// Read reads the file at path.
-func (r Reader) Read(path string) (*textfile.File, error) {
-	return FS{}.WithReader(r).ReadText(path)
 }
 
 // WalkDir is [filepath.WalkDir] in f. It follows no link.

@@ -17,7 +17,7 @@ import (
 type FS struct {
 	top    *layer
 	hidden func(path string) bool
-	reader Reader
+	reader textfile.Reader
 }
 
 // OnDisk reports whether path is the disk's own, so that git and other programs
@@ -39,7 +39,7 @@ func (f FS) Hide(hidden func(path string) bool) FS {
 }
 
 // WithReader returns f with ReadText answered by read, unless that is nil.
-func (f FS) WithReader(read Reader) FS {
+func (f FS) WithReader(read textfile.Reader) FS {
 	if read != nil {
 		f.reader = read
 	}

@@ -32,7 +32,7 @@ func (p pendingFixes) view() vfs.FS {
 }
 
 // before returns a reader that takes a fixed file from the fixes, and any other from read.
-func (p pendingFixes) before(read vfs.Reader) vfs.Reader {
+func (p pendingFixes) before(read textfile.Reader) textfile.Reader {
 	if read == nil {
 		return nil
 	}

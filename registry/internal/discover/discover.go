@@ -14,7 +14,6 @@ import (
 	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/internal/textfile"
-	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/fetch"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
@@ -33,7 +32,7 @@ func (s scanner) load(dir string, entry *plugin.Entry) *plugin.Plugin {
 }
 
 // reader keeps paths relative, as they are shown in messages.
-func (s scanner) reader() vfs.Reader {
+func (s scanner) reader() textfile.Reader {
 	return func(name string) (*textfile.File, error) { return s.ReadText(filepath.ToSlash(name)) }
 }
 
