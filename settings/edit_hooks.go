@@ -3,7 +3,6 @@ package settings
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/textfile"
@@ -30,23 +29,7 @@ func handlersIn(root *jsondoc.Node) []*schema.Handler {
 
 // AddGroup appends groups, which are any values that encoding/json writes, to an event.
 func (d *Draft) AddGroup(event string, group any, more ...any) ([]Created, error) {
-	list, created, err := d.container([]string{"hooks", event}, jsondoc.Array)
-	if err != nil {
-		return nil, err
-	}
-	if err := d.grow(list.Append(group)); err != nil || len(more) == 0 {
-		return created, err
-	}
-	// Once the list has an item, the others all go in at one offset, so one edit and one parse will do.
-	list = d.root.Find("hooks", event)
-	var edit textfile.Edit
-	var text strings.Builder
-	for _, group := range more {
-		edit = list.Append(group)
-		text.WriteString(edit.Text)
-	}
-	edit.Text = text.String()
-	return created, d.grow(edit)
+	return d.AddItems(Key{"hooks", event}, append([]any{group}, more...)...)
 }
 
 // ReplaceHandler writes another handler in this one's place. A parked one stays parked.
