@@ -65,6 +65,14 @@ func TestAMarketplaceThatCannotBeReadIsNamed(t *testing.T) {
 	}
 }
 
+func TestInvalidHooksInAMarketplacesEntryAreNamed(t *testing.T) {
+	for _, hooks := range []string{`{"Stop": [{"hooks": [{"type": "comand", "command": "true"}]}]}`, `{"Stop": [{"hooks": [{"type": "command"}]}]}`, `{"Stop": 1}`} {
+		w := newWorld(t)
+		b := w.folder("g", guard("g", ".claude-plugin/marketplace.json", `{"plugins": [{"name": "g", "source": "./", "hooks": `+hooks+`}]}`))
+		w.refused(settings.ErrRefused, "marketplace.json:1:", Install{Bundle: b})
+	}
+}
+
 func TestASubmoduleIsNamed(t *testing.T) {
 	w := newWorld(t)
 	source := w.publish("m", map[string]string{".claude-plugin/marketplace.json": `{"plugins": [{"name": "g", "source": "./vendored/g"}]}`})
@@ -102,6 +110,16 @@ func TestAHandlerThatCanNeverRunIsLeftOut(t *testing.T) {
 		w.wantWarning(w.do(Install{Bundle: w.folder("g", guard("g", "hooks/hooks.json", hooksJSON(guardHook, dead)))}), "can never run")
 		w.wantHooks(guardHook)
 		w.refused(settings.ErrRefused, "lint finds", Install{Bundle: w.folder("only", guard("only", "hooks/hooks.json", hooksJSON(dead)))})
+	}
+}
+
+func TestADeadHandlerThatWasInstalledEarlierIsNoDrift(t *testing.T) {
+	w := newWorld(t)
+	b := w.folder("g", guard("g", "hooks/hooks.json", hooksJSON(guardHook, "SessionEnd: ?Sum up.")))
+	b.handlers = append(b.handlers, b.dead...)
+	w.do(Install{Bundle: b})
+	if drift, err := w.open().VerifySource(t.Context(), w.installed("g")); err != nil || drift != nil || len(b.dead) != 1 {
+		t.Errorf("got %v (%v), with %d dead handlers", drift, err, len(b.dead))
 	}
 }
 

@@ -1,8 +1,10 @@
 package templates
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
@@ -70,6 +72,9 @@ func (p *Plan) add(dir string, file File) string {
 // present content, or nil if there is no such file. A handler that is already
 // there, because only its files were deleted, is not added again.
 func (p *Plan) Register(old []byte) ([]byte, error) {
+	if p.Script != "" && !utf8.ValidString(p.Place.scriptsInShell) {
+		return nil, fmt.Errorf("%w: the path %q is not valid UTF-8, so a hook at %s scope cannot name it", settings.ErrRefused, p.Place.scripts, p.Place.Scope)
+	}
 	draft, err := settings.NewDraft(p.Place.File, old)
 	if err != nil {
 		return nil, err

@@ -61,6 +61,9 @@ func validEscape(rest []byte) bool {
 	return strings.IndexByte(`"\/bfnrt`, rest[0]) >= 0
 }
 
+// NULMessage is the message for a NUL byte, which no JSON or YAML file may contain.
+const NULMessage = "the file contains a NUL byte, as UTF-16 without a byte order mark does: save it as UTF-8"
+
 // explainCharacter recognises what word processors, merges and other formats leave behind.
 func explainCharacter(rest []byte) string {
 	switch r, _ := utf8.DecodeRune(rest); {
@@ -77,7 +80,7 @@ func explainCharacter(rest []byte) string {
 	case r == '#':
 		return Extra{Comment: true}.String()
 	case r == 0:
-		return "the file contains a NUL byte, as UTF-16 without a byte order mark does: save it as UTF-8"
+		return NULMessage
 	case r == '\ufeff':
 		return "there is a byte order mark inside the text: delete it"
 	case r != ' ' && unicode.Is(unicode.Zs, r) || !unicode.IsPrint(r) && !unicode.IsSpace(r):

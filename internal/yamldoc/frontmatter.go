@@ -36,8 +36,22 @@ func FindFrontmatter(f *textfile.File) Frontmatter {
 // Unfenced says why a file that sets key in what is meant as frontmatter has
 // none, or returns "".
 func (m Frontmatter) Unfenced(key string) string {
+	if m.Body > 0 {
+		return ""
+	}
+	for _, saved := range []struct{ stray, meant, why string }{
+		{"\x00", "", jsondoc.NULMessage},
+		{"\r", "\n", "its lines end in a carriage return alone, so its frontmatter is not read"},
+	} {
+		if bytes.Contains(m.file.Text, []byte(saved.stray)) && !bytes.Contains(m.file.Text, []byte("\r\n")) {
+			text := bytes.ReplaceAll(m.file.Text, []byte(saved.stray), []byte(saved.meant))
+			if FindFrontmatter(&textfile.File{Text: text}).Mentions(key + ":") {
+				return saved.why
+			}
+		}
+	}
 	text := bytes.TrimLeft(m.file.Text, " \t\r\n")
-	if m.Body > 0 || !bytes.HasPrefix(text, []byte("---")) {
+	if !bytes.HasPrefix(text, []byte("---")) {
 		return ""
 	}
 	meant, _, _ := bytes.Cut(text, []byte("\n---"))

@@ -11,9 +11,12 @@ import (
 // maxKeys bounds one mapping, since the parser's time grows with the square of its size.
 const maxKeys = 2000
 
-// prescan refuses, from the text between start and end alone, what would stall the parser.
+// prescan refuses, from the text between start and end alone, what would stall or mislead the parser.
 func prescan(f *textfile.File, start, end int) error {
 	text := f.Text[start:end]
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return &jsondoc.SyntaxError{Pos: f.At(start + at), Message: jsondoc.NULMessage}
+	}
 	if at := runawayNesting(text); at >= 0 {
 		return tooDeep(f.At(start + at))
 	}

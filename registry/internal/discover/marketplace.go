@@ -11,13 +11,15 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/fetch"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // A gap is a part of a source that may hold a bundle or hooks, and cannot be read.
 type gap struct {
 	text  string
-	entry string // the name of the marketplace's entry that is lost, if it is known
-	dir   string // the plugins in this folder may lack hooks that their entries add
+	entry string        // the name of the marketplace's entry that is lost, if it is known
+	part  *plugin.Entry // the entry that loses only some of its hooks
+	dir   string        // the plugins in this folder may lack hooks that their entries add
 }
 
 type gaps []gap
@@ -25,7 +27,7 @@ type gaps []gap
 // about returns the first gap that may take hooks from an offer, or "".
 func (all gaps) about(o *Offer) string {
 	for _, g := range all {
-		if o.Entry == nil && g.dir != "" && (o.Fragment != "" || tree.Within(o.dir, g.dir)) {
+		if o.Entry != nil && o.Entry == g.part || o.Entry == nil && g.dir != "" && (o.Fragment != "" || tree.Within(o.dir, g.dir)) {
 			return g.text
 		}
 	}
@@ -63,6 +65,9 @@ func (s scanner) entries(file string) (offers []*Offer, lost gaps) {
 		skip := func(why, dir string) {
 			lost = append(lost, gap{text: fmt.Sprintf("%s: %s", entry.Node.Pos(), why), entry: entry.Name, dir: dir})
 		}
+		if fault := hookFault(market, entry); fault != nil {
+			lost = append(lost, gap{text: "hooks in the marketplace's entry are not valid (" + fault.Error() + ")", entry: entry.Name, part: entry})
+		}
 		switch {
 		case entry.Name == "" && from.Is(jsondoc.String) && len(entry.Handlers) > 0:
 			skip("an entry has no name, so its hooks are missing", dir)
@@ -82,6 +87,18 @@ func (s scanner) entries(file string) (offers []*Offer, lost gaps) {
 		}
 	}
 	return offers, lost
+}
+
+// hookFault returns a mistake in an entry's own hooks, which linting its plugin does not find, or nil.
+func hookFault(market *plugin.Marketplace, entry *plugin.Entry) *schema.Fault {
+	hooks := entry.Node.Get("hooks")
+	for _, fault := range market.File.Faults {
+		mayBeNewer := fault.Kind == schema.FaultUnknownEvent && fault.Meant == ""
+		if hooks != nil && fault.Node.Within(hooks) && fault.Lost != nil && !mayBeNewer {
+			return fault
+		}
+	}
+	return nil
 }
 
 // submodules returns the submodules in the source, any of which may be a bundle.
