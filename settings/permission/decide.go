@@ -49,7 +49,7 @@ type judge interface {
 
 func (p *Policy) judge(call Call) judge {
 	switch call.Tool {
-	case "Bash":
+	case "Bash", "Monitor":
 		return p.bashJudge(call)
 	case "Read", "Grep", "Glob", "Edit", "Write", "NotebookEdit":
 		return p.fileJudge(call)
@@ -62,6 +62,9 @@ func (p *Policy) judge(call Call) judge {
 func (p *Policy) Decide(call Call) Result {
 	call.Tool, call.Dir, call.Mode = currentName(call.Tool), cmp.Or(call.Dir, p.config.Paths.Start), cmp.Or(call.Mode, p.Mode)
 	result := p.decide(call)
+	if _, err := ParseMode(string(call.Mode)); err != nil && result.Decision != Deny {
+		result = probablyAsks("hookpkg does not know the mode %s", quote(string(call.Mode)))
+	}
 	if result.Decision == Ask && result.Cause == ByDefault {
 		result = cmp.Or(p.blameIgnored(call), result)
 	}

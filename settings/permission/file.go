@@ -1,6 +1,9 @@
 package permission
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // A fileJudge judges a call of a tool that reads or writes one path.
 type fileJudge struct {
@@ -15,6 +18,11 @@ func (p *Policy) fileJudge(call Call) fileJudge {
 	path := call.subject()
 	if call.Tool == "Grep" || call.Tool == "Glob" {
 		path = call.field("path")
+	}
+	if glob := call.subject(); call.Tool == "Glob" {
+		// The folders before the pattern's first wildcard are part of the path.
+		fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
+		path = p.abs(p.abs(call.Dir, path), fixed[:strings.LastIndex(fixed, "/")+1])
 	}
 	return fileJudge{p, call, p.place(call.Dir, path)}
 }
@@ -41,11 +49,16 @@ func (j fileJudge) protected() *Result {
 func (j fileJudge) own() *Result {
 	switch {
 	case isEditTool(j.call.Tool):
-		return j.mayWrite(j.at, j.call.Mode == AcceptEdits)
+		return j.mayWrite(j.at, j.call.Mode, false)
 	case j.usesSafetyCheck(j.call.Mode):
 		return decided(Allow, ByMode, "the mode is %s, which allows reading any file", j.call.Mode)
 	}
-	return j.mayRead(j.at)
+	result := j.mayRead(j.at)
+	if result.Decision != Allow {
+		// An Edit rule opens a path to these tools, but not to Bash (path-tool-names-allow).
+		return cmp.Or(matched(j.opens("Edit", j.at), j.at.String()), result)
+	}
+	return result
 }
 
 func protectedWrite(mode Mode, at place) *Result {
@@ -60,21 +73,26 @@ func (p *Policy) mayRead(at place) *Result {
 		return decided(Allow, ByDefault, "%s is in a working folder, where reading needs no rule", at)
 	}
 	return cmp.Or(
-		matched(cmp.Or(p.opens("Read", at), p.opens("Edit", at)), at.String()),
+		matched(p.opens("Read", at), at.String()),
 		asks("%s is outside the working folders, and no allow rule matches it", at).unless(p.pathRules("Read", at)...),
 	)
 }
 
-// mayWrite judges a write. freeInFolders says that one in a working folder needs no Edit rule.
-func (p *Policy) mayWrite(at place, freeInFolders bool) *Result {
+// mayWrite judges a write. byCommand says that a program such as touch does it,
+// which must be granted itself and then needs no Edit rule in a working folder.
+func (p *Policy) mayWrite(at place, mode Mode, byCommand bool) *Result {
+	inFolders := p.inFolders(at)
+	if inFolders && byCommand {
+		return decided(Allow, ByDefault, "%s is in a working folder", at)
+	}
 	if result := matched(p.opens("Edit", at), at.String()); result != nil {
 		return result
 	}
 	switch {
-	case !freeInFolders:
-		return asks("no allow rule permits writing to %s", at).unless(p.pathRules("Edit", at)...)
-	case !p.inFolders(at):
+	case !inFolders:
 		return asks("%s is outside the working folders, and no allow rule permits writing to it", at).unless(p.pathRules("Edit", at)...)
+	case acceptsEdits(mode):
+		return decided(Allow, ByMode, "the mode is %s, and %s is in a working folder", mode, at)
 	}
-	return decided(Allow, ByMode, "the mode is %s, and %s is in a working folder", AcceptEdits, at)
+	return asks("no allow rule permits writing to %s", at).unless(p.pathRules("Edit", at)...)
 }

@@ -82,3 +82,6 @@ func (p *Policy) usesSafetyCheck(mode Mode) bool {
 	}
 	return mode == Auto
 }
+
+// acceptsEdits reports whether a mode allows edits in the working folders.
+func acceptsEdits(mode Mode) bool { return mode == AcceptEdits || mode == Auto }

@@ -15,7 +15,12 @@ type nameJudge struct {
 	call Call
 }
 
-func (j nameJudge) protected() *Result { return nil }
+func (j nameJudge) protected() *Result {
+	if slices.Contains(promptingTools, j.call.Tool) {
+		return decided(Ask, ByProtected, "%s always puts its question to the user", j.call.Tool)
+	}
+	return nil
+}
 
 func (j nameJudge) restricted(list Decision) *Result {
 	if list == Ask && j.call.Tool != "WebFetch" {
@@ -64,12 +69,26 @@ func (j nameJudge) own() *Result {
 		return result
 	}
 	switch {
+	case tool == "Skill":
+		return j.skill(j.name())
 	case tool == "WebFetch":
-		return asks("no allow rule matches the host %s", quote(j.name())).unless(ruleText(tool, "domain:"+j.name()))
+		result := asks("no allow rule matches the host %s", quote(j.name())).unless(ruleText(tool, "domain:"+j.name()))
+		if result.Unsure = mayBeDocumentation(j.name()); result.Unsure {
+			result.Why += ", but Claude Code allows some documentation sites by itself"
+		}
+		return result
 	case tool == "WebSearch", strings.HasPrefix(tool, mcpPrefix):
 		return asks("no allow rule names %s", tool).unless(tool)
 	}
 	return probablyAsks("no allow rule names %s, and hookpkg does not know whether it needs one", tool).unless(tool)
+}
+
+// mayBeDocumentation reports whether a host looks like one that Claude Code fetches
+// without a rule. Its list of those is not recorded.
+func mayBeDocumentation(host string) bool {
+	labels := strings.Split(host, ".")
+	looksLike := listed("docs doc developer learn", labels[0]) || listed("dev io org", labels[len(labels)-1])
+	return looksLike && !slices.Contains(labels, "example")
 }
 
 func normalHost(host string) string { return strings.TrimSuffix(strings.ToLower(host), ".") }

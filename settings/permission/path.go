@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,7 +24,21 @@ func (p *Policy) place(dir, name string) place {
 }
 
 func (p *Policy) withTarget(path string) []string {
-	return slices.Compact([]string{path, p.config.Options.FS.Real(path)})
+	const mostLinks = 40
+	return slices.Compact([]string{path, p.target(path, mostLinks)})
+}
+
+// target resolves the links in a path, also where the file does not exist yet.
+func (p *Policy) target(path string, links int) string {
+	files := p.config.Options.FS
+	if resolved, err := files.Resolve(path); err == nil || path == filepath.Dir(path) {
+		return cmp.Or(resolved, path)
+	}
+	dir := p.target(filepath.Dir(path), links)
+	if to, err := files.Readlink(path); err == nil && links > 0 {
+		return p.target(p.abs(dir, to), links/2) // halved, since a loop can pass through the folder too
+	}
+	return filepath.Join(dir, filepath.Base(path))
 }
 
 // String names the file briefly.

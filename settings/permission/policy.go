@@ -39,7 +39,8 @@ type Policy struct {
 	// Folders holds the working folders. The start folder is the first.
 	Folders []string
 
-	config *settings.Config
+	config       *settings.Config
+	modeFromFlag bool
 	// inForce holds, for each list, the rules that are not ignored.
 	inForce map[Decision][]*Rule
 }
@@ -52,7 +53,7 @@ const (
 
 // Load gathers the policy of a configuration. It fails only for an unknown mode.
 func Load(ctx context.Context, config *settings.Config, options Options) (*Policy, error) {
-	p := &Policy{config: config, Folders: []string{config.Paths.Start}}
+	p := &Policy{config: config, Folders: []string{config.Paths.Start}, modeFromFlag: options.Mode != ""}
 	if options.Trusted != nil {
 		p.Trusted = *options.Trusted
 	} else {

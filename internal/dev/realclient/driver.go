@@ -94,6 +94,9 @@ func runSession(scenario recording.Scenario) (*Observation, error) {
 	seen.Listed = listing.listed()
 	seen.Errors = describe(append(listing.Errors, settings.Errors...))
 	seen.setResults(client.results)
+	if scenario.Permissions {
+		seen.setDecisions(len(scenario.Calls))
+	}
 	if scenario.Memory {
 		seen.Memory = usage.paths()
 	}

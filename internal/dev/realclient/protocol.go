@@ -56,7 +56,11 @@ func connect(scenario recording.Scenario) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &connection{cmd: cmd, stdin: stdin, stdout: json.NewDecoder(stdout), permission: cmp.Or(scenario.Permission, "allow")}
+	answer := "allow"
+	if scenario.Permissions {
+		answer = "deny"
+	}
+	c := &connection{cmd: cmd, stdin: stdin, stdout: json.NewDecoder(stdout), permission: cmp.Or(scenario.Permission, answer)}
 	return c, cmd.Start()
 }
 

@@ -42,6 +42,7 @@ type Scenario struct {
 	SubagentCalls []Call            `json:"subagent_calls,omitempty"`
 	Prompts       []string          `json:"prompts,omitempty"`
 	Permission    string            `json:"permission,omitempty"`
+	Permissions   bool              `json:"permissions,omitempty"`
 	Verdict       json.RawMessage   `json:"verdict,omitempty"`
 	Effective     bool              `json:"effective,omitempty"`
 	Memory        bool              `json:"memory,omitempty"`
@@ -65,6 +66,11 @@ type Observed struct {
 	Judged      []string       `json:"judged"`
 	Effective   map[string]any `json:"effective,omitzero"`
 	Memory      []string       `json:"memory,omitzero"`
+
+	// Mode is the permission mode at the start. Decisions has allow, ask, deny or
+	// none for each call, those of a subagent last.
+	Mode      string   `json:"mode,omitempty"`
+	Decisions []string `json:"permissions,omitempty"`
 }
 
 // Listed is a handler in Claude Code's own /hooks listing.

@@ -1,6 +1,6 @@
 // Package bashview says how much of a Bash command Claude Code understands when
-// it evaluates an `if`. Claude Code's analysis is cautious and has quirks of its
-// own; the if-bash-* recordings show each rule that is followed here.
+// it evaluates an `if` or a permission rule. Claude Code's analysis is cautious and
+// has quirks of its own; the if-bash-* and bash-* recordings show each rule here.
 package bashview
 
 import (
@@ -39,20 +39,35 @@ const maxLength = 10_000 // in UTF-16 units
 
 // Read classes a command. home is the value of $HOME.
 func Read(command, home string) View {
-	if len(utf16.Encode([]rune(command))) > maxLength {
-		return View{Class: Opaque, Obstacle: "over 10,000 characters"}
-	}
-	if match := suspicious().FindString(command); match != "" {
-		return View{Class: Opaque, Obstacle: "the characters " + quote(match)}
-	}
-	if hasQuoteInBraces(command) {
-		return View{Class: Opaque, Obstacle: "a quote between braces"}
+	if obstacle := refusal(command); obstacle != "" {
+		return View{Class: Opaque, Obstacle: obstacle}
 	}
 	file, src, err := parse(command)
 	if err != nil {
 		return View{Class: Opaque, Obstacle: "a syntax error"}
 	}
-	r := &reader{src: src, vars: shell.Vars{"HOME": home}, opening: true}
+	return newReader(src, home).view(file)
+}
+
+// refusal says why Claude Code does not analyse a command at all, or returns "".
+func refusal(command string) string {
+	if len(utf16.Encode([]rune(command))) > maxLength {
+		return "over 10,000 characters"
+	}
+	if match := suspicious().FindString(command); match != "" {
+		return "the characters " + quote(match)
+	}
+	if hasQuoteInBraces(command) {
+		return "a quote between braces"
+	}
+	return ""
+}
+
+func newReader(src, home string) *reader {
+	return &reader{src: src, values: map[*syntax.Word]string{}, vars: shell.Vars{"HOME": home}, opening: true}
+}
+
+func (r *reader) view(file *syntax.File) View {
 	r.list(file.Stmts, topLevel)
 	if r.obstacle == "" {
 		return View{Class: Understood, Commands: r.commands}

@@ -14,6 +14,7 @@ import (
 type reader struct {
 	src      string
 	commands []string
+	values   map[*syntax.Word]string // of each word that was read
 
 	vars    shell.Vars // a variable that is set to an unknown value holds a Hole
 	opening bool       // only assignments have been read so far

@@ -44,6 +44,7 @@ func (r *reader) word(word *syntax.Word) string {
 	for _, part := range word.Parts {
 		value.WriteString(r.part(part))
 	}
+	r.values[word] = value.String()
 	return value.String()
 }
 
