@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strconv"
 	"syscall"
+	"time"
 )
 
 func ownGroup() *syscall.SysProcAttr {
@@ -25,3 +26,6 @@ func Kill(cmd *exec.Cmd) error {
 	}
 	return nil
 }
+
+// Terminate is [Kill], since Windows has no signal that asks a process to end.
+func Terminate(cmd *exec.Cmd, _ time.Duration) error { return Kill(cmd) }

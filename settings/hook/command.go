@@ -8,9 +8,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"time"
 
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/procgroup"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -20,7 +20,8 @@ const floodGrace = 2 * time.Second
 
 var errFlood = fmt.Errorf("hookpkg stopped it because it kept printing past the limit of %d MiB", maxOutput>>20)
 
-var powerShellFlags = []string{"-NoProfile", "-NonInteractive", "-Command"}
+// termGrace is how long a command may take to end after SIGTERM.
+const termGrace = 1500 * time.Millisecond
 
 // command runs a command handler and reads what it did.
 func (s *Session) command(ctx context.Context, r reading) {
@@ -29,18 +30,29 @@ func (s *Session) command(ctx context.Context, r reading) {
 	flooded := func() { time.AfterFunc(floodGrace, func() { cancel(errFlood) }) }
 	stdout, stderr := &capture{onOverflow: flooded}, &capture{onOverflow: flooded}
 
-	cmd, err := s.start(ctx, r, stdout, stderr)
+	cmd, err := s.newCommand(ctx, r)
 	if err != nil {
 		r.fail("it cannot start: " + startFailure(err))
 		return
 	}
-	err = cmd.Wait()
-	r.Stdout, r.Stderr = r.keep("standard output", stdout), r.keep("standard error", stderr)
-	if errors.Is(err, exec.ErrWaitDelay) {
-		r.note("a child process still holds its output open; anything that it prints later is lost")
+	terminated := false // how it exits after that counts for nothing
+	cmd.Cancel = func() error {
+		terminated = true
+		return procgroup.Terminate(cmd, termGrace)
 	}
+	streams, err := procgroup.Start(cmd, r.o.Input()+"\n", stdout, stderr)
+	if err != nil {
+		r.fail("it cannot start: " + startFailure(err))
+		return
+	}
+	s.track(cmd)
+	_ = cmd.Wait() // ProcessState says how it ended
+	if err := streams.Close(); err != nil && !terminated {
+		r.note("%v; anything that it prints later is lost", err)
+	}
+	r.Stdout, r.Stderr = r.keep("standard output", stdout), r.keep("standard error", stderr)
 	switch exit := cmd.ProcessState.ExitCode(); {
-	case ctx.Err() != nil && !cmd.ProcessState.Success() && exit != blockingExit: // else it was done in time
+	case terminated:
 		r.ended(ctx)
 	case exit < 0:
 		r.fail(fmt.Sprintf("it was killed (%v)", cmd.ProcessState))
@@ -50,7 +62,8 @@ func (s *Session) command(ctx context.Context, r reading) {
 	}
 }
 
-func (s *Session) start(ctx context.Context, r reading, stdout, stderr *capture) (*exec.Cmd, error) {
+// newCommand prepares a handler's process.
+func (s *Session) newCommand(ctx context.Context, r reading) (*exec.Cmd, error) {
 	env, dir := s.environFor(r.o, r.Hook), r.o.workingDir()
 	argv := commandLine(r.Hook, r.o.dirs.Start, env)
 	program, err := env.lookPath(argv[0], dir)
@@ -62,21 +75,22 @@ func (s *Session) start(ctx context.Context, r reading, stdout, stderr *capture)
 			return nil, err
 		}
 	}
+	limitInheritance()
 	cmd := procgroup.Command(ctx, program, argv[1:]...)
 	cmd.Dir, cmd.Env = dir, env.list()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.o.Input()+"\n"), stdout, stderr
-	return cmd, s.track(cmd)
+	return cmd, nil
 }
 
 // Shell runs a command line that is not a hook in the session's project, shell and
 // environment, and returns its output.
 func (s *Session) Shell(ctx context.Context, line string) (string, error) {
 	env, output := s.baseEnviron(), &capture{}
-	argv := append(defaultShell(env), line)
+	argv := defaultShell(env, line)
 	cmd := procgroup.Command(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = s.config.Paths.Start, env.list(), output, output
-	err := s.track(cmd)
+	err := cmd.Start()
 	if err == nil {
+		s.track(cmd)
 		err = cmd.Wait()
 	}
 	if errors.Is(err, exec.ErrWaitDelay) { // it has started a server
@@ -89,9 +103,9 @@ func (s *Session) Shell(ctx context.Context, line string) (string, error) {
 func commandLine(h *settings.Hook, project string, env environ) []string {
 	switch {
 	case h.Args == nil && h.Shell == "powershell":
-		return append(powerShell(env), h.Command)
+		return powerShell(env, h.Command)
 	case h.Args == nil:
-		return append(defaultShell(env), h.Command)
+		return defaultShell(env, h.Command)
 	}
 	values := placeholders(h, project)
 	argv := append([]string{h.Command}, h.Args...)
@@ -102,6 +116,23 @@ func commandLine(h *settings.Hook, project string, env environ) []string {
 		})
 	}
 	return argv
+}
+
+// powerShell returns the words that run a line in PowerShell. Claude Code
+// turns its placeholders into environment variables, and passes on a script's
+// exit 2, which PowerShell would turn into 1.
+func powerShell(env environ, line string) []string {
+	program := "pwsh"
+	if _, err := env.lookPath("powershell", ""); err == nil {
+		if _, err := env.lookPath(program, ""); err != nil {
+			program = "powershell"
+		}
+	}
+	line = replacePlaceholders(line, func(name string) (string, bool) {
+		return "${env:" + name + "}", name == command.ProjectDir || name == command.PluginRoot || name == command.PluginData
+	})
+	const keepExit2 = "\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }"
+	return []string{program, "-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass", "-Command", line + keepExit2}
 }
 
 func startFailure(err error) string {

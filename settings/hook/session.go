@@ -57,15 +57,11 @@ func (s *Session) prepare() error {
 	return errors.Join(os.WriteFile(s.transcript(), nil, 0o600), os.WriteFile(s.envFile(), nil, 0o600))
 }
 
-// track starts a command, and remembers its group for EndChildren.
-func (s *Session) track(cmd *exec.Cmd) error {
-	if err := cmd.Start(); err != nil {
-		return err
-	}
+// track remembers a started command's group for EndChildren.
+func (s *Session) track(cmd *exec.Cmd) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.started = append(s.started, cmd)
-	return nil
 }
 
 // EndChildren ends the processes that finished hooks have left running. Claude Code lets them live.
