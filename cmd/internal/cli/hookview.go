@@ -8,11 +8,13 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/command"
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/monorepo"
 )
 
 // hookJSON is a hook in the output of list, explain and run.
@@ -81,6 +83,9 @@ func (a *app) hookOrigin(h *settings.Hook) string {
 	case h.Bundle != nil:
 		owner += " bundle " + h.Bundle.Name
 	}
+	if _, levels := command.CutSynced(h.Command); levels > 0 {
+		owner += ", synced from the root"
+	}
 	return owner + "  " + a.place(h.Pos())
 }
 
@@ -107,8 +112,13 @@ func eventCompletions() []string {
 // since the rest of a command's output may be surprising without that.
 func (a *app) printLosses(p *ui.Printer, config *settings.Config) bool {
 	var losses []string
-	for _, above := range projectsAbove(config) {
-		losses = append(losses, above+" is not loaded here: Claude Code reads a project's settings only when it starts in that project's folder")
+	synced, _ := monorepo.Status(config.Paths, config.Options.FS) // after an error, the folder counts as not synced
+	if len(synced) != 1 || synced[0].Dir != config.Paths.Start {
+		for _, above := range projectsAbove(config) {
+			losses = append(losses, above+" is not loaded here: Claude Code reads a project's settings only in the folder where it starts; see 'hookpkg sync --help'")
+		}
+	} else if synced[0].Changed() {
+		losses = append(losses, "this folder does not have the root's current hooks and rules; run 'hookpkg sync'")
 	}
 	for _, layer := range config.Layers {
 		if fault := layer.Dropped(); fault != nil {

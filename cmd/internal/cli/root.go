@@ -114,7 +114,7 @@ Code does, and tells you which hooks will run, which will not, and why.`,
 	addGroup(root, "Write:",
 		newInitCmd(a), newNewCmd(a), newTestCmd(a), newDisableCmd(a), newEnableCmd(a))
 	addGroup(root, "Share:",
-		newInstallCmd(a), newUpdateCmd(a), newRemoveCmd(a), newVerifyCmd(a), newBundlesCmd(a), newPackCmd(a))
+		newInstallCmd(a), newUpdateCmd(a), newRemoveCmd(a), newVerifyCmd(a), newBundlesCmd(a), newPackCmd(a), newSyncCmd(a))
 	return root
 }
 

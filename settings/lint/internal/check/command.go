@@ -27,7 +27,8 @@ func (p *Pass) CommandHooks() []CommandHook {
 	resolver := command.NewResolver(p.FS)
 	for _, h := range p.Hooks {
 		runs := h.Type == schema.Command || h.Type == ""
-		if runs && strings.TrimSpace(h.Command) != "" && p.Ctx.Err() == nil {
+		_, levels := command.CutSynced(h.Command) // a synced copy is checked at the root
+		if runs && levels == 0 && strings.TrimSpace(h.Command) != "" && p.Ctx.Err() == nil {
 			p.commands = append(p.commands, CommandHook{h, resolver.Resolve(h.Handler, p.site(h))})
 		}
 	}

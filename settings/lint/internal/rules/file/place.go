@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/fspath"
+	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
@@ -20,11 +21,13 @@ import (
 // Places holds the rules about files that Claude Code does not read.
 var Places = check.Family{
 	Title: "Hooks in a place that is never read",
-	Rules: []*check.Rule{fileNeverRead, wrongStartFolder, agentHooks},
+	Rules: []*check.Rule{fileNeverRead, wrongStartFolder, syncOutOfDate, agentHooks},
 	Check: func(p *check.Pass) {
 		checkStrays(p)
 		checkSkillFiles(p)
-		checkStart(p)
+		if synced := checkSync(p); !synced {
+			checkStart(p)
+		}
 		checkAgents(p)
 	},
 }
@@ -206,7 +209,7 @@ var wrongStartFolder = &check.Rule{
 	Severity: check.Warning,
 	Summary:  "starting in a subfolder skips the project's hooks",
 	Explanation: "Claude Code reads `.claude/settings.json` only in the folder where it starts, and never in a parent folder, not even the repository root. " +
-		"It is a note if the start folder has its own settings. `lint PATH` does not use this rule.",
+		"`hookpkg sync` gives a subfolder the root's hooks and rules.\n\nIt is a note if the start folder has its own settings. `lint PATH` does not use this rule.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}, {Path: "web/index.html", Content: "<!doctype html>\n", Start: true}},
 	Right: check.Example{{Path: "web/index.html", Content: "<!doctype html>\n"}},
 }
@@ -226,7 +229,7 @@ func checkStart(p *check.Pass) {
 		}
 		start, _ := filepath.Rel(dir, p.Project)
 		d := p.ReportKey(wrongStartFolder, cmp.Or(f.Root.Get("hooks"), f.Root), "a session that starts in the subfolder %s does not read this file, and runs without %s",
-			filepath.ToSlash(start), phrase.Its(len(unreadHandlers(p, f)), "hook")).WithHint("start Claude Code in the folder that contains this .claude folder")
+			filepath.ToSlash(start), phrase.Its(len(unreadHandlers(p, f)), "hook")).WithHint("start Claude Code in the folder that contains this .claude folder, or run there: hookpkg sync " + shell.Quote(filepath.ToSlash(start)))
 		if p.FS.Occupied(p.Project, check.ProjectSettings) {
 			d.As(check.Note)
 		}
