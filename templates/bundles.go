@@ -21,8 +21,11 @@ import (
 	"strings"
 )
 
-//go:embed all:bundles python/*.py scaffolds
+//go:embed all:bundles python/*.py python/python.sh scaffolds
 var embedded embed.FS
+
+// pythonStarter is a bundle's copy of the script that finds an interpreter.
+const pythonStarter = "hooks/python.sh"
 
 // Bundles returns the names of the built-in bundles, sorted.
 func Bundles() []string {
@@ -50,6 +53,9 @@ func Bundle(name string) (map[string][]byte, bool) {
 		files[strings.TrimPrefix(file, root+"/")] = content
 		if path.Ext(file) == ".py" {
 			addImports(files, library, content)
+		}
+		if err == nil && path.Base(file) == "hooks.json" && bytes.Contains(content, []byte(pythonStarter)) {
+			files[pythonStarter], err = embedded.ReadFile("python/python.sh")
 		}
 		return err
 	})

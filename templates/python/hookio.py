@@ -1,4 +1,4 @@
-"""What the client gives a plugin's hook: the event, the options and two folders."""
+"""What Claude Code gives a plugin's hook: the event, the options and two folders."""
 
 from __future__ import annotations
 
@@ -6,6 +6,10 @@ import json
 import os
 import sys
 import time
+
+# Stop before the event is read, so that python.sh can give it to another interpreter.
+if sys.hexversion < 0x03090000:
+    sys.exit(f"{sys.executable} is older than Python 3.9")
 
 TYPE_CHECKING = False  # Importing typing would cost more than the hook itself.
 if TYPE_CHECKING:
@@ -33,7 +37,7 @@ def read_event() -> Event:
 
 
 def default(key: str) -> str:
-    """Return an option's default, which the client does not apply for hooks."""
+    """Return an option's default, which Claude Code does not apply for hooks."""
     with open(MANIFEST, "rb") as manifest:
         return str(json.load(manifest)["userConfig"][key]["default"])
 
@@ -108,7 +112,7 @@ def cache_bytecode() -> None:
 
 
 def deny(reason: str) -> None:
-    """Refuse a tool call. Exit 2 would also quote the hook's command to the model."""
+    """Refuse a tool call. Exit 2 would also quote the hook's command to Claude."""
     answer = {
         "hookEventName": "PreToolUse",
         "permissionDecision": "deny",
