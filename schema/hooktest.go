@@ -17,10 +17,12 @@ var hookTestShape = sync.OnceValue(func() *shape {
 		"agent": someText.about("The type of the subagent in which the event happens."),
 		"files": mapOf(scalar).about("Files to write first, by their paths in the project. One that starts with #! is executable."),
 
+		"mode":    oneOf("default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions").about("The permission mode."),
 		"verdict": reply.about("What the model answers to prompt and agent handlers, such as {ok: false, reason: why}."),
 		"answer":  reply.about("What http and mcp_tool handlers reply, instead of being called."),
 
 		"expect":       oneOf("none", "allow", "ask", "defer", "deny", "block", "stop").about("The decision."),
+		"permission":   oneOf("allow", "ask", "deny").about("The final outcome of a call, from the permission rules and the hooks together."),
 		"reason":       scalar.about("A part of the decision's reason."),
 		"context":      scalar.about("A part of the context that is added for Claude."),
 		"updatedInput": anyObject.about("Fields that the rewritten input of the tool must have."),

@@ -50,7 +50,7 @@ func (sc *scratch) load(t *Test, options settings.Options) (*settings.Config, er
 	config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool {
 		return s.kind == personal && h.Plugin != nil || s.bundle != "" && (h.Bundle == nil || h.Bundle.Name != s.bundle)
 	})
-	if len(config.Hooks) == 0 {
+	if len(config.Hooks) == 0 && !t.testsRules(config) {
 		return nil, noHooks(config, s)
 	}
 	if s.bundle != "" && slices.ContainsFunc(config.Hooks, func(h *settings.Hook) bool { return h.Status == settings.Parked }) {

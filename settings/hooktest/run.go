@@ -67,7 +67,7 @@ func (r *Runner) runSteps(ctx context.Context, sc *scratch, report *Report) erro
 				return err
 			}
 		}
-		o, err := sc.session.Occur(spec(step))
+		o, policy, err := sc.occur(ctx, step)
 		if err != nil {
 			return err
 		}
@@ -75,7 +75,8 @@ func (r *Runner) runSteps(ctx context.Context, sc *scratch, report *Report) erro
 		if err != nil {
 			return err
 		}
-		if problems := sc.problems(step, out); len(problems) > 0 {
+		problems := append(sc.problems(step, out), wrongPermission(step.Get("permission").Str(), policy, o, out)...)
+		if len(problems) > 0 {
 			report.Problems, report.Occurrence, report.Outcome = problems, o, out
 			return nil
 		}
@@ -98,7 +99,7 @@ func (r *Runner) prepare(ctx context.Context, sc *scratch, t *Test) error {
 	if err := sc.selectHooks(t, config); err != nil {
 		return err
 	}
-	sc.session = hook.NewSession(config, sc.environ())
+	sc.config, sc.session = config, hook.NewSession(config, sc.environ())
 	if err := sc.write(t.node.Get("files")); err != nil {
 		return err
 	}

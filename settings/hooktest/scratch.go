@@ -28,6 +28,7 @@ type scratch struct {
 	root    *os.Root
 	paths   settings.Paths
 	data    string // CLAUDE_PLUGIN_DATA of the bundle under test, if there is one
+	config  *settings.Config
 	session *hook.Session
 
 	inherited []string // the environment that hookpkg has

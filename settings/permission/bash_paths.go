@@ -128,6 +128,9 @@ func (j *bashJudge) protectedPath() *Result {
 		return nil
 	}
 	for _, a := range j.accesses {
+		if result := j.fencedRead(a.moved); a.reads && result != nil {
+			return result
+		}
 		if a.writes && !strings.HasSuffix(a.unchecked, "with a flag") {
 			if result := protectedWrite(j.call.Mode, a.at); result != nil {
 				return result
@@ -189,9 +192,7 @@ func (j *bashJudge) checkFolderChange() *Result {
 	}
 	for _, a := range j.accesses {
 		if a.at.paths[0] != a.moved.paths[0] {
-			result := asks("%s reads a relative path after a cd, which asks while there is a rule such as %s", a.command(), rule.Text)
-			result.Rules = []*Rule{rule}
-			return result
+			return asks("%s reads a relative path after a cd, which asks while any Read rule denies", a.command()).about(rule)
 		}
 	}
 	return nil

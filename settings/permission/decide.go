@@ -68,6 +68,7 @@ func (p *Policy) Decide(call Call) Result {
 	if result.Decision == Ask && result.Cause == ByDefault {
 		result = cmp.Or(p.blameIgnored(call), result)
 	}
+	p.doubtSandbox(call, result)
 	if result.Decision == Ask && result.Cause != ByHook {
 		p.replacePrompt(call.Mode, result)
 	}
@@ -184,6 +185,16 @@ func (p *Policy) blameIgnored(call Call) *Result {
 	result := decided(Ask, ByIgnored, "%s would allow the call, but it is ignored because %s", ignored[0], ignored[0].Ignored)
 	result.Rules = ignored
 	return result
+}
+
+// doubtSandbox marks a prompt that the sandbox, which is not recorded, may do away with.
+func (p *Policy) doubtSandbox(call Call, result *Result) {
+	enabled, _ := p.config.Value("sandbox", "enabled")
+	autoAllow, _ := p.config.Value("sandbox", "autoAllowBashIfSandboxed")
+	if call.Tool == "Bash" && result.Decision == Ask && result.Cause == ByDefault && enabled == true && autoAllow != false {
+		result.Unsure = true
+		result.Why += ", but the sandbox is enabled and may run the command without a prompt"
+	}
 }
 
 // replacePrompt applies the modes and settings under which the user is not prompted.

@@ -41,7 +41,7 @@ func (j fileJudge) restricted(list Decision) *Result {
 
 func (j fileJudge) protected() *Result {
 	if !isEditTool(j.call.Tool) {
-		return nil
+		return j.fencedRead(j.at)
 	}
 	return protectedWrite(j.call.Mode, j.at)
 }
@@ -64,6 +64,15 @@ func (j fileJudge) own() *Result {
 func protectedWrite(mode Mode, at place) *Result {
 	if part := protectedPart(at); part != "" && mode != Bypass {
 		return decided(Ask, ByProtected, "the call writes to %s, and %s is a protected path", at, part)
+	}
+	return nil
+}
+
+// fencedRead doubts a read that a setting whose effect is not recorded may block.
+func (p *Policy) fencedRead(at place) *Result {
+	const key = "blockReadsOutsideWorkingDirectories"
+	if set, _ := p.config.Value("permissions", key); set == true && !p.inFolders(at) {
+		return probablyAsks("%s is outside the working folders, and %s may deny reading it", at, key)
 	}
 	return nil
 }

@@ -19,6 +19,12 @@ func (j nameJudge) protected() *Result {
 	if slices.Contains(promptingTools, j.call.Tool) {
 		return decided(Ask, ByProtected, "%s always puts its question to the user", j.call.Tool)
 	}
+	if !listed("WebFetch Agent Skill", j.call.Tool) {
+		anyContent := func(string) bool { return true }
+		if rule := cmp.Or(j.findContent(Deny, j.call.Tool, anyContent), j.findContent(Ask, j.call.Tool, anyContent)); rule != nil {
+			return probablyAsks("hookpkg cannot tell whether %s matches the call", rule).about(rule)
+		}
+	}
 	return nil
 }
 

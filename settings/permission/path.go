@@ -60,7 +60,9 @@ func (p *Policy) anchor(r *Rule) (base, line string) {
 		base, line = paths.Home, line[1:]
 	case !strings.HasPrefix(line, "/"):
 		line = strings.TrimPrefix(line, "./")
-	case r.Source == settings.User, r.Source == settings.Flag && filepath.IsAbs(r.File()):
+	case r.Source == settings.User:
+		base = paths.Config
+	case r.Source == settings.Flag && filepath.IsAbs(r.File()):
 		base = filepath.Dir(r.File())
 	default:
 		base = paths.Start

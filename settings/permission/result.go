@@ -50,9 +50,7 @@ func matched(rule *Rule, part string) *Result {
 	if rule == nil {
 		return nil
 	}
-	result := decided(rule.List, ByRule, "%s matches %s", rule, part)
-	result.Rules = []*Rule{rule}
-	return result
+	return decided(rule.List, ByRule, "%s matches %s", rule, part).about(rule)
 }
 
 // asks returns the result for a call that nothing allows.
@@ -63,6 +61,12 @@ func probablyAsks(format string, args ...any) *Result {
 	result := asks(format, args...)
 	result.Unsure = true
 	return result
+}
+
+// about notes the rule that the reason speaks of.
+func (r *Result) about(rule *Rule) *Result {
+	r.Rules = []*Rule{rule}
+	return r
 }
 
 // unless notes the allow rules that would remove the obstacle.

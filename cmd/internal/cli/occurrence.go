@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
+	"github.com/hookpkg/hookpkg/settings/permission"
 )
 
 const whatHelp = `WHAT is one of these:
@@ -22,11 +24,12 @@ Input fields that you do not give get realistic values.`
 
 // occurrenceOptions describe one occurrence of an event, for explain and run.
 type occurrenceOptions struct {
-	load    settings.Options
-	what    []string
-	payload string
-	agent   string
-	set     []string
+	load        settings.Options
+	permissions permissionFlags
+	what        []string
+	payload     string
+	agent       string
+	set         []string
 }
 
 func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
@@ -35,6 +38,7 @@ func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
 	flags.StringArrayVar(&opts.set, "set", nil, "change one field of the input, as `PATH=VALUE`")
 	flags.StringVar(&opts.agent, "agent", "", "act as a subagent of this `TYPE`")
 	addLayerFlags(cmd, &opts.load)
+	opts.permissions.add(cmd)
 	completeFlag(cmd, "agent", schema.LookupEvent("SubagentStart").MatchValues...)
 	cmd.ValidArgsFunction = a.completeEach(func() []string { return slices.Concat(eventCompletions(), schema.ToolNames()) })
 }
@@ -42,11 +46,12 @@ func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
 // A simulation is one occurrence, in a session of Claude Code that starts here.
 type simulation struct {
 	config     *settings.Config
+	policy     *permission.Policy
 	session    *hook.Session
 	occurrence *hook.Occurrence
 }
 
-func (a *app) newSimulation(opts occurrenceOptions) (*simulation, error) {
+func (a *app) newSimulation(ctx context.Context, opts occurrenceOptions) (*simulation, error) {
 	spec, err := a.parseSpec(opts)
 	if err != nil {
 		return nil, err
@@ -55,12 +60,16 @@ func (a *app) newSimulation(opts occurrenceOptions) (*simulation, error) {
 	if err != nil {
 		return nil, err
 	}
+	policy, err := opts.permissions.load(ctx, config)
+	if err != nil {
+		return nil, err
+	}
 	session := hook.NewSession(config, a.environ)
-	occurrence, err := session.Occur(spec)
+	occurrence, err := policy.Occur(session, spec)
 	if err != nil {
 		return nil, usagef("%w", err)
 	}
-	return &simulation{config, session, occurrence}, nil
+	return &simulation{config, policy, session, occurrence}, nil
 }
 
 func (a *app) parseSpec(opts occurrenceOptions) (hook.Spec, error) {

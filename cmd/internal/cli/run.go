@@ -26,8 +26,11 @@ func newRunCmd(a *app) *cobra.Command {
 		Use:   "run WHAT",
 		Short: "Run the hooks for a call or an event, and show the outcome",
 		Long: `Run the hooks that fire for a tool call or an event, as Claude Code would, and
-show what it would do next. Command and http hooks really run on this machine.
-The tool call itself never runs. The exit code is 0 whatever the hooks decide.
+show what it would do next. For a call, that includes whether the permission
+rules and the hooks together allow it, ask about it or deny it.
+
+Command and http hooks really run on this machine. The tool call itself never
+runs. The exit code is 0 whatever is decided.
 
 ` + whatHelp,
 		Example: `  hookpkg run 'Bash(rm -rf build)'
@@ -48,7 +51,7 @@ The tool call itself never runs. The exit code is 0 whatever the hooks decide.
 }
 
 func runRun(ctx context.Context, a *app, opts runOptions) (err error) {
-	t, err := a.newSimulation(opts.occurrenceOptions)
+	t, err := a.newSimulation(ctx, opts.occurrenceOptions)
 	if err != nil {
 		return err
 	}
@@ -62,7 +65,9 @@ func runRun(ctx context.Context, a *app, opts runOptions) (err error) {
 		return err
 	}
 	if a.json {
-		return a.printJSON(newOutcomeJSON(t.occurrence, out))
+		outcome := newOutcomeJSON(t.occurrence, out)
+		outcome.Permission = newDecisionJSON(t, out)
+		return a.printJSON(outcome)
 	}
 	if opts.full {
 		a.printText("", "input", t.occurrence.Input(), true)
@@ -71,6 +76,7 @@ func runRun(ctx context.Context, a *app, opts runOptions) (err error) {
 	a.printResults("", out.Results, opts.full)
 	a.out.Println()
 	a.printOutcome(out, opts.full)
+	a.printDecision(t, out, hookCaveat(out))
 	return nil
 }
 
@@ -123,6 +129,7 @@ type outcomeJSON struct {
 	UpdatedOutput any            `json:"updatedOutput"`
 	SystemMessage string         `json:"systemMessage"`
 	Hooks         []resultJSON   `json:"hooks"`
+	Permission    *decisionJSON  `json:"permission,omitempty"`
 }
 
 type resultJSON struct {
