@@ -2,7 +2,6 @@ package hook
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -47,14 +46,21 @@ func newID() string {
 func (s *Session) transcript() string { return filepath.Join(s.scratch, s.id+".jsonl") }
 func (s *Session) envFile() string    { return filepath.Join(s.scratch, "env.sh") }
 
-// prepare makes the files that hooks expect to find, empty.
+// prepare makes the files that hooks expect to find, empty unless they exist.
 func (s *Session) prepare() error {
-	if err := os.Mkdir(s.scratch, 0o700); errors.Is(err, os.ErrExist) {
-		return nil
-	} else if err != nil {
+	if err := os.MkdirAll(s.scratch, 0o700); err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(s.transcript(), nil, 0o600), os.WriteFile(s.envFile(), nil, 0o600))
+	for _, path := range []string{s.transcript(), s.envFile()} {
+		f, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY, 0o600)
+		if err != nil {
+			return err
+		}
+		if err := f.Close(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // track remembers a started command's group for EndChildren.

@@ -1,7 +1,8 @@
 // Package hooktest finds, reads and runs *.hooktest.yaml files. Each test runs
 // the hooks as they are configured, in a scratch project with a scratch home.
 //
-// The entry points are [Find], which reads the tests, and [Runner.Run], which runs one.
+// The entry points are [Find], which reads the tests, [Runner.FindSmoke], which makes
+// tests for hooks that have none, and [Runner.Run], which runs one.
 package hooktest
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings/hook"
 )
 
-// A Test is one entry of a test file.
+// A Test is one entry of a test file, or the smoke test of one hook.
 type Test struct {
 	Name string
 	Pos  schema.Pos
@@ -27,6 +28,10 @@ type Test struct {
 	node    *jsondoc.Node
 	steps   []*jsondoc.Node
 	subject subject
+	paths   settings.Paths // the user's real ones
+
+	smoke       *settings.Hook // the hook of a smoke test, which has no node
+	withProject bool           // the smoke test runs among copies of the real project's files
 }
 
 // wholeTestKeys may be used together with steps. Any other key of a test belongs to a step.

@@ -49,6 +49,9 @@ func Find(ctx context.Context, paths settings.Paths, targets []string) ([]*File,
 		}
 		f := &File{Path: path}
 		f.Tests, f.Faults = parse(text, subjectAt(filepath.Dir(path), paths, here))
+		for _, t := range f.Tests {
+			t.paths = paths
+		}
 		files = append(files, f)
 	}
 	return files, nil

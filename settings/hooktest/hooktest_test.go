@@ -22,7 +22,7 @@ const projectSettings = `{"env": {"MODE": "settings"}, "hooks": {
 func newProject(t *testing.T) (root string, paths settings.Paths) {
 	root = testenv.TempDir(t)
 	testenv.WriteFiles(t, root, map[string]string{
-		"home/.claude/settings.json":    `{"disableAllHooks": true}`,
+		"home/.claude/settings.json":    `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "exit 2"}]}]}}`,
 		"project/.claude/settings.json": projectSettings,
 		"project/.claude/state":         "left by a real session",
 		"project/.gitignore":            "state\n",
@@ -101,7 +101,7 @@ func TestOtherSubjects(t *testing.T) {
 		return `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "` + command + `"}]}]}}`
 	}
 	// The script fails unless it runs from a copy, or else from the bundle.
-	const script = "#!/bin/sh\ncase $0 in *hookpkg-test-* | */bundle/*) echo said ${CLAUDE_PLUGIN_OPTION_WORD:-it} >&2; exit 2;; esac\n"
+	const script = "#!/bin/sh\ncase $0 in *hookpkg-test-* | */bundle/*) echo said ${CLAUDE_PLUGIN_OPTION_WORD:-itself} >&2; exit 2;; esac\n"
 	root, paths := newProject(t)
 	testenv.WriteFiles(t, root, map[string]string{
 		"home/.claude/settings.json":         stop("~/.claude/hooks/a.sh"),

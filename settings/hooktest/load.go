@@ -10,14 +10,15 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
-	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// errDisabled skips a bundle's tests: they are written for all of its hooks, and are not the user's to change.
-var errDisabled = errors.New("the bundle has a disabled hook")
+// A skip is the reason why a test says nothing about the hooks as they are.
+type skip string
+
+func (s skip) Error() string { return string(s) }
 
 // load loads the subject's hooks from where they really are, so that they keep
 // their files, lines and ids. Everything else comes from the scratch folder.
@@ -50,13 +51,36 @@ func (sc *scratch) load(t *Test, options settings.Options) (*settings.Config, er
 	config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool {
 		return s.kind == personal && h.Plugin != nil || s.bundle != "" && (h.Bundle == nil || h.Bundle.Name != s.bundle)
 	})
-	if len(config.Hooks) == 0 && !t.testsRules(config) {
-		return nil, noHooks(config, s)
-	}
-	if s.bundle != "" && slices.ContainsFunc(config.Hooks, func(h *settings.Hook) bool { return h.Status == settings.Parked }) {
-		return nil, errDisabled
-	}
 	return config, nil
+}
+
+// checkInForce returns an error if a test has no hooks to run, or if something that
+// the scratch folder leaves out keeps them from protecting the user.
+func (r *Runner) checkInForce(t *Test, config *settings.Config) error {
+	s := t.subject
+	switch {
+	case len(config.Hooks) == 0 && !t.testsRules(config):
+		return noHooks(config, s)
+	case s.kind == source:
+		return nil
+	case s.bundle != "" && t.smoke == nil && slices.ContainsFunc(config.Hooks, func(h *settings.Hook) bool { return h.Status == settings.Parked }):
+		return skip("the bundle has a disabled hook") // its tests are written for all of them, and are not the user's to change
+	}
+	paths := t.paths
+	if s.kind == project {
+		paths.Start = s.root
+	}
+	actual, err := settings.Load(paths, r.Options)
+	if err != nil {
+		return err
+	}
+	for _, h := range actual.Hooks {
+		tested := func(other *settings.Hook) bool { return other.ID == h.ID && other.Status == settings.Active }
+		if h.Status == settings.Disabled && h.Type == schema.Command && slices.ContainsFunc(config.Hooks, tested) {
+			return skip("the hooks are switched off: " + h.Reason)
+		}
+	}
+	return nil
 }
 
 // noHooks explains why a test has nothing to run. Such a test must not pass.
@@ -86,7 +110,15 @@ func (sc *scratch) testEnv(t *Test) map[string]string {
 }
 
 // selectHooks applies the test's "only" and "options", and points the hooks at the scratch folder.
-func (sc *scratch) selectHooks(t *Test, config *settings.Config) error {
+func (sc *scratch) selectHooks(report *Report, config *settings.Config) error {
+	t := report.Test
+	if t.smoke != nil {
+		config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return h.ID != t.smoke.ID })
+		if len(config.Hooks) == 0 {
+			return errors.New("the hook has changed since the run began")
+		}
+		config.Hooks[0].Status = settings.Active // as it is while its skill or agent is in use
+	}
 	if only := t.node.Get("only").Str(); only != "" {
 		config.Hooks = slices.DeleteFunc(config.Hooks, func(h *settings.Hook) bool { return !isNamed(only, h) })
 		if len(config.Hooks) == 0 {
@@ -96,7 +128,7 @@ func (sc *scratch) selectHooks(t *Test, config *settings.Config) error {
 	config.Paths = sc.paths
 	s := t.subject
 	if s.kind == source {
-		return sc.setPluginOptions(t, config.Plugins[0])
+		return sc.setPluginOptions(report, config.Plugins[0])
 	}
 	// A script that is named by its absolute path, as at local scope, runs from its copy too.
 	move := strings.NewReplacer(filepath.ToSlash(s.root)+"/", filepath.ToSlash(sc.rootOf(s))+"/")
@@ -107,7 +139,7 @@ func (sc *scratch) selectHooks(t *Test, config *settings.Config) error {
 		}
 	}
 	if s.bundle != "" {
-		return sc.setLauncherOptions(t, config.Hooks[0].Bundle)
+		return sc.setLauncherOptions(report, config.Hooks[0].Bundle)
 	}
 	if t.node.Get("options") != nil {
 		return errors.New("only a bundle's tests can set options")
@@ -121,51 +153,4 @@ func (sc *scratch) rootOf(s subject) string {
 		return sc.paths.Config
 	}
 	return sc.paths.Start
-}
-
-// options returns the values of a bundle's options: the test's, or else the defaults.
-func options(t *Test, p *plugin.Plugin) (map[string]string, error) {
-	values := map[string]string{}
-	var declared []string
-	for _, option := range p.Field("userConfig").Members() {
-		declared = append(declared, option.Key)
-		if text, has := plugin.OptionDefault(option); has {
-			values[option.Key] = text
-		}
-	}
-	for _, option := range t.node.Get("options").Members() {
-		if !slices.Contains(declared, option.Key) {
-			return nil, fmt.Errorf("%s has no option %q%s", p.Name, option.Key, suggest.DidYouMean(option.Key, declared))
-		}
-		values[option.Key] = plugin.OptionText(option.Value())
-	}
-	return values, nil
-}
-
-func (sc *scratch) setPluginOptions(t *Test, enabled *settings.Enabled) error {
-	values, err := options(t, enabled.Plugin)
-	for key, value := range values {
-		enabled.Options[key] = value
-	}
-	sc.data = enabled.DataDir
-	return err
-}
-
-// setLauncherOptions rewrites the launcher's copy where the user has changed an
-// option or the test does: a bundle's tests are written for its defaults.
-func (sc *scratch) setLauncherOptions(t *Test, bundle *settings.Bundle) error {
-	if bundle.Lock == nil {
-		return fmt.Errorf("the lock of %s is damaged; run 'hookpkg verify' for details", bundle.Name)
-	}
-	lock := *bundle.Lock
-	sc.data = lock.DataDir(sc.paths.Config)
-	if len(lock.Options) == 0 && t.node.Get("options") == nil {
-		return nil
-	}
-	var err error
-	if lock.Options, err = options(t, plugin.Load(nil, bundle.Root, nil)); err != nil {
-		return err
-	}
-	dir := strings.TrimPrefix(filepath.Dir(bundle.Root), t.subject.root)
-	return sc.writeFile(filepath.Join(sc.rootOf(t.subject), dir, plugin.LauncherFile), lock.Launcher(), 0o755)
 }

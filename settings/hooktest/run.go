@@ -28,38 +28,62 @@ type Report struct {
 	Test     *Test
 	Duration time.Duration
 
-	Skipped  string     // why it was not run, if it was not
+	Skipped  string     // why it neither passed nor failed, if so
+	Note     string     // what a pass covers, where that is not obvious
 	Problems []string   // none if it passed
 	Pos      schema.Pos // of the step that failed, or else of the test
 	// Occurrence and Outcome are those of the step that failed, if it got as far as running the hooks.
 	Occurrence *hook.Occurrence
 	Outcome    *hook.Outcome
+	// Commands reproduce the problems of a smoke test, in the same order.
+	Commands []string
+
+	base         optionBase
+	baseOptions  map[string]string // the values from the base that another base would change
+	needsProject bool              // the smoke test may go differently among the project's files
 }
 
 // Run runs one test. The error is ctx's, or one in handling the scratch folder.
 func (r *Runner) Run(ctx context.Context, t *Test) (report *Report, err error) {
 	started := time.Now()
+	if t.smoke != nil {
+		report, err = r.smoke(ctx, t)
+	} else if report, err = r.attempt(ctx, t, inForce); err == nil && report.Skipped == "" {
+		report, err = r.compareOptions(ctx, report)
+	}
+	if report != nil {
+		report.Duration = time.Since(started)
+	}
+	return report, err
+}
+
+// attempt runs a test once, in a new scratch folder.
+func (r *Runner) attempt(ctx context.Context, t *Test, base optionBase) (report *Report, err error) {
 	sc, err := newScratch(r.Environ)
 	if err != nil {
 		return nil, fmt.Errorf("making a scratch project: %w", err)
 	}
 	defer func() { err = errors.Join(err, sc.close()) }()
 
-	report = &Report{Test: t, Pos: t.Pos}
-	if err := r.runSteps(ctx, sc, report); errors.Is(err, errDisabled) {
-		report.Skipped = err.Error()
-	} else if err != nil {
-		report.Problems = []string{err.Error()}
+	report = &Report{Test: t, Pos: t.Pos, base: base, baseOptions: map[string]string{}}
+	run := sc.runSteps
+	if t.smoke != nil {
+		run = sc.runInputs
 	}
-	report.Duration = time.Since(started)
+	problem := r.prepare(ctx, sc, report)
+	if problem == nil {
+		problem = run(ctx, report)
+	}
+	if reason, skipped := errors.AsType[skip](problem); skipped {
+		report.Skipped = string(reason)
+	} else if problem != nil {
+		report.Problems, report.Commands = []string{problem.Error()}, nil
+	}
 	return report, ctx.Err()
 }
 
-func (r *Runner) runSteps(ctx context.Context, sc *scratch, report *Report) error {
+func (sc *scratch) runSteps(ctx context.Context, report *Report) error {
 	t := report.Test
-	if err := r.prepare(ctx, sc, t); err != nil {
-		return err
-	}
 	for _, step := range t.steps {
 		report.Pos = step.Pos()
 		if step != t.node { // a test's own files are already there
@@ -85,9 +109,13 @@ func (r *Runner) runSteps(ctx context.Context, sc *scratch, report *Report) erro
 }
 
 // prepare fills a scratch folder with the hooks under test, their scripts and the test's own files.
-func (r *Runner) prepare(ctx context.Context, sc *scratch, t *Test) error {
+func (r *Runner) prepare(ctx context.Context, sc *scratch, report *Report) error {
+	t := report.Test
 	config, err := sc.load(t, r.Options)
 	if err != nil {
+		return err
+	}
+	if err := r.checkInForce(t, config); err != nil {
 		return err
 	}
 	if err := r.copyScripts(ctx, sc, t, config); err != nil {
@@ -96,7 +124,7 @@ func (r *Runner) prepare(ctx context.Context, sc *scratch, t *Test) error {
 	if err := sc.initRepository(t.subject); err != nil {
 		return err
 	}
-	if err := sc.selectHooks(t, config); err != nil {
+	if err := sc.selectHooks(report, config); err != nil {
 		return err
 	}
 	sc.config, sc.session = config, hook.NewSession(config, sc.environ())

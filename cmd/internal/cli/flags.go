@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -32,6 +34,20 @@ type writeFlags struct {
 func addWriteFlags(cmd *cobra.Command, w *writeFlags) {
 	cmd.Flags().BoolVar(&w.dryRun, "dry-run", false, "show what would change, without writing anything")
 	cmd.Flags().BoolVarP(&w.yes, "yes", "y", false, "do not ask for confirmation")
+}
+
+// chooseFormat checks --format, and makes it agree with --json.
+func (a *app) chooseFormat(format *string, known []string) error {
+	switch {
+	case !slices.Contains(known, *format):
+		return usagef("--format %q is not one of %s%s", *format, strings.Join(known, ", "), suggest.DidYouMean(*format, known))
+	case a.json && *format != "text" && *format != "json":
+		return usagef("--json and --format %s cannot be used together", *format)
+	case a.json:
+		*format = "json"
+	}
+	a.json = *format == "json"
+	return nil
 }
 
 func completeFlag(cmd *cobra.Command, name string, words ...string) {

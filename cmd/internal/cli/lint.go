@@ -3,15 +3,12 @@ package cli
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/git"
-	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
@@ -104,17 +101,12 @@ func (a *app) previewFixes(o *lintOptions, text report.Text, plan *lint.Plan) er
 
 // completeLintOptions checks the flags, and fills in the request.
 func (a *app) completeLintOptions(o *lintOptions, args []string) error {
-	switch {
-	case !slices.Contains(lintFormats, o.format):
-		return usagef("--format %q is not one of %s%s", o.format, strings.Join(lintFormats, ", "), suggest.DidYouMean(o.format, lintFormats))
-	case a.json && o.format != "text" && o.format != "json":
-		return usagef("--json and --format %s cannot be used together", o.format)
-	case o.TrackedOnly && len(args) == 0:
-		return usagef("--tracked needs a folder to search, for example: hookpkg lint --tracked .")
-	case a.json:
-		o.format = "json"
+	if err := a.chooseFormat(&o.format, lintFormats); err != nil {
+		return err
 	}
-	a.json = o.format == "json"
+	if o.TrackedOnly && len(args) == 0 {
+		return usagef("--tracked needs a folder to search, for example: hookpkg lint --tracked .")
+	}
 	for _, name := range o.Ignore {
 		if _, err := parseRule(name); err != nil {
 			return err

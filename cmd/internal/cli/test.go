@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -10,17 +11,23 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/cmd/internal/report"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/internal/git"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hooktest"
 )
 
+var testFormats = []string{"text", "json", "junit", "github"}
+
 type testOptions struct {
 	load    settings.Options
 	paths   []string
 	pattern string
+	format  string
+	smoke   bool
 }
 
 func newTestCmd(a *app) *cobra.Command {
@@ -40,8 +47,14 @@ A test file is a list of tests:
     expect: deny
     reason: force
 
-'hookpkg schema hooktest' describes every key.`,
+'hookpkg schema hooktest' describes every key.
+
+With --smoke, no test file is needed. Each command hook really runs on this
+machine, on harmless inputs that are made for its event and matcher. It fails if
+it crashes, times out, hides an error, gives an answer that Claude Code ignores,
+or blocks everything. Use it only on hooks that you trust. No http hook is sent.`,
 		Example: `  hookpkg test
+  hookpkg test --smoke
   hookpkg test --run 'push|rebase'
   hookpkg test path/to/bundle`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -50,59 +63,64 @@ A test file is a list of tests:
 		},
 	}
 	cmd.Flags().StringVar(&opts.pattern, "run", "", "run only the tests whose name matches `PATTERN`")
+	cmd.Flags().BoolVar(&opts.smoke, "smoke", false, "run every command hook on generated inputs")
+	cmd.Flags().StringVar(&opts.format, "format", "text", "`NAME`: text, json, junit, github")
+	completeFlag(cmd, "format", testFormats...)
 	addLayerFlags(cmd, &opts.load)
 	return cmd
 }
 
-// testJSON is one result in the output of test --json: a test, or a fault in a test file.
-type testJSON struct {
-	Name    string `json:"name"`
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Passed  bool   `json:"passed"`
-	Message string `json:"message"`
-	MS      int64  `json:"ms"`
-}
-
 func runTest(ctx context.Context, a *app, opts testOptions) error {
-	files, err := findTests(ctx, a, opts)
-	if err != nil {
+	if err := a.chooseFormat(&opts.format, testFormats); err != nil {
 		return err
+	}
+	if opts.format != "text" {
+		a.out = a.errOut
 	}
 	runner := &hooktest.Runner{Environ: a.environ, Options: opts.load}
 	for i, dir := range opts.load.PluginDirs {
 		runner.Options.PluginDirs[i] = a.abs(dir)
 	}
-	results, skipped := []testJSON{}, []testJSON{}
+	files, err := findTests(ctx, a, runner, opts)
+	if err != nil {
+		return err
+	}
+	results, skipped := []report.Test{}, []report.Test{}
 	for _, file := range files {
 		a.out.Println(ui.Bold(a.short(file.Path)))
 		for _, fault := range file.Faults {
 			a.out.Wrap(ui.Red("  ✗ "), a.place(fault.Pos)+": "+fault.Message)
-			results = append(results, testJSON{Name: filepath.Base(file.Path), File: file.Path, Line: fault.Pos.Line(), Message: fault.Message})
+			results = append(results, report.Test{Name: filepath.Base(file.Path), File: file.Path, Line: fault.Pos.Line(), Message: fault.Message})
 		}
 		for _, test := range file.Tests {
-			report, err := runner.Run(ctx, test)
+			r, err := runner.Run(ctx, test)
 			if err != nil {
 				return err
 			}
-			a.printReport(report)
-			if report.Skipped != "" {
-				skipped = append(skipped, newTestJSON(report))
+			a.printReport(r, opts.smoke)
+			if r.Skipped != "" {
+				skipped = append(skipped, testResult(r))
 			} else {
-				results = append(results, newTestJSON(report))
+				results = append(results, testResult(r))
 			}
 		}
 	}
-	if a.json {
-		if err := a.printJSON(map[string]any{"tests": results, "skipped": skipped}); err != nil {
-			return err
-		}
+	switch opts.format {
+	case "json":
+		err = a.printJSON(map[string]any{"tests": results, "skipped": skipped})
+	case "junit":
+		err = report.JUnit(a.stdout, results, skipped, a.paths.Start)
+	case "github":
+		_, err = a.stdout.Write(report.GitHubTests(results, skipped, cmp.Or(git.Root(a.paths.Start), a.paths.Start)))
+	}
+	if err != nil {
+		return err
 	}
 	return a.printTestSummary(results, len(skipped), opts)
 }
 
 // findTests returns the files that contain a selected test or a fault.
-func findTests(ctx context.Context, a *app, opts testOptions) ([]*hooktest.File, error) {
+func findTests(ctx context.Context, a *app, runner *hooktest.Runner, opts testOptions) ([]*hooktest.File, error) {
 	pattern, err := regexp.Compile(opts.pattern)
 	if err != nil {
 		return nil, usagef("--run: %w", err)
@@ -114,17 +132,23 @@ func findTests(ctx context.Context, a *app, opts testOptions) ([]*hooktest.File,
 		}
 		targets = append(targets, a.abs(path))
 	}
-	files, err := hooktest.Find(ctx, a.paths, targets)
+	var files []*hooktest.File
+	if opts.smoke {
+		files, err = runner.FindSmoke(a.paths, targets)
+	} else {
+		files, err = hooktest.Find(ctx, a.paths, targets)
+	}
 	for _, file := range files {
 		file.Tests = slices.DeleteFunc(file.Tests, func(t *hooktest.Test) bool { return !pattern.MatchString(t.Name) })
 	}
 	return slices.DeleteFunc(files, func(f *hooktest.File) bool { return len(f.Tests) == 0 && len(f.Faults) == 0 }), err
 }
 
-func newTestJSON(r *hooktest.Report) testJSON {
-	j := testJSON{
+func testResult(r *hooktest.Report) report.Test {
+	j := report.Test{
 		Name: r.Test.Name, File: r.Test.Pos.Path(), Line: r.Test.Pos.Line(),
-		Passed: len(r.Problems) == 0, Message: strings.Join(r.Problems, "\n"), MS: r.Duration.Milliseconds(),
+		Passed: len(r.Problems) == 0, Message: strings.Join(slices.Concat(r.Problems, r.Commands), "\n"),
+		MS: r.Duration.Milliseconds(), Note: r.Note,
 	}
 	if r.Skipped != "" {
 		j.Passed, j.Message = false, r.Skipped
@@ -134,18 +158,26 @@ func newTestJSON(r *hooktest.Report) testJSON {
 	return j
 }
 
-func (a *app) printReport(r *hooktest.Report) {
+func (a *app) printReport(r *hooktest.Report, smoke bool) {
 	if r.Skipped != "" {
-		a.out.Wrap(ui.Dim("  - "), ui.Dim(r.Test.Name+" (skipped: "+r.Skipped+")"))
+		a.out.Wrap(ui.Yellow("  - "), ui.Yellow(r.Test.Name+" (skipped: "+r.Skipped+")"))
 		return
 	}
 	if len(r.Problems) == 0 {
-		a.out.Wrap(ui.Green("  ✓ "), r.Test.Name)
+		name := r.Test.Name
+		if r.Note != "" {
+			name += " (" + r.Note + ")"
+		}
+		a.out.Wrap(ui.Green("  ✓ "), name)
 		return
 	}
 	const margin = "    "
 	a.out.Wrap(ui.Red("  ✗ "), r.Test.Name)
 	a.out.Wrap(margin, ui.Dim(a.place(r.Pos)))
+	if smoke {
+		a.printSmokeProblems(margin, r)
+		return
+	}
 	if r.Occurrence != nil {
 		a.out.Wrap(margin, ui.Truncate(r.Occurrence.String(), a.out.Width-len(margin)))
 	}
@@ -157,9 +189,24 @@ func (a *app) printReport(r *hooktest.Report) {
 	}
 }
 
+// printSmokeProblems prints each problem with the command that reproduces it, which is never wrapped.
+func (a *app) printSmokeProblems(margin string, r *hooktest.Report) {
+	for i, problem := range r.Problems {
+		a.out.Wrap(margin, ui.Red(problem))
+		if i < len(r.Commands) {
+			a.out.Printf("%s  %s\n", margin, r.Commands[i])
+		}
+	}
+	if r.Outcome != nil {
+		result := r.Outcome.Results[0]
+		a.printText(margin, "stdout", result.Stdout, false)
+		a.printText(margin, "stderr", result.Stderr, false)
+	}
+}
+
 // printTestSummary prints the totals. Finding no tests is a failure only if the user gave a path or a pattern.
-func (a *app) printTestSummary(results []testJSON, skipped int, opts testOptions) error {
-	passed := len(slices.DeleteFunc(slices.Clone(results), func(t testJSON) bool { return !t.Passed }))
+func (a *app) printTestSummary(results []report.Test, skipped int, opts testOptions) error {
+	passed := len(slices.DeleteFunc(slices.Clone(results), func(t report.Test) bool { return !t.Passed }))
 	rest := "."
 	if skipped > 0 {
 		rest = fmt.Sprintf(", %d skipped.", skipped)
@@ -172,6 +219,11 @@ func (a *app) printTestSummary(results []testJSON, skipped int, opts testOptions
 		return nil
 	case opts.pattern != "":
 		a.out.Printf("No tests match %q.\n", opts.pattern)
+	case opts.smoke:
+		a.out.Println("No hooks found. For a plugin, name its folder.")
+		if len(opts.paths) == 0 {
+			return nil
+		}
 	case len(opts.paths) > 0:
 		a.out.Wrap("", "No tests found in "+strings.Join(opts.paths, ", ")+". Test files are named *.hooktest.yaml.")
 	default:

@@ -16,13 +16,14 @@ import (
 // Input holds the rules about what a script reads.
 var Input = check.Family{
 	Title: "Missing input",
-	Rules: []*check.Rule{wrongInputField, inventedVariable, inputAsArgument, inputUsedUp},
+	Rules: []*check.Rule{wrongInputField, inventedVariable, defaultNotApplied, inputAsArgument, inputUsedUp},
 	Check: func(p *check.Pass) {
 		uses := collectUses(p)
 		tools := toolsByFile(p, uses)
 		for _, u := range uses {
 			checkInputFields(p, u, tools)
 			checkVariables(p, u)
+			checkDefaults(p, u)
 			checkTemplate(p, u)
 			checkArgument(p, u)
 			checkReadTwice(p, u)

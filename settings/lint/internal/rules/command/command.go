@@ -14,7 +14,7 @@ var Commands = check.Family{
 	Title: "Commands that cannot start",
 	Rules: []*check.Rule{
 		shellSyntaxError, codeSyntaxError, wrongInterpreter, bashOnlySyntax, PlaceholderRefused, placeholderNotExpanded, execFormHasNoShell,
-		unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
+		powerShellVariable, unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
 	},
 	Check: func(p *check.Pass) {
 		programs := newProgramSearch(p)
@@ -26,6 +26,7 @@ var Commands = check.Family{
 
 func checkCommand(p *check.Pass, c check.CommandHook, programs *programSearch) {
 	checkRefusedPlaceholder(p, c)
+	checkPowerShellVariables(p, c)
 	for _, source := range c.Sources {
 		p.About(source, func() {
 			checkInterpreter(p, c, source)
