@@ -56,6 +56,8 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer
 	if err != nil {
 		return err
 	}
+	// The launcher does apply defaults.
+	diagnostics = slices.DeleteFunc(diagnostics, func(d *lint.Diagnostic) bool { return d.Rule.Name == "default-not-applied" })
 	parts := p.Parts(nil)
 	b.addFindings(b.leaveOutDead(p, diagnostics), p, parts, offer)
 	b.chooseHandlers(p, parts)
