@@ -15,6 +15,8 @@ var permissionsShape = openObject(fields{
 	"blockReadsOutsideWorkingDirectories":  boolean.about("Refuse reading outside the working folders."),
 	"blockWritesOutsideWorkingDirectories": boolean.about("Refuse writing outside the working folders."),
 	"blockReadsExemptPaths":                texts.about("Paths that may be read despite that."),
+	"webFetchAllowRulesSkipAsk":            boolean.about("Let an allow rule for WebFetch skip the prompt."),
+	"workingDirectoriesExclude":            anything.about("Folders that do not count as working folders."),
 	"workingDirectoriesAsGiven":            texts.about("Working folders whose paths are taken as written."),
 })
 

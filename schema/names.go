@@ -18,3 +18,6 @@ const (
 
 	SkillFile = "SKILL.md"
 )
+
+// ClaudeCodeVersion is the one release of Claude Code whose behaviour hookpkg follows.
+const ClaudeCodeVersion = "2.1.358"

@@ -11,6 +11,8 @@ type Tool struct {
 	// Bash(ls) stands for, and Rule is how an `if` is compared with it.
 	Subject string
 	Rule    RuleKind
+	// GuardedAs names another tool whose hooks also run before this one's calls.
+	GuardedAs string
 
 	// The rest is known for the common tools only.
 	Input    []string // the fields of tool_input
@@ -25,17 +27,18 @@ type RuleKind int
 
 // The kinds of rule.
 const (
-	NoRule      RuleKind = iota // content never matches
-	CommandRule                 // against each simple command
-	PathRule                    // as a gitignore line
-	PatternRule                 // as a wildcard
+	NoRule         RuleKind = iota // content never matches
+	CommandRule                    // against each simple command
+	PathRule                       // as a gitignore line
+	PatternRule                    // as a wildcard
+	PowerShellRule                 // against each command, with aliases and in any case
 )
 
 // Tools holds the built-in tools. Those of MCP servers are named mcp__SERVER__TOOL.
 var Tools = []Tool{
 	{
 		Name: "Bash", Subject: "command", Rule: CommandRule,
-		Input: []string{"command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"}, Required: 1,
+		Input: []string{"command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox", "allowed_domains"}, Required: 1,
 		Sample:   `"command":"ls","description":"Run a command"`,
 		Response: `"stdout":"","stderr":"","interrupted":false,"isImage":false,"noOutputExpected":false`,
 	},
@@ -99,8 +102,17 @@ var Tools = []Tool{
 		Sample: `"query":"release notes"`, Response: `"query":"$query","results":[],"durationSeconds":0.04`,
 	},
 	{Name: "Skill", Subject: "skill", Input: []string{"skill", "args"}, Required: 1, Sample: `"skill":"review"`},
-	// Its rule is assumed: the tool cannot be recorded on Linux.
-	{Name: "PowerShell", Subject: "command", Rule: PatternRule, Sample: `"command":"Get-ChildItem"`},
+	{
+		Name: "PowerShell", Subject: "command", Rule: PowerShellRule,
+		Input: []string{"command", "description", "timeout", "run_in_background", "dangerouslyDisableSandbox"}, Required: 1,
+		Sample:   `"command":"Get-ChildItem","description":"Run a command"`,
+		Response: `"stdout":"","stderr":"","interrupted":false,"isImage":false`,
+	},
+	{
+		Name: "Monitor", Subject: "command", Rule: CommandRule, GuardedAs: "Bash",
+		Input:  []string{"command", "description", "timeout_ms", "persistent", "ws", "allowed_domains"},
+		Sample: `"command":"tail -f log","description":"Watch a command","timeout_ms":300000,"persistent":false`,
+	},
 	{Name: "ListAgents", Former: []string{"ListPeers"}},
 	{Name: "ListMcpResourcesTool", Former: []string{"ListMcpResources"}},
 	{Name: "ReadMcpResourceDirTool", Former: []string{"ReadMcpResourceDir"}},
@@ -111,7 +123,7 @@ var Tools = []Tool{
 	{Name: "Artifact"}, {Name: "AskUserQuestion"}, {Name: "ClaudeDesign"},
 	{Name: "CronCreate"}, {Name: "CronDelete"}, {Name: "CronList"}, {Name: "EndConversation"},
 	{Name: "EnterPlanMode"}, {Name: "EnterWorktree"}, {Name: "ExitPlanMode"}, {Name: "ExitWorktree"},
-	{Name: "LSP"}, {Name: "Monitor"}, {Name: "OfferChromeSetup"}, {Name: "Projects"}, {Name: "propose_skills"},
+	{Name: "LSP"}, {Name: "OfferChromeSetup"}, {Name: "Projects"}, {Name: "propose_skills"},
 	{Name: "PushNotification"}, {Name: "ReadNotifications"}, {Name: "RemoteTrigger"}, {Name: "ReportFindings"},
 	{Name: "ScheduleWakeup"}, {Name: "SendFeedback"}, {Name: "SendMessage"}, {Name: "SendUserFile"},
 	{Name: "ShareOnboardingGuide"}, {Name: "ShowOnboardingRolePicker"}, {Name: "SubagentHandback"},

@@ -15,6 +15,10 @@ import (
 // delimiter joins the parts of a key path for koanf. Keys hold dots, as in env and enabledPlugins.
 const delimiter = "\x00"
 
+// removedWhereIgnored holds the keys that are absent from the merged settings if
+// their layer may not set them. Others stay, and have no effect (key-tolerant-wrong-type).
+var removedWhereIgnored = []string{"gatewayInternalNetworks", "sshHostCommands"}
+
 // merge merges the layers as Claude Code does (merge-*), and notes every value's origins.
 func (c *Config) merge() error {
 	c.merged, c.origins = koanf.New(delimiter), map[string][]Origin{}
@@ -39,6 +43,14 @@ func (c *Config) merge() error {
 func (c *Config) mergeObject(layer *Layer, path []string, n *schema.Node, src, dest map[string]any) {
 	for _, member := range n.Children {
 		key, path := member.Key, append(slices.Clip(path), member.Key)
+		if slices.Contains(removedWhereIgnored, path[0]) && !Key(path).ReadFrom(layer.Source) {
+			continue
+		}
+		if layer.Source == Project && path[0] == "disableAllHooks" && dest[key] == true {
+			// A project cannot turn the user's hooks back on (disable-user-true-*).
+			c.origins[key] = append([]Origin{{Layer: layer, Node: member, Overridden: true}}, c.origins[key]...)
+			continue
+		}
 		oldObject, wasObject := dest[key].(map[string]any)
 		oldList, wasList := dest[key].([]any)
 		joins := wasObject && member.Kind == jsondoc.Object || wasList && member.Kind == jsondoc.Array

@@ -14,7 +14,7 @@ const module = "github.com/hookpkg/hookpkg/"
 var layers = []string{
 	"internal/dev/bench", "cmd", "registry", "templates",
 	"settings/lint", "settings/monorepo", "settings/hooktest", "settings/instructions", "settings/permission", "settings/hook", "settings",
-	"plugin", "internal/command", "schema", "internal",
+	"plugin", "internal/command", "internal/dev/realclient", "schema", "internal",
 }
 
 // owners are the only packages that may import these libraries.

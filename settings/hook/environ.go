@@ -65,6 +65,7 @@ func (s *Session) environFor(o *Occurrence, h *settings.Hook) environ {
 		"PWD": o.workingDir(), "CLAUDECODE": "1", "AI_AGENT": "claude-code_hookpkg", "CLAUDE_PID": strconv.Itoa(os.Getpid()),
 		"CLAUDE_CODE_SESSION_ID": o.input.str("session_id"), "CLAUDE_CODE_ENTRYPOINT": "cli",
 		"CLAUDE_CODE_SESSION_ATTENDED": "1", "CLAUDE_CODE_CHILD_SESSION": "1", "CLAUDE_CODE_CHILD_NOTES_DIR": s.scratch,
+		"CLAUDE_CODE_PERSONS_COREDUMP_FILTER": "0x33", "CLAUDE_CODE_STARTER_READS_FOLDER_SETTINGS": "0",
 		"COREPACK_ENABLE_AUTO_PIN": "0", "NoDefaultCurrentDirectoryInExePath": "1",
 	})
 	if effort := o.input.str("effort", "level"); effort != "" {

@@ -1,7 +1,9 @@
 package hook
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"sync"
 
 	"github.com/hookpkg/hookpkg/schema"
@@ -26,6 +28,7 @@ func (s *Session) Explain(o *Occurrence) []Choice {
 		o:        o,
 		matchers: map[string]*Matcher{},
 		command:  sync.OnceValue(func() bashview.View { return bashview.Read(o.subject(), o.dirs.Home) }),
+		target:   sync.OnceValue(func() string { return linkTarget(s.config.Options.FS, o.dirs.Abs(o.subject())) }),
 	}
 	var choices []Choice
 	for _, h := range s.config.Hooks {
@@ -59,6 +62,24 @@ type chooser struct {
 	o        *Occurrence
 	matchers map[string]*Matcher
 	command  func() bashview.View
+	target   func() string // where the call's path leads (if-file-symlink)
+}
+
+// linkTarget resolves the links in a path whose end need not exist.
+func linkTarget(files schema.FS, path string) string {
+	resolved, err := files.Resolve(path)
+	if dir := filepath.Dir(path); err != nil && dir != path {
+		return filepath.Join(linkTarget(files, dir), filepath.Base(path))
+	}
+	return cmp.Or(resolved, path)
+}
+
+// alsoTool returns the other tool whose hooks guard this call, or "" (monitor-*).
+func (o *Occurrence) alsoTool() string {
+	if tool := o.tool(); tool != nil && o.Event.Guard {
+		return tool.GuardedAs
+	}
+	return ""
 }
 
 func (c chooser) choose(h *settings.Hook) Choice {
@@ -99,6 +120,8 @@ func (c chooser) matchMatcher(text string) (matched bool, why string) {
 		return true, c.o.Event.Name + " ignores matchers"
 	case m.Match(value):
 		return true, fmt.Sprintf("matcher %q matches %q", text, value)
+	case c.o.alsoTool() != "" && !m.negates() && m.Match(c.o.alsoTool()):
+		return true, fmt.Sprintf("matcher %q matches %q, whose hooks also guard %s", text, c.o.alsoTool(), value)
 	}
 	if reason := m.reason(); reason != nil {
 		return false, reason.String()

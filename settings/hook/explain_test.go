@@ -2,6 +2,7 @@ package hook_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,8 @@ func TestExplainSaysWhy(t *testing.T) {
 		want            string
 	}{
 		{"Bash(rm *)", "Bash(ls && rm x)", true, `matches "rm x"`},
-		{"Bash(rm *)", `Bash(sudo rm "a $PWD")`, false, `does not match "sudo rm a …"`},
+		{"Bash(rm *)", `Bash(sudo rm "a $PWD")`, true, `matches "rm a …"`},
+		{"Bash(rm *)", `Bash(/bin/rm "a $PWD")`, false, `does not match "/bin/rm a …"`},
 		{"Bash(rm -rf *)", "Bash(ls $X)", true, "because of `$X`, Claude Code knows only the name"},
 		{"Bash(rm *)", "Bash({ ls; })", true, "cannot analyse a command with a brace group"},
 		{"Bash(rm *)", "Bash(" + strings.Repeat("$(", 200_000) + ")", true, "over 10,000 characters"},
@@ -61,6 +63,33 @@ func TestExplainSaysWhy(t *testing.T) {
 		_, session := load(t, "PreToolUse", group("", tt.condition))
 		if got := session.Explain(occur(t, session, hook.Spec{Call: tt.call}))[0]; got.Fires != tt.fires || !strings.Contains(got.Why, tt.want) {
 			t.Errorf("%s on %.40s: %v, %q; want %v, %q", tt.condition, tt.call, got.Fires, got.Why, tt.fires, tt.want)
+		}
+	}
+}
+
+// powerShellRules and powerShellLines are also put to the real Claude Code.
+var powerShellRules = []string{"PowerShell(Remove-Item *)", "PowerShell(git push *)", "PowerShell(cat *)"}
+
+var powerShellLines = []struct {
+	line  string
+	fires []int // indexes of powerShellRules
+}{
+	{"echo a; Remove-Item absent", []int{0}},
+	{"DEL absent", []int{0}},
+	{"Get-Content absent | ForEach-Object { rm $_ }", []int{0, 2}},
+	{`echo "got $(git.exe push nowhere)"`, []int{1}},
+	{"echo 'Remove-Item absent' # git push x", nil},
+	{"echo (", []int{0, 1, 2}},
+}
+
+func TestPowerShellRules(t *testing.T) {
+	for i, rule := range powerShellRules {
+		_, session := load(t, "PreToolUse", group("", rule))
+		for _, tt := range powerShellLines {
+			got := session.Explain(occur(t, session, hook.Spec{Call: "PowerShell(" + tt.line + ")"}))[0]
+			if got.Fires != slices.Contains(tt.fires, i) {
+				t.Errorf("%s on %q: fires is %t: %s", rule, tt.line, got.Fires, got.Why)
+			}
 		}
 	}
 }

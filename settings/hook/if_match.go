@@ -15,11 +15,12 @@ import (
 // matchIf reports whether a handler's `if` matches the occurrence, and why.
 func (c chooser) matchIf(text string) (matched bool, why string) {
 	rule, name := ParseIf(text), c.o.input.str("tool_name")
+	applies := rule.Tool == name || rule.Tool == c.o.alsoTool()
 	switch {
 	case !c.o.Event.Tool:
-	case rule.Tool == name && rule.Content == "":
+	case applies && rule.Content == "":
 		matched, why = true, "matches every call of "+name
-	case rule.Tool == name:
+	case applies:
 		matched, why = c.matchContent(rule.Content)
 	default:
 		why = fmt.Sprintf("applies only to %s, not %s", rule.Tool, name)
@@ -39,7 +40,9 @@ func (c chooser) matchContent(rule string) (matched bool, why string) {
 	case schema.CommandRule:
 		return matchView(rule, c.command())
 	case schema.PathRule:
-		matched = matchPath(c.o.dirs, rule, c.o.subject())
+		matched = matchPath(c.o.dirs, rule, c.o.subject()) || matchPath(c.o.dirs, rule, c.target())
+	case schema.PowerShellRule:
+		return matchPowerShell(rule, c.o.subject())
 	case schema.PatternRule:
 		matched = pattern.Wildcard(rule, c.o.subject())
 	default:
@@ -63,27 +66,21 @@ func matchView(rule string, view bashview.View) (matched bool, why string) {
 	if view.Class == bashview.Opaque {
 		return true, "matches, as any Bash rule would: Claude Code cannot analyse a command with " + view.Obstacle
 	}
-	match := matchCommand
+	match := pattern.Command
 	if view.Class == bashview.NamesOnly {
 		match = matchName
 	}
-	i := slices.IndexFunc(view.Commands, func(text string) bool { return match(rule, text) })
+	texts := slices.Concat(view.Commands, view.Spellings)
+	i := slices.IndexFunc(texts, func(text string) bool { return match(rule, text) })
 	switch {
 	case i >= 0 && view.Class == bashview.NamesOnly:
 		return true, fmt.Sprintf("may match: because of %s, Claude Code knows only the name %s", view.Obstacle, showCommands(view.Commands[i:i+1]))
 	case i >= 0:
-		return true, "matches " + showCommands(view.Commands[i:i+1])
+		return true, "matches " + showCommands(texts[i:i+1])
 	case len(view.Commands) == 0:
 		return false, "has no command to match"
 	}
 	return false, "does not match " + showCommands(view.Commands)
-}
-
-// matchCommand reports whether a Bash rule matches the text of one simple
-// command. The only wrapper that an `if` looks through is xargs.
-func matchCommand(rule, text string) bool {
-	wrapped, ok := strings.CutPrefix(text, "xargs ")
-	return ok && pattern.Command(rule, wrapped) || pattern.Command(rule, text)
 }
 
 // matchName reports whether a Bash rule may match a command of which only the

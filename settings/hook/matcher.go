@@ -83,6 +83,12 @@ func (m *Matcher) Match(value string) bool {
 	return slices.ContainsFunc(names, m.matchName)
 }
 
+// negates reports whether the matcher may be written to exclude a tool. Claude Code
+// then tries it on the tool's own name only (monitor-matchers).
+func (m *Matcher) negates() bool {
+	return strings.Contains(m.text, "(?!") || strings.Contains(m.text, "(?<!") || strings.Contains(m.text, "[^")
+}
+
 func (m *Matcher) matchName(name string) (matched bool) {
 	if m.Kind == MatcherList {
 		return slices.Contains(m.Names, name)

@@ -141,7 +141,7 @@ func (r reading) text() {
 	case r.o.wantsPath() && text == "":
 		r.fail("it printed no path")
 	case text == "" || r.o.wantsPath():
-	case r.Hook.Type == schema.Command && (event.Text || event.TextAt != "" && event.TextAt == r.o.matchValue()):
+	case (r.Hook.Type == schema.Command || r.Hook.Type == schema.MCPTool && !r.Hook.FailsShut) && (event.Text || event.TextAt != "" && event.TextAt == r.o.matchValue()):
 		r.addContext(text)
 	case r.Hook.Type == schema.HTTP, r.Hook.Type == schema.MCPTool && r.Hook.FailsShut:
 		r.fail("its answer is not a JSON object")
@@ -166,7 +166,7 @@ func (r reading) background(exit int, answer *jsondoc.Node) {
 	r.addContext(answer.Find(specific, "additionalContext").Str())
 	r.addContext(answer.Get("systemMessage").Str())
 	switch {
-	case exit == blockingExit && r.Hook.AsyncRewake:
+	case exit == blockingExit:
 		r.addContext(trim(r.Stderr))
 	case exit != 0 && exit != blockingExit && answer == nil:
 		r.Failure = fmt.Sprintf("it exited %d", exit)

@@ -4,14 +4,14 @@ package hook_test
 
 import (
 	"encoding/json"
-	"path/filepath"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/realclient"
 	"github.com/hookpkg/hookpkg/internal/dev/recording"
-	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 )
 
 // observer writes down what a hook can see of its process.
@@ -83,11 +83,30 @@ func TestHooksObserveWhatTheyDoInClaudeCode(t *testing.T) {
 	}
 }
 
-func TestPowerShellHooksDecideAsInClaudeCode(t *testing.T) {
-	pwsh, err := filepath.EvalSymlinks(testenv.Need(t, "pwsh"))
-	if err != nil {
-		t.Fatal(err)
+func TestPowerShellRulesMatchAsInClaudeCode(t *testing.T) {
+	var handlers []set
+	for i, rule := range powerShellRules {
+		handlers = append(handlers, set{"type": "command", "if": rule, "command": fmt.Sprint("mark ", i)})
 	}
+	w := realclient.NewWorld(t, map[string]string{"project/.claude/settings.json": settingsWith(t, handlers...)})
+	w.AddPowerShell()
+	var calls []recording.Call
+	for _, tt := range powerShellLines {
+		calls = append(calls, realclient.PowerShell(tt.line))
+	}
+	got := make([][]int, len(calls))
+	for _, fired := range w.Play(recording.Scenario{Calls: calls, Env: w.Env, Permission: "deny"}).Fired {
+		rule, _ := strconv.Atoi(fired.Name)
+		got[*fired.Call] = append(got[*fired.Call], rule)
+	}
+	for i, tt := range powerShellLines {
+		if slices.Sort(got[i]); !slices.Equal(got[i], tt.fires) {
+			t.Errorf("%q: Claude Code fires %v, want %v", tt.line, got[i], tt.fires)
+		}
+	}
+}
+
+func TestPowerShellHooksDecideAsInClaudeCode(t *testing.T) {
 	lines := []struct{ call, line, want string }{
 		{"echo braces", `& "${CLAUDE_PROJECT_DIR}/guard.ps1"`, "deny"},
 		{"echo env", `& "$env:CLAUDE_PROJECT_DIR/guard.ps1" # a comment`, "deny"},
@@ -103,8 +122,7 @@ func TestPowerShellHooksDecideAsInClaudeCode(t *testing.T) {
 		"project/guard.ps1":             "if ([Console]::In.ReadToEnd() -match 'echo') { exit 2 }\n",
 		"project/.claude/settings.json": settingsWith(t, handlers...),
 	})
-	w.ReadOnly = []string{filepath.Dir(filepath.Dir(pwsh))} // with the libraries beside it
-	w.Env = map[string]string{"PATH": filepath.Dir(pwsh) + ":/opt/bin:/usr/bin:/bin", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+	w.AddPowerShell()
 
 	refused := w.Play(recording.Scenario{Calls: calls, Env: w.Env}).FailedCalls
 	for i, l := range lines {

@@ -22,8 +22,11 @@ const textExtensions = " md txt text json yaml yml toml xml csv html htm css scs
 	" ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt" +
 	" rst adoc asciidoc org tex latex lock log diff patch "
 
-// punctuation is what a sentence puts around a name, and Claude Code reads as part of it.
-const punctuation = `.,;:!?)]|"'*` + "`。、）"
+// trailing is what Claude Code removes from the end of an import (import-punctuation).
+const trailing = ".,;:!?)]}"
+
+// punctuation is what a sentence puts after a name. Claude Code reads the rest of it as part of the name.
+const punctuation = trailing + `|"'*` + "`。、）"
 
 // extension returns a name's extension in lower case. A leading dot starts none.
 func extension(path string) string {
@@ -38,7 +41,7 @@ func (l *loader) follow(from origin, importer *File, dir string, m mention) {
 	if l.paths.Home == "" && (strings.HasPrefix(m.path, "~/") || filepath.IsAbs(m.path)) {
 		return // it means something else on each machine
 	}
-	f := &File{Path: l.resolve(dir, m.path), Scope: importer.Scope, Importer: importer, Import: m.Text}
+	f := &File{Path: l.resolve(dir, strings.TrimRight(m.path, trailing)), Scope: importer.Scope, Importer: importer, Import: m.Text}
 	info, err := l.fs.Stat(f.Path)
 	switch {
 	case m.inert != "":

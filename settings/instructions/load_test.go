@@ -60,10 +60,10 @@ func TestWhy(t *testing.T) {
 		},
 		{
 			"imports that are miswritten",
-			map[string]string{"CLAUDE.md": `See @a.md. Or (@b.md), @"c.md", @한.md and @d.mdx`, "a.md": "a", "b.md": "b", "c.md": "c", "한.md": "e", "d.mdx": "d"},
+			map[string]string{"CLAUDE.md": `"See @a.md" or (@b.md), @"c.md", @한.md and @d.mdx`, "a.md": "a", "b.md": "b", "c.md": "c", "한.md": "e", "d.mdx": "d"},
 			[]string{
 				"CLAUDE.md start: ",
-				`a.md never: Claude Code reads the "." after it as part of the name: put a space before it`,
+				`a.md never: Claude Code reads the "\"" after it as part of the name: put a space before it`,
 				"b.md never: an import needs a space before its @, and this one follows '('",
 				`c.md never: an import takes no quotes: write a space in a name as "\ "`,
 				"한.md never: an import must start with an ASCII letter or digit: write ./ before the name",

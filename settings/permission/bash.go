@@ -42,7 +42,7 @@ func (j *bashJudge) restricted(list Decision) *Result {
 		stages = append(stages, command.String())
 		var texts []string
 		for _, layer := range command.layers() {
-			texts = append(texts, layer.String(), strings.Join(layer.values(), " "))
+			texts = append(texts, layer.String(), strings.Join(layer.values(), " "), strings.Join(layer.withoutExpansions().values(), " "))
 		}
 		if rule := j.matchAny(list, slices.Compact(texts)); rule != nil {
 			return matched(rule, quote(command.String()))
@@ -107,7 +107,11 @@ func (j *bashJudge) own() *Result {
 		}
 		grants = append(grants, grant)
 	}
-	return together(grants, pathRules)
+	result := together(grants, pathRules)
+	if j.line.Sets {
+		result.Why += "; the line sets a variable, so it still asks if no command has run in the session yet"
+	}
+	return result
 }
 
 func (j *bashJudge) notPlain() *Result {

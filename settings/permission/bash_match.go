@@ -2,8 +2,10 @@ package permission
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hookpkg/hookpkg/settings/internal/bashview"
 	"github.com/hookpkg/hookpkg/settings/internal/pattern"
@@ -54,42 +56,12 @@ func matchCommand(content, text string) bool {
 	return pattern.Command(content, text)
 }
 
-// A wrapper is a program that runs the command in its arguments.
-type wrapper struct {
-	valued   string // the flags that take a value
-	operands int    // how many come before the command
-	// harmless says that allow rules look through it too, and not only deny and ask rules.
-	harmless bool
-}
-
-// unwrap returns the command that a wrapper runs, or nil if this is no wrapper or it runs none.
-func (w words) unwrap() words {
-	wrap, ok := wrappers[w.program()]
-	if !ok {
-		return nil
-	}
-	rest := w[1:]
-	for len(rest) > 0 && strings.HasPrefix(rest[0].Value, "-") {
-		flag := rest[0].Value
-		switch {
-		case w.program() == "command" && strings.EqualFold(flag, "-v"):
-			return nil
-		case w.program() == "env" && flag == "-S" && len(rest) > 1:
-			return bashview.Split(strings.Join(rest[1:].values(), " "), "").First()
-		case listed(wrap.valued, flag) && len(rest) > 1:
-			rest = rest[1:]
-		}
-		rest = rest[1:]
-	}
-	if len(rest) <= wrap.operands {
-		return nil
-	}
-	return rest[wrap.operands:]
-}
+// unwrap returns the command that a wrapper runs, or nil.
+func (w words) unwrap() words { return bashview.Unwrap(w) }
 
 // withoutHarmless removes the wrappers that allow rules look through (bash-wrappers-allow).
 func (w words) withoutHarmless() words {
-	for wrappers[w.program()].harmless {
+	for bashview.IsHarmless(w.program()) {
 		inner := w.unwrap()
 		if inner == nil || w.program() == "time" && len(inner) != len(w)-1 {
 			break
@@ -121,6 +93,20 @@ func isHarmlessAssignment(word bashview.Word) bool {
 		return value == "C" || value == "POSIX" || strings.HasSuffix(value, ".UTF-8")
 	}
 	return listed(harmlessVariables, name)
+}
+
+var bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\$(\w+|\W|\{.*\}|\(\(.*\)\))$`) })
+
+// withoutExpansions removes the arguments that may be empty: an unquoted variable
+// anywhere, and an unquoted substitution at the end (bash-empty-expansion-deny).
+func (w words) withoutExpansions() words {
+	rest := slices.DeleteFunc(slices.Clone(w[1:]), func(word bashview.Word) bool {
+		return strings.HasPrefix(word.Source, "$") && bareVariable().MatchString(word.Source)
+	})
+	for len(rest) > 0 && slices.ContainsFunc([]string{"$(", "<(", "`"}, func(start string) bool { return strings.HasPrefix(rest[len(rest)-1].Source, start) }) {
+		rest = rest[:len(rest)-1]
+	}
+	return append(w[:1:1], rest...)
 }
 
 // effective returns the command whose paths Claude Code checks (file-rules-reach-bash-limits).

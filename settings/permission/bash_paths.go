@@ -23,6 +23,8 @@ type access struct {
 
 	reads, writes bool
 	redirect      bool
+	// into is where cp or mv puts this source, if their last operand is a folder.
+	into string
 	// unchecked says why Claude Code cannot check the path and always asks, if so.
 	unchecked string
 }
@@ -45,6 +47,9 @@ func (j *bashJudge) findAccesses() []access {
 			a.by = simple.Words
 			a.readName()
 			a.at, a.moved = j.place(j.call.Dir, a.name), j.place(j.call.Dir, j.abs(dir, a.name))
+			if a.into != "" {
+				a.into = j.abs(dir, a.into)
+			}
 			all = append(all, a)
 		}
 		if command.program() == "cd" {
@@ -63,7 +68,10 @@ func commandAccesses(command words) []access {
 	copies := program == "cp" || program == "mv"
 	accesses := make([]access, len(paths))
 	for i, path := range paths {
-		accesses[i] = access{name: path, writes: writes, reads: !writes || program == "sed" || copies && i < len(paths)-1}
+		accesses[i] = access{name: path, writes: writes, reads: !writes || program == "sed"}
+		if copies && i < len(paths)-1 {
+			accesses[i].reads, accesses[i].into = true, filepath.Join(paths[len(paths)-1], filepath.Base(path))
+		}
 		if copies && len(paths) < len(command)-1 {
 			accesses[i].unchecked = program + " with a flag"
 		}
@@ -102,16 +110,29 @@ func (a *access) readName() {
 
 func (j *bashJudge) deniedPath() *Result {
 	for _, a := range j.accesses {
-		for _, at := range []place{a.moved, a.at} {
-			if rule := j.restricts(Deny, "Edit", at); a.writes && rule != nil {
+		for _, at := range j.written(a) {
+			if rule := j.restricts(Deny, "Edit", at); rule != nil {
 				return matched(rule, fmt.Sprintf("%s, which %s writes", at, a.command()))
 			}
+		}
+		for _, at := range []place{a.moved, a.at} {
 			if rule := j.restricts(Deny, "Read", at); a.reads && rule != nil {
 				return matched(rule, fmt.Sprintf("%s, which %s reads", at, a.command()))
 			}
 		}
 	}
 	return nil
+}
+
+// written returns the places that deny rules take an access to write (bash-copy-deny).
+func (j *bashJudge) written(a access) (places []place) {
+	if a.writes && (a.into == "" || a.by.effective().program() != "cp") {
+		places = append(places, a.moved, a.at)
+	}
+	if a.writes && a.into != "" {
+		places = append(places, j.place(j.call.Dir, a.into))
+	}
+	return places
 }
 
 func (a access) command() string {

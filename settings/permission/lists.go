@@ -40,31 +40,6 @@ const (
 	editCommands = "touch mkdir rm rmdir cp"
 )
 
-// wrappers are the programs behind which rules look for a command (bash-wrappers-*).
-var wrappers = map[string]wrapper{
-	"timeout": {harmless: true, operands: 1, valued: "-s -k --signal --kill-after"},
-	"nice":    {harmless: true, valued: "-n"},
-	"stdbuf":  {harmless: true, valued: "-i -o -e"},
-	"time":    {harmless: true},
-	"nohup":   {harmless: true},
-	"command": {harmless: true},
-	"builtin": {harmless: true},
-	"noglob":  {harmless: true},
-
-	"env":     {valued: "-u -C --unset --chdir"},
-	"sudo":    {valued: "-u -g -C -D -h -p -r -t -T -U --user --group"},
-	"doas":    {valued: "-u -C"},
-	"exec":    {valued: "-a"},
-	"xargs":   {valued: "-I -n -P -L -d -s -E -a"},
-	"watch":   {valued: "-n --interval"},
-	"ionice":  {valued: "-c -n"},
-	"strace":  {valued: "-o -e -p -s"},
-	"flock":   {operands: 1, valued: "-w -E"},
-	"taskset": {operands: 1},
-	"chrt":    {operands: 1},
-	"setsid":  {},
-}
-
 var grepCommand = fileCommand{
 	skip: 1, supplies: "-e --regexp -f --file", files: "-f --file",
 	valued: "-e --regexp -A -B -C -m -d --context --after-context --before-context --max-count --include --exclude --exclude-dir",

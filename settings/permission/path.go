@@ -90,7 +90,7 @@ func (p *Policy) findPath(list Decision, tool, dir, path string) *Rule {
 			continue
 		}
 		base, text := p.anchor(r)
-		bases, lines := []string{base}, []pattern.Line{pattern.ParseLine(text)}
+		bases, lines := []string{base}, []pattern.Line{pattern.ParseRuleLine(text)}
 		if lines[0].Negated {
 			exceptions[r.Layer] = append(exceptions[r.Layer], lines[0])
 			continue

@@ -63,7 +63,7 @@ func (a *app) prepare() error {
 	if home, err := os.UserHomeDir(); err == nil {
 		a.paths.Home, a.paths.Config = a.abs(home), filepath.Join(a.abs(home), schema.ClaudeDir)
 	}
-	if dir, set := os.LookupEnv("CLAUDE_CONFIG_DIR"); set {
+	if dir := os.Getenv("CLAUDE_CONFIG_DIR"); dir != "" {
 		a.paths.Config = a.abs(dir)
 	}
 	if dir := os.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"); dir != "" {

@@ -20,6 +20,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/suggest"
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // cleanUpTime is how long an interrupted command has to stop by itself. After
@@ -102,7 +103,7 @@ Code does, and tells you which hooks will run, which will not, and why.`,
 	}
 	root.SetOut(a.stdout)
 	root.SetErr(a.errOut)
-	root.SetVersionTemplate("hookpkg {{.Version}}\n")
+	root.SetVersionTemplate("hookpkg {{.Version}} (follows Claude Code " + schema.ClaudeCodeVersion + ")\n")
 	root.SetFlagErrorFunc(rewordFlagError)
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "run as if started in `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as JSON")

@@ -35,7 +35,7 @@ func TestExplainAgreesWithClaudeCode(t *testing.T) {
 	testenv.Need(t, "npm")
 	var total tally
 	for number := uint64(0); total.calls < *wantCalls; number++ {
-		c, err := generateCase(*seed, number, callsPerStart)
+		c, err := generateCase(*seed, number, (*generator).layers, (*generator).calls)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -164,7 +164,7 @@ func (o occurrence) difference(hooks []explained, fired []recording.Fired) strin
 		return ""
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s %q\nexplain: %v\nclient:  %v", o.event, fmt.Sprint(o.call), got, want)
+	fmt.Fprintf(&text, "%s %q\nexplain: %v\nreal:    %v", o.event, fmt.Sprint(o.call), got, want)
 	for _, hook := range hooks {
 		if count(got, hook.name()) != count(want, hook.name()) {
 			fmt.Fprintf(&text, "\n  %+v", hook)
@@ -183,7 +183,7 @@ func save(t *testing.T, c *recording.Case) {
 		err = os.MkdirAll(*keep, 0o755)
 	}
 	if err == nil {
-		err = os.WriteFile(filepath.Join(*keep, fmt.Sprintf("seed%d-%s.json", *seed, filepath.Base(t.Name()))), data, 0o644)
+		err = os.WriteFile(filepath.Join(*keep, fmt.Sprintf("seed%d-%s.json", *seed, strings.ReplaceAll(t.Name(), "/", "-"))), data, 0o644)
 	}
 	if err != nil {
 		t.Fatal(err)

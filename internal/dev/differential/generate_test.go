@@ -27,12 +27,12 @@ func pick[T any](g *generator, from ...T) T { return from[g.IntN(len(from))] }
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
 // generateCase returns the same case for the same seed and number.
-func generateCase(seed, number uint64, calls int) (*recording.Case, error) {
+func generateCase(seed, number uint64, layers func(*generator, *recording.Case) object, calls func(*generator) []recording.Call) (*recording.Case, error) {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, number)), groups: map[string][]any{}}
 	c := &recording.Case{About: fmt.Sprintf("World %d of seed %d.", number, seed), Files: map[string]json.RawMessage{}}
 	c.Flags = []string{"--tools", "Bash,Read,Edit,Write,Grep,Glob,Agent"}
 
-	files := g.layers(c)
+	files := layers(g, c)
 	for _, name := range existingFiles {
 		files[name] = "END\n"
 	}
@@ -43,8 +43,8 @@ func generateCase(seed, number uint64, calls int) (*recording.Case, error) {
 		}
 		c.Files[name] = data
 	}
-	for len(c.Calls) < calls {
-		c.Calls = append(c.Calls, g.calls()...)
+	for len(c.Calls) < callsPerStart {
+		c.Calls = append(c.Calls, calls(g)...)
 	}
 	return c, nil
 }

@@ -38,7 +38,7 @@ func (g *generator) ifRule() string {
 	case 2, 3, 4, 5:
 		return pick(g, "Read", "Read", "Edit", "Write") + "(" + g.pathPattern() + ")"
 	default:
-		return "Bash(" + g.commandPattern() + ")"
+		return "Bash(" + g.commandPatternOf(simpleCommands) + ")"
 	}
 }
 
@@ -49,9 +49,9 @@ func (g *generator) pathPattern() string {
 	return anchor + folder + name
 }
 
-// commandPattern shortens one of the commands of the calls and adds wildcards, so that many patterns nearly match.
-func (g *generator) commandPattern() string {
-	words := strings.Fields(pick(g, simpleCommands...))
+// commandPatternOf shortens one of the commands of the calls and adds wildcards, so that many patterns nearly match.
+func (g *generator) commandPatternOf(commands []string) string {
+	words := strings.Fields(pick(g, commands...))
 	prefix := strings.Join(words[:1+g.IntN(len(words))], " ")
 	last := words[len(words)-1]
 	return pick(g,

@@ -9,10 +9,12 @@ import (
 	"runtime"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/hookpkg/hookpkg/schema"
 )
 
 // Version is the version of Claude Code that the recordings were made with.
-const Version = "2.1.328"
+const Version = schema.ClaudeCodeVersion
 
 // A Client is one installed version of Claude Code.
 type Client struct {

@@ -71,6 +71,27 @@ func (w *World) WithHookpkg() *World {
 	return &with
 }
 
+// AddPowerShell puts pwsh on the world's PATH and turns the PowerShell tool on.
+// A scenario that needs either takes its Env from the world.
+func (w *World) AddPowerShell() {
+	w.t.Helper()
+	pwsh, err := filepath.EvalSymlinks(testenv.Need(w.t, "pwsh"))
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	w.ReadOnly = append(w.ReadOnly, filepath.Dir(filepath.Dir(pwsh))) // with the libraries beside it
+	w.Env = map[string]string{
+		"PATH":                                  filepath.Dir(pwsh) + ":" + binDir + ":/usr/bin:/bin",
+		"CLAUDE_CODE_USE_POWERSHELL_TOOL":       "1",
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+	}
+}
+
+// PowerShell is the call that runs a PowerShell command.
+func PowerShell(command string) recording.Call {
+	return recording.Call{Tool: "PowerShell", Input: map[string]any{"command": command}}
+}
+
 // Bash is the call that runs a shell command.
 func Bash(command string) recording.Call {
 	return recording.Call{Tool: "Bash", Input: map[string]any{"command": command}}

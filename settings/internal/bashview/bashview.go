@@ -6,6 +6,7 @@ package bashview
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -31,6 +32,8 @@ type View struct {
 	// Commands holds the text or the name of each simple command. In a text,
 	// [shell.Hole] stands for what only running the command would give.
 	Commands []string
+	// Spellings holds further texts of understood commands: as written, and without their wrappers.
+	Spellings []string
 	// Obstacle is the first thing that is not understood, such as "a brace group".
 	Obstacle string
 }
@@ -46,8 +49,33 @@ func Read(command, home string) View {
 	if err != nil {
 		return View{Class: Opaque, Obstacle: "a syntax error"}
 	}
-	return newReader(src, home).view(file)
+	r := newReader(src, home)
+	view := r.view(file)
+	if view.Class != Understood {
+		return view
+	}
+	hereTexts := r.hereTexts(file)
+	for node := range syntax.Preorder(file) {
+		if stmt, ok := node.(*syntax.Stmt); ok && !slices.Contains(hereTexts, stmt) {
+			if words := r.simple(stmt).Words; slices.ContainsFunc(words, func(w Word) bool { return !w.IsAssignment() }) {
+				view.Spellings = append(view.Spellings, r.spellings(stmt, words)...)
+			}
+		}
+	}
+	return view
 }
+
+// spellings returns the texts that rules see of one command (if-bash-as-written). Claude Code
+// rebuilds the text of one with a variable or a line break. Otherwise a redirect in front is a part of it.
+func (r *reader) spellings(stmt *syntax.Stmt, words []Word) []string {
+	keepsSource := !variableOrBreak().MatchString(words[0].Source + words[0].After)
+	if start := shell.Start(stmt); keepsSource && len(stmt.Redirs) > 0 && shell.Start(stmt.Redirs[0]) < shell.Start(stmt.Cmd) {
+		return append(spellings(words, false), r.src[start:min(shell.End(stmt.Cmd), len(r.src))])
+	}
+	return spellings(words, keepsSource)
+}
+
+var variableOrBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[A-Za-z_]|\n`) })
 
 // refusal says why Claude Code does not analyse a command at all, or returns "".
 func refusal(command string) string {

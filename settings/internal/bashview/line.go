@@ -17,6 +17,7 @@ type Line struct {
 	Simple   []Simple // in the order in which they start
 	Pipeline bool     // the whole line is one pipeline of simple commands
 	HasPipe  bool
+	Sets     bool // it has a for loop, or an assignment by itself
 	Guessed  bool // the line does not parse, so Simple comes from splitting its text
 
 	// NotPlain names what keeps allow rules from applying to the single commands, if anything.
@@ -67,7 +68,10 @@ func Split(command, home string) Line {
 	for node := range syntax.Preorder(file) {
 		if stmt, ok := node.(*syntax.Stmt); ok && !slices.Contains(texts, stmt) {
 			line.HasPipe = line.HasPipe || pipelineLength(stmt) > 1
-			if simple := r.simple(stmt); len(simple.Words)+len(simple.Redirects) > 0 {
+			_, isLoop := stmt.Cmd.(*syntax.ForClause)
+			simple := r.simple(stmt)
+			line.Sets = line.Sets || isLoop || simple.Assigns > 0 && simple.Assigns == len(simple.Words)
+			if len(simple.Words)+len(simple.Redirects) > 0 {
 				line.Simple = append(line.Simple, simple)
 			}
 		}

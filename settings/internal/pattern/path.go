@@ -40,6 +40,8 @@ func (b Bases) Match(rule, file string) bool {
 	if err != nil || rel == "." || !filepath.IsLocal(rel) {
 		return false
 	}
-	line = squeeze(line, '/') // if-file-odd-slashes
-	return Covers([]Line{ParseLine(line)}, filepath.ToSlash(rel))
+	return Covers([]Line{ParseRuleLine(line)}, filepath.ToSlash(rel))
 }
+
+// ParseRuleLine is [ParseLine] for a path rule, in which repeated slashes count as one (if-file-odd-slashes).
+func ParseRuleLine(text string) Line { return ParseLine(squeeze(text, '/')) }

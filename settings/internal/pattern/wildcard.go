@@ -11,6 +11,7 @@ import "strings"
 // simple command: as a literal prefix if it ends in :*, or else as a [Wildcard].
 func Command(rule, text string) bool {
 	if prefix, ok := strings.CutSuffix(rule, ":*"); ok && prefix != "" {
+		prefix, text = squeezeBlanks(prefix), squeezeBlanks(text)
 		return text == prefix || strings.HasPrefix(text, prefix+" ")
 	}
 	return Wildcard(squeezeBlanks(rule), squeezeBlanks(text))

@@ -13,7 +13,7 @@ import (
 // Paths returns the locations that Claude Code had in a world.
 func Paths(w *recording.World) settings.Paths {
 	paths := settings.Paths{Start: w.Start, Home: w.Home, Config: filepath.Join(w.Home, ".claude"), Managed: w.Managed}
-	if dir, set := w.Env["CLAUDE_CONFIG_DIR"]; set {
+	if dir := w.Env["CLAUDE_CONFIG_DIR"]; dir != "" {
 		if paths.Config = dir; !filepath.IsAbs(dir) {
 			paths.Config = filepath.Join(w.Start, dir)
 		}

@@ -24,10 +24,10 @@ var importNotLoaded = &check.Rule{
 	Summary: "an @import in CLAUDE.md that loads nothing",
 	Explanation: "Claude Code silently skips an import of a missing file, a folder or an unknown " +
 		"file type, an import nested five levels deep, and an unapproved import from outside the start folder. A path is relative to " +
-		"the importing file's folder, and ends at the next white space, so a period after it is part of the name.\n\n" +
+		"the importing file's folder, and ends at the next white space, so a quote or an asterisk after it is part of the name.\n\n" +
 		"Words such as `@alice` or `@types/node` are not reported.",
 	Wrong: check.Example{
-		{Path: "CLAUDE.md", Content: "Follow @docs/style.md.\n"},
+		{Path: "CLAUDE.md", Content: "Follow @style.md in all code.\n"},
 		{Path: "docs/style.md", Content: "Indent with tabs.\n"},
 		{Path: ".claude/settings.json", Content: "{}\n"},
 	},

@@ -31,7 +31,7 @@ var hooksDisabled = &check.Rule{
 	Name:     "hooks-disabled",
 	Severity: check.Warning,
 	Summary:  "a setting that turns off other files' hooks",
-	Explanation: "`disableAllHooks` is merged like any setting, so if you leave it in local settings it turns off the project's guards, and in project settings it turns off your own. " +
+	Explanation: "`disableAllHooks` is merged like any setting, so if you leave it in local settings it turns off the project's guards, and in project settings it turns off your own. A project cannot undo it in your user settings. " +
 		"The managed policies `allowManagedHooksOnly` and `strictPluginOnlyCustomization` also turn off the hooks of other files.\n\n" +
 		"It is a note if a file turns off only its own hooks.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.StopHook}, {Path: example.UserSettings, Content: `{"disableAllHooks": true}` + "\n"}},
