@@ -51,6 +51,7 @@ func (l *Lock) Launcher() []byte {
 func (l *Lock) Values() map[string]string {
 	values := map[string]string{}
 	maps.Copy(values, l.Defaults)
+	maps.Copy(values, l.RequiredOptions)
 	maps.Copy(values, l.Options)
 	return values
 }

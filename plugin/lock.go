@@ -18,9 +18,12 @@ import (
 	"github.com/hookpkg/hookpkg/schema"
 )
 
-// LockVersion is the format of the locks that this hookpkg writes. It also
-// fixes the text of the launcher.
-const LockVersion = 1
+// The formats of a lock. Each is written in the oldest one that can hold it, since
+// teammates upgrade at different times. Both have the same launcher.
+const (
+	LockVersion       = 1
+	policyLockVersion = 2 // adds all of Policy
+)
 
 // A Lock records where an installed bundle came from and what was written for it.
 // It arrives with a clone, so it is trusted only as far as [ParseLock] checks it.
@@ -42,12 +45,20 @@ type Lock struct {
 	Secrets  []string          `json:"secrets,omitempty"`  // the options whose values stay on each machine
 
 	Handlers []LockedHandler `json:"handlers"`
-	Created  Created         `json:"created,omitzero"`
+	Policy
+	Created Created `json:"created,omitzero"`
 
 	// The paths of these start in the bundle's plugin folder.
 	Executables []string          `json:"executables,omitempty"`
 	Links       map[string]string `json:"links,omitempty"` // their targets
 	Files       map[string]string `json:"files"`           // their digests
+}
+
+// SetVersion sets LockVersion to the oldest format that can hold the lock.
+func (l *Lock) SetVersion() {
+	if l.LockVersion = LockVersion; len(l.Settings)+len(l.Requires)+len(l.RequiredBy) > 0 || l.Automatic {
+		l.LockVersion = policyLockVersion
+	}
 }
 
 // Revision returns the commit that the bundle's files come from, or else its version.
@@ -110,8 +121,8 @@ func ParseLock(f *schema.Text, name string) (*Lock, error) {
 	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		err = fmt.Errorf("it is not a valid lock file: %q cannot be a JSON %s", mistyped.Field, mistyped.Value)
 	}
-	if lock.LockVersion > LockVersion {
-		err = fmt.Errorf("the lock has format %d, and this hookpkg reads up to %d; upgrade hookpkg", lock.LockVersion, LockVersion)
+	if lock.LockVersion > policyLockVersion {
+		err = fmt.Errorf("the lock has format %d, and this hookpkg reads up to %d; upgrade hookpkg", lock.LockVersion, policyLockVersion)
 	}
 	if err == nil {
 		err = lock.check(name)
@@ -142,11 +153,11 @@ func (l *Lock) check(name string) error {
 		}
 	}
 	for _, c := range l.Created.Containers {
-		if len(c.Path) > 2 || len(c.Path) > 0 && c.Path[0] != "hooks" {
-			return fmt.Errorf("it claims to have created %q, which holds no hooks", strings.Join(c.Path, "."))
+		if holdsHooks := len(c.Path) == 0 || len(c.Path) <= 2 && c.Path[0] == "hooks"; !holdsHooks && !l.HasSettingsIn(c.Path) {
+			return fmt.Errorf("it claims to have created %q, which holds no hooks or settings of the bundle", strings.Join(c.Path, "."))
 		}
 	}
-	return CheckName(name)
+	return cmp.Or(l.Policy.check(), CheckName(name))
 }
 
 func isCommit(id string) bool {

@@ -35,6 +35,7 @@ func (p *Plan) Apply(ctx context.Context) (err error) {
 }
 
 func (p *Plan) attempt(ctx context.Context) error {
+	clear(p.registry.verified)
 	fresh, err := p.registry.planLocked(ctx, p.requests)
 	if err != nil {
 		return err

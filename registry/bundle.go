@@ -28,6 +28,9 @@ type Bundle struct {
 	manifest string     // its path in files, past any links to folders
 	handlers []*schema.Handler
 	dead     []*schema.Handler // left out, since they can never run
+	settings []plugin.Setting
+	requires []requirement
+	log      []string // see Registry.ReadLog
 	inspection
 }
 
@@ -35,15 +38,16 @@ type Bundle struct {
 type Offer struct {
 	Name, Version, Description string
 	// Elsewhere is the other repository that a marketplace's entry points to.
-	// Whether such a bundle has hooks is known only once it is fetched.
+	// What such a bundle holds is known only once it is fetched.
 	Elsewhere string
 	// Incomplete says why the bundle may lack hooks that its author gave it, if it may.
 	Incomplete string
+	Hookless   bool // it has only skills, commands or other parts
 }
 
 func publicOffers(found []*discover.Offer) (offers []*Offer) {
 	for _, o := range found {
-		offers = append(offers, &Offer{Name: o.Name, Version: o.Version, Description: o.Description, Elsewhere: o.Elsewhere, Incomplete: o.Incomplete})
+		offers = append(offers, &Offer{Name: o.Name, Version: o.Version, Description: o.Description, Elsewhere: o.Elsewhere, Incomplete: o.Incomplete, Hookless: !o.Hooks})
 	}
 	return offers
 }
@@ -64,7 +68,11 @@ func (e *ChoiceError) Unwrap() error { return ErrUsage }
 // Offers returns the bundles of a source, sorted by name, and the commit at
 // which it was read, if it is a repository.
 func (r *Registry) Offers(ctx context.Context, address string) (offers []*Offer, commit string, err error) {
-	s, err := r.fetchAddress(ctx, address, "")
+	src, err := r.parse(address)
+	if err != nil {
+		return nil, "", err
+	}
+	s, err := r.fetcher.Fetch(ctx, src, "")
 	if err != nil {
 		return nil, "", err
 	}
@@ -73,16 +81,25 @@ func (r *Registry) Offers(ctx context.Context, address string) (offers []*Offer,
 }
 
 // Fetch reads the bundle of this name from a source. The name may be empty
-// where the source has one bundle; otherwise the error is a [*ChoiceError].
+// where the source has one bundle, or only one with hooks; otherwise the error is a [*ChoiceError].
 func (r *Registry) Fetch(ctx context.Context, address, name string) (*Bundle, error) {
-	s, err := r.fetchAddress(ctx, address, name)
+	src, err := r.parse(address)
+	if err != nil {
+		return nil, err
+	}
+	return r.fetchBundle(ctx, src, "", name)
+}
+
+func (r *Registry) fetchBundle(ctx context.Context, src source.Source, commit, name string) (*Bundle, error) {
+	src.Plugin = name
+	s, err := r.fetcher.Fetch(ctx, src, commit)
 	if err != nil {
 		return nil, err
 	}
 	if name == "" && s.Source.Ref != "" {
 		// Which tags a range covers depends on the bundle's name, which only the source can tell.
-		if offers, err := discover.Offers(s, ""); err == nil && len(offers) == 1 {
-			return r.Fetch(ctx, address, offers[0].Name)
+		if offers, err := discover.Offers(s, ""); err == nil && discover.Only(offers) != nil {
+			return r.fetchBundle(ctx, src, commit, discover.Only(offers).Name)
 		}
 	}
 	return r.pick(ctx, s, name, "")
@@ -93,8 +110,10 @@ func (r *Registry) Newest(ctx context.Context, installed *Installed) (*Bundle, e
 	return r.refetch(ctx, installed, "", "")
 }
 
-// locked reads an installed bundle at its locked commit.
-func (r *Registry) locked(ctx context.Context, installed *Installed) (*Bundle, error) {
+// locked reads an installed bundle at its locked commit. Without the cache, the source must still have it.
+func (r *Registry) locked(ctx context.Context, installed *Installed, cached bool) (*Bundle, error) {
+	r.fetcher.AskSource = !cached
+	defer func() { r.fetcher.AskSource = false }()
 	return r.refetch(ctx, installed, installed.Lock.Commit, installed.Lock.Remote.Commit)
 }
 
@@ -120,27 +139,26 @@ func (i *Installed) source() (source.Source, error) {
 	return src, err
 }
 
-func (r *Registry) fetchAddress(ctx context.Context, address, name string) (*fetch.Snapshot, error) {
+func (r *Registry) parse(address string) (source.Source, error) {
 	src, err := source.Parse(address, r.config.Paths.Start)
 	if slices.Contains(templates.Bundles(), address) {
 		src, err = source.Locate(address, "", "") // whatever folder has that name: it is ./NAME
 	}
 	if err != nil {
-		return nil, message.Usagef("%w", err)
+		return src, message.Usagef("%w", err)
 	}
-	src.Plugin = name
-	return r.fetcher.Fetch(ctx, src, "")
+	return src, nil
 }
 
 func (r *Registry) pick(ctx context.Context, s *fetch.Snapshot, name, remoteCommit string) (*Bundle, error) {
 	offers, err := discover.Offers(s, name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(offers) > 1:
+	}
+	offer := discover.Only(offers)
+	if offer == nil {
 		return nil, &ChoiceError{Source: s.Source.Location(), Offers: publicOffers(offers)}
 	}
-	offer := offers[0]
 	b := &Bundle{Name: offer.Name, source: s.Source, commit: s.Commit}
 	if offer.Incomplete != "" {
 		b.obstacles = append(b.obstacles, offer.Incomplete)
@@ -154,7 +172,7 @@ func (r *Registry) pick(ctx context.Context, s *fetch.Snapshot, name, remoteComm
 	b.files, b.warnings, err = offer.Read()
 	if err == nil {
 		b.warnOfCollisions()
-		err = r.inspect(ctx, b, offer)
+		err = r.inspect(ctx, b, s, offer)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", message.OneLine(b.Name), err)

@@ -25,6 +25,9 @@ type bundleState struct {
 
 	discarded []string // the files that are not in the lock, if a repair is to delete them
 
+	settingsOnly bool // the change leaves the handlers and the plugin's files as they are, even if they have drifted
+	savedSince   bool // the change was interrupted, and the settings file has changed since it was planned
+
 	draft   *settings.Draft
 	owned   []*schema.Handler // in the draft
 	unowned []*schema.Handler // that no bundle owns
@@ -53,20 +56,32 @@ func (h *bundleState) readFolder() (err error) {
 	return err
 }
 
-func (p *planner) readHandlers(h *bundleState) (err error) {
-	if h.draft, err = h.scope.draft(p.read); err != nil {
-		return err
-	}
-	handlers := h.draft.Handlers()
-	owners := h.Target.Store.Claim(handlers, h.scope.readable())
-	for _, handler := range handlers {
-		switch owners[handler] {
-		case h.Name:
-			h.owned = append(h.owned, handler)
-		case "":
-			h.unowned = append(h.unowned, handler)
+// A claimedDraft is a settings file with its handlers by the names of their bundles.
+type claimedDraft struct {
+	draft *settings.Draft
+	owned map[string][]*schema.Handler
+}
+
+func (p *planner) readHandlers(h *bundleState) error {
+	h.scope.claimed = nil // the last reader may have edited it
+	return p.shareHandlers(h)
+}
+
+// shareHandlers is readHandlers for a caller that edits nothing.
+func (p *planner) shareHandlers(h *bundleState) error {
+	if h.scope.claimed == nil {
+		draft, err := h.scope.draft(p.read)
+		if err != nil {
+			return err
 		}
+		handlers := draft.Handlers()
+		owners, owned := h.Target.Store.Claim(handlers, h.scope.readable()), map[string][]*schema.Handler{}
+		for _, handler := range handlers {
+			owned[owners[handler]] = append(owned[owners[handler]], handler)
+		}
+		h.scope.claimed = &claimedDraft{draft, owned}
 	}
+	h.draft, h.owned, h.unowned = h.scope.claimed.draft, h.scope.claimed.owned[h.Name], h.scope.claimed.owned[""]
 	return nil
 }
 

@@ -1,6 +1,10 @@
 package registry
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/settings"
@@ -10,8 +14,9 @@ import (
 type Configure struct {
 	Scope   settings.Source
 	Name    string
-	Options map[string]string
-	Force   bool // discard edits to the bundle's handlers and launcher
+	Options map[string]string // a key that ends in + appends to a list
+	Unset   []string          // the options that get their default again
+	Force   bool              // discard edits to the bundle's handlers and launcher
 }
 
 func (c Configure) scope() settings.Source { return c.Scope }
@@ -34,9 +39,19 @@ func (c Configure) plan(p *planner) error {
 		return message.Refusef("the files of %s differ from its lock; run 'hookpkg install' to restore them", c.Name)
 	}
 	to, options := *h.Lock, h.options()
-	secrets, err := setOptions(&to, options, h.Lock.Options, c.Options)
-	if err != nil {
+	earlier, unset := maps.Clone(h.Lock.Options), map[string]string{}
+	for _, key := range c.Unset {
+		delete(earlier, key)
+		unset[key] = ""
+	}
+	secrets, err := p.setOptions(&to, options, earlier, c.Options)
+	if err = cmp.Or(checkKeys(c.Name, options, unset), err); err != nil {
 		return err
+	}
+	for _, key := range c.Unset {
+		if _, given := secrets[key]; !given && slices.Contains(to.Secrets, key) {
+			secrets[key] = ""
+		}
 	}
 	_, err = p.configure(h, Configures, &to, pluginFiles, secrets, options)
 	return err

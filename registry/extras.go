@@ -1,25 +1,29 @@
 package registry
 
 import (
-	"cmp"
-	"maps"
+	"context"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
-	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
+	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/audit"
 )
 
 // An Extra is a part of a bundle that Claude Code loads through the skills link.
 type Extra struct {
-	Kind string // such as "skill" or "MCP server"
-	Name string
-	Runs string // the command that it starts, or the URL that it calls; empty if it is only text
+	Kind    string // such as "skill" or "MCP server"
+	Name    string
+	Runs    string // the command, URL or permission; empty if it is only text
+	Details string // its other fields, one on each line
 
 	program    string
 	configured bool // it reads an option
@@ -27,133 +31,97 @@ type Extra struct {
 
 const frontmatterHook = "frontmatter hook"
 
-// extrasOf returns a plugin's parts other than its hooks files.
-func extrasOf(p *plugin.Plugin, parts []*plugin.Part, files vfs.FS, listing tree.Files) []Extra {
-	extras := slices.Concat(
-		servers(p, files, "MCP server", ".mcp.json", "mcpServers"),
-		servers(p, files, "language server", ".lsp.json", "lspServers"),
-		monitors(p, files),
-	)
-	for _, part := range parts {
-		for _, h := range part.File.Handlers {
-			if !part.Agent { // Claude Code ignores the hooks of a plugin's agents
-				name := strings.TrimSpace(h.Event+" "+h.Matcher) + ", in " + part.Name
-				extras = append(extras, Extra{Kind: frontmatterHook, Name: name, Runs: h.Text()})
-			}
+// takeInventory sorts a plugin's items into those that the preview shows as extras and as warnings.
+// Its handlers and its policy are shown as changes to the settings.
+func (b *Bundle) takeInventory(p *plugin.Plugin, files vfs.FS) {
+	b.inventory = audit.Plugin(files, p)
+	var warnings []string
+	for _, item := range b.inventory {
+		extra := Extra{Kind: string(item.Kind), Name: item.Name, Runs: item.Text, Details: strings.Join(item.Details, "\n"), program: item.Program}
+		extra.configured = strings.Contains(extra.Runs+extra.Details, "${user_config.")
+		switch place := within(p.Root, item.Pos.Path()); {
+		case item.Kind == audit.HiddenText:
+			warnings = append(warnings, fmt.Sprintf("%s:%d has %s", place, item.Pos.Line(), item.Text))
+			continue
+		case place == schema.PolicyFile, item.Kind == audit.Hook && item.Hook.Part == nil:
+			continue
+		case item.Kind == audit.Unreadable:
+			warnings = append(warnings, fmt.Sprintf("the preview cannot show what %s would run: %s", place, item.Text))
+			continue
+		case item.Kind == audit.Hook:
+			extra.Kind = frontmatterHook
+		case item.Kind == audit.Program:
+			extra.Name = path.Base(item.Text)
+		}
+		b.extras = append(b.extras, extra)
+	}
+	b.warnings = append(b.warnings, message.FirstFew(warnings)...)
+
+	for _, document := range p.Documents() {
+		b.extras = append(b.extras, Extra{Kind: document.Kind, Name: document.Name})
+	}
+	for _, part := range []struct{ kind, folder, field string }{{"output style", "output-styles", "outputStyles"}, {"theme", "themes", "themes"}} {
+		entries, _ := files.ReadDir(filepath.Join(p.Root, part.folder)) // most plugins have none
+		for _, entry := range entries {
+			b.extras = append(b.extras, Extra{Kind: part.kind, Name: strings.TrimSuffix(entry.Name(), path.Ext(entry.Name()))})
+		}
+		if field := p.Field(part.field); field != nil && len(entries) == 0 {
+			b.extras = append(b.extras, Extra{Kind: part.kind, Name: jsondoc.Inline(field)})
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(listing)) {
-		if extra := partAt(name, listing[name]); extra.Kind != "" {
-			extras = append(extras, extra)
-		}
-	}
-	for _, field := range [][2]string{{"skills", "skill"}, {"commands", "command"}, {"agents", "agent"}, {"outputStyles", "output style"}} {
-		for _, place := range declared(p.Field(field[0])) {
-			listed := slices.ContainsFunc(extras, func(e Extra) bool { return e.Kind == field[1] })
-			if !listed && place.Is(jsondoc.String) {
-				extras = append(extras, Extra{Kind: field[1], Name: place.Text})
-			}
-		}
-	}
-	return extras
 }
 
-// partAt returns the part that a file in one of the default places is, if any.
-func partAt(name string, file tree.File) Extra {
-	kinds := map[string]string{
-		"skills": "skill", "commands": "command", "agents": "agent", "output-styles": "output style",
-		"workflows": "workflow", "themes": "theme", "bin": "program",
-	}
-	folder, rest, _ := strings.Cut(name, "/")
-	isPart := file.Mode == tree.Link && strings.Count(name, "/") <= 1
-	switch folder {
-	case schema.SkillFile:
-		return Extra{Kind: "skill", Name: folder}
-	case "skills":
-		isPart = isPart || path.Base(rest) == schema.SkillFile && strings.Count(rest, "/") == 1
-		rest, _, _ = strings.Cut(rest, "/")
-	case "bin":
-		isPart = isPart || file.Mode == tree.Executable
-	case "workflows", "themes":
-		isPart = rest != ""
-	default:
-		isPart = isPart || path.Ext(rest) == ".md"
-	}
-	if !isPart {
-		return Extra{}
-	}
-	return Extra{Kind: kinds[folder], Name: cmp.Or(strings.TrimSuffix(rest, ".md"), folder)}
+// hasParts reports whether Claude Code has anything to load from the bundle as a plugin.
+// An unknown field of the manifest is shown, but is no reason for a link.
+func (b *Bundle) hasParts() bool {
+	return slices.ContainsFunc(b.extras, func(e Extra) bool { return e.Kind != string(audit.Setting) })
 }
 
-// declared returns the items of a manifest's field that takes one or a list.
-func declared(field *jsondoc.Node) []*jsondoc.Node {
-	if field == nil || field.Is(jsondoc.Array) {
-		return field.Items()
+// Inventory returns everything that the bundle would run or permit.
+func (b *Bundle) Inventory() []audit.Item { return b.inventory }
+
+// Describe returns an installed bundle from its stored files, without fetching it.
+// The result tells what the bundle is, and cannot be installed. It needs the lock.
+func (i *Installed) Describe() *Bundle {
+	b := &Bundle{Name: i.Name, Version: i.Lock.Version, Description: i.Lock.Description, Options: i.options()}
+	p := plugin.Loader{}.Load(i.Target.Store.Root(i.Name), nil)
+	for _, h := range wanted(i.Target.Store, i.Lock) {
+		p.Handlers = append(p.Handlers, shown(i.Target.Store, h))
 	}
-	return []*jsondoc.Node{field}
+	b.inventory = audit.Plugin(vfs.FS{}, p)
+	return b
 }
 
-// jsonSources returns the JSON of a default file, and of each path or inline value in a field.
-func jsonSources(p *plugin.Plugin, files vfs.FS, file string, field *jsondoc.Node) []*jsondoc.Node {
-	var found []*jsondoc.Node
-	seen := map[string]bool{}
-	read := func(name string) {
-		if name = path.Clean(name); seen[name] || !filepath.IsLocal(name) {
-			return
-		}
-		seen[name] = true
-		if text, err := files.ReadText(filepath.Join(p.Root, name)); err == nil {
-			if doc, err := jsondoc.Parse(text); err == nil {
-				found = append(found, doc.Root)
-			}
-		}
+// Audit returns what a source would run or permit, both as a project and as plugins,
+// and the folder in which the items' paths lie. Git is not run in a local folder.
+func (r *Registry) Audit(ctx context.Context, address string) (items []audit.Item, root string, err error) {
+	src, err := r.parse(address)
+	if err != nil {
+		return nil, "", err
 	}
-	read(file)
-	for _, item := range declared(field) {
-		if item.Is(jsondoc.String) {
-			read(item.Text)
-		} else {
-			found = append(found, item)
+	files, root := vfs.FS{}, filepath.Join(src.Folder, src.Sub)
+	if src.Folder == "" {
+		s, err := r.fetcher.Fetch(ctx, src, "")
+		if err != nil {
+			return nil, "", err
 		}
+		files, root = s.Mounted(s.At)
+		items = submodulesOf(s, root)
 	}
-	return found
+	if !files.IsDir(root) {
+		return nil, "", message.Usagef("%s is not a folder", address)
+	}
+	root = files.Real(root)
+	found, err := audit.Folder(files, root)
+	return append(items, found...), root, err
 }
 
-func servers(p *plugin.Plugin, files vfs.FS, kind, file, key string) []Extra {
-	var extras []Extra
-	for _, root := range jsonSources(p, files, file, p.Field(key)) {
-		for _, server := range cmp.Or(root.Get(key), root).Members() {
-			if !server.Is(jsondoc.Object) {
-				continue
-			}
-			command := server.Get("command").Str()
-			runs := strings.Join(append([]string{command}, server.Get("args").Strings()...), " ")
-			if helper := server.Get("headersHelper").Str(); helper != "" {
-				runs += " with headers from: " + helper
-			}
-			runs = strings.TrimSpace(server.Get("url").Str() + " " + strings.TrimSpace(runs))
-			extras = append(extras, Extra{
-				Kind: kind, Name: server.Key, Runs: runs, program: command,
-				configured: strings.Contains(server.Raw(), "${user_config."),
-			})
+// submodulesOf names the parts of a snapshot whose files are not fetched.
+func submodulesOf(s *fetch.Snapshot, root string) (items []audit.Item) {
+	for _, name := range s.List(s.At) {
+		if s.SubmoduleOf(path.Join(s.At, name)) != "" {
+			items = append(items, audit.Item{Kind: audit.Unreadable, Text: "it is a git submodule, and those are not fetched", Pos: textfile.Top(filepath.Join(root, name))})
 		}
 	}
-	for _, item := range declared(p.Field(key)) {
-		if item.Is(jsondoc.String) && path.Ext(item.Text) != ".json" { // a packaged server, or its URL
-			extras = append(extras, Extra{Kind: kind, Name: path.Base(item.Text), Runs: item.Text})
-		}
-	}
-	return extras
-}
-
-func monitors(p *plugin.Plugin, files vfs.FS) []Extra {
-	var extras []Extra
-	for _, root := range jsonSources(p, files, "monitors/monitors.json", cmp.Or(p.Field("experimental").Get("monitors"), p.Field("monitors"))) {
-		for _, monitor := range declared(cmp.Or(root.Get("monitors"), root)) {
-			if command := monitor.Get("command").Str(); command != "" {
-				extras = append(extras, Extra{Kind: "monitor", Name: monitor.Get("name").Str(), Runs: command})
-			}
-		}
-	}
-	return extras
+	return items
 }

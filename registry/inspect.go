@@ -14,10 +14,12 @@ import (
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/discover"
+	"github.com/hookpkg/hookpkg/registry/internal/fetch"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/rewrite"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
+	"github.com/hookpkg/hookpkg/settings/audit"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
@@ -31,19 +33,21 @@ type Finding struct {
 
 // An inspection is what the preview says about a bundle, other than its handlers.
 type inspection struct {
-	findings []Finding
-	extras   []Extra
-	missing  []string // programs that are not on the PATH
-	warnings []string
+	findings  []Finding
+	inventory []audit.Item
+	extras    []Extra
+	missing   []string // programs that are not on the PATH
+	warnings  []string
 
 	// obstacles stop an install. With --force they are only warnings.
 	obstacles         []string
-	frontmatterErrors int // one more obstacle, where the skills are installed
+	frontmatterErrors int      // one more obstacle, where the skills are installed
+	policyErrors      []string // not even --force passes these
 }
 
 // inspect loads and lints a bundle's files in memory, with the same code as every
 // other command, and converts them to the form in which they are stored.
-func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer) error {
+func (r *Registry) inspect(ctx context.Context, b *Bundle, market *fetch.Snapshot, offer *discover.Offer) error {
 	dir := tree.MountPoint()
 	files := b.files.Mount(dir)
 	p := plugin.Loader{FS: files}.Load(dir, offer.Entry)
@@ -60,11 +64,12 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer
 	diagnostics = slices.DeleteFunc(diagnostics, func(d *lint.Diagnostic) bool { return d.Rule.Name == "default-not-applied" })
 	parts := p.Parts(nil)
 	b.addFindings(b.leaveOutDead(p, diagnostics), p, parts, offer)
-	b.chooseHandlers(p, parts)
+	b.readPolicy(p, market, offer)
 	b.Options = optionsOf(p.Field("userConfig"))
-	if offer.Fragment == "" {
-		b.extras = extrasOf(p, parts, files, b.files)
+	if b.takeInventory(p, files); offer.Fragment != "" {
+		b.extras = nil // its other files are only what the hooks name
 	}
+	b.chooseHandlers(p, parts)
 	b.missing = r.missingPrograms(b, files, dir)
 	b.warnOfDependencies(p)
 
@@ -73,6 +78,21 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, offer *discover.Offer
 	b.manifest = realName(files, dir, plugin.ManifestFile)
 	b.files[b.manifest], err = storedManifest(p, b.Name)
 	return err
+}
+
+func (b *Bundle) readPolicy(p *plugin.Plugin, market *fetch.Snapshot, offer *discover.Offer) {
+	var policy *schema.Policy
+	if offer.Fragment == "" {
+		policy = p.Policy()
+	}
+	if policy != nil {
+		for _, fault := range policy.Faults {
+			b.policyErrors = append(b.policyErrors, strings.TrimSuffix(within(p.Root, fault.Error())+"; "+fault.Hint, "; "))
+		}
+		b.settings = plugin.SettingsOf(policy.Root)
+	}
+	from, dir := offer.Folder()
+	b.readRequirements(p, policy, market, from, dir)
 }
 
 // within makes the paths in a text start at dir.
@@ -112,7 +132,7 @@ func (b *Bundle) addFindings(diagnostics []*lint.Diagnostic, p *plugin.Plugin, p
 		}
 	}
 	if errs > 0 {
-		b.obstacles = append(b.obstacles, fmt.Sprintf("lint finds %s in its hooks", message.Count(errs, "error")))
+		b.obstacles = append(b.obstacles, fmt.Sprintf("lint finds %s in its hooks or rules", message.Count(errs, "error")))
 	}
 }
 
@@ -145,7 +165,8 @@ func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 		b.handlers = append(b.handlers, h)
 		runnable = runnable || schema.LookupEvent(h.Event) != nil
 	}
-	if !runnable && len(b.obstacles) == 0 {
+	hasOtherUse := len(p.Handlers) == 0 && (b.hasParts() || len(b.settings)+len(b.requires) > 0)
+	if !runnable && !hasOtherUse && len(b.obstacles) == 0 {
 		b.obstacles = append(b.obstacles, "it has no hook that Claude Code would run")
 	}
 }
@@ -164,13 +185,7 @@ func validAlone(h *schema.Handler) bool {
 
 // warnOfDependencies names what copying the files does not provide.
 func (b *Bundle) warnOfDependencies(p *plugin.Plugin) {
-	var plugins []string
-	for _, needed := range p.Field("dependencies").Items() {
-		plugins = append(plugins, needed.Str()+needed.Get("name").Str())
-	}
-	if len(plugins) > 0 {
-		b.warnings = message.AppendOnce(b.warnings, "it depends on other plugins, which are not installed with it: %s", strings.Join(plugins, ", "))
-	}
+
 	for _, extra := range b.extras {
 		if extra.configured {
 			b.warnings = message.AppendOnce(b.warnings, "its %s %s reads options from Claude Code's pluginConfigs; --set affects only hooks", extra.Kind, extra.Name)

@@ -10,6 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/registry/internal/message"
 	"github.com/hookpkg/hookpkg/registry/internal/source"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -22,6 +23,10 @@ type Install struct {
 	Options   map[string]string
 	HooksOnly bool // do not link its skills, commands and servers
 	Force     bool // ignore lint errors, discard edits, and replace another bundle of the same name
+
+	automatic bool              // only other bundles need it
+	link      bool              // Claude Code looks for it as a plugin, even if it has only hooks
+	required  map[string]string // the options that they ask for
 }
 
 func (i Install) scope() settings.Source { return cmp.Or(i.Scope, settings.Project) }
@@ -32,9 +37,20 @@ func (i Install) plan(p *planner) error {
 		return message.Refusef("%w; choose another name with --as NAME", err)
 	}
 	h, err := p.readBundle(i.scope(), name)
-	if err != nil || h.scope.planned(name) {
+	if err != nil {
 		return err
 	}
+	if h.scope.planned(name) {
+		if other := h.scope.locks[name]; other != nil && !b.isVersionOf(&Installed{Target: h.Target, Lock: other}) {
+			return message.Usagef("two of the sources have a bundle called %s; install one of them separately, with --as NAME", name)
+		}
+		return nil
+	}
+	if len(b.policyErrors) > 0 {
+		return message.Refusef("cannot install %s, because its %s is not valid:%s", name, schema.PolicyFile, message.Lines(message.FirstFew(b.policyErrors)))
+	}
+	h.scope.force = h.scope.force || i.Force
+	h.scope.check(name)
 	to, pluginFiles, err := b.lock(h.Target, name)
 	if err != nil {
 		return err
@@ -43,8 +59,14 @@ func (i Install) plan(p *planner) error {
 	if err != nil {
 		return err
 	}
-	secrets, err := setOptions(to, b.Options, earlier, i.Options)
-	if err != nil {
+	if h.Lock != nil {
+		to.Disabled, to.RequiredBy, to.RequiredOptions = h.Lock.Disabled && len(to.Settings) > 0, h.Lock.RequiredBy, h.Lock.RequiredOptions
+	}
+	if to.Automatic = i.automatic; i.required != nil {
+		to.RequiredOptions = i.required
+	}
+	secrets, err := p.setOptions(to, b.Options, earlier, i.Options)
+	if err = cmp.Or(err, p.nameRequirements(h, to)); err != nil {
 		return err
 	}
 	i.chooseLink(p, h.scope, to)
@@ -57,7 +79,7 @@ func (i Install) plan(p *planner) error {
 	if c == nil || err != nil {
 		return err
 	}
-	c.Extras, c.Missing, c.Findings = b.extras, b.missing, b.findings
+	c.Log, c.Extras, c.Missing, c.Findings = b.log, b.extras, b.missing, b.findings
 	for _, warning := range b.warnings {
 		p.warn("%s: %s", name, warning)
 	}
@@ -76,6 +98,10 @@ func (b *Bundle) lock(target settings.Target, name string) (*plugin.Lock, tree.F
 	}
 	for _, h := range b.handlers {
 		lock.Handlers = append(lock.Handlers, lockedHandler(h, target.Store, name))
+	}
+	lock.Settings = b.settings
+	for _, r := range b.requires {
+		lock.Requires = append(lock.Requires, r.locked(target.Project))
 	}
 	declareOptions(lock, b.Options)
 	files := maps.Clone(b.files)
@@ -111,15 +137,17 @@ func (i Install) admit(h *bundleState, pluginFiles tree.Files) (earlier map[stri
 // isVersionOf reports whether the bundle is a version of the installed one.
 func (b *Bundle) isVersionOf(installed *Installed) bool {
 	was, err := source.Recorded(installed.Lock.Source, "", installed.Target.Project)
-	place := func(s source.Source) string {
-		address := strings.TrimPrefix(s.Builtin+s.Folder+s.URL, "file://")
-		return strings.TrimSuffix(strings.TrimRight(address, "/"), ".git")
-	}
-	return err == nil && place(was) == place(b.source) && installed.Lock.Bundle == b.Name
+	return err == nil && placeOf(was) == placeOf(b.source) && installed.Lock.Bundle == b.Name
+}
+
+// placeOf returns a text that is equal for two addresses of one repository or folder.
+func placeOf(s source.Source) string {
+	address := strings.TrimPrefix(s.Builtin+s.Folder+s.URL, "file://")
+	return strings.TrimSuffix(strings.TrimRight(address, "/"), ".git")
 }
 
 func (i Install) chooseLink(p *planner, s *scopePlan, lock *plugin.Lock) {
-	lock.HooksOnly, lock.Linked = i.HooksOnly, !i.HooksOnly && len(i.Bundle.extras) > 0
+	lock.HooksOnly, lock.Linked = i.HooksOnly, !i.HooksOnly && (i.Bundle.hasParts() || i.link)
 	if lock.Linked && s.linkState(lock.Name) == linkTaken {
 		lock.Linked = false
 		p.warn("%s: %s exists, so only the hooks are installed; pass --as NAME to install the other parts too", lock.Name, s.linkPath(lock.Name))
@@ -132,13 +160,12 @@ func (i Install) checkObstacles(p *planner, lock *plugin.Lock) {
 		list = append(list, "lint finds "+message.Count(n, "error")+" in the hooks of its skills and commands (--hooks-only leaves those out)")
 	}
 	obstacles := strings.Join(list, "; ")
-	hasFrontmatter := slices.ContainsFunc(i.Bundle.extras, func(e Extra) bool { return e.Kind == frontmatterHook })
 	switch {
 	case p.plan.Refusal != nil:
 	case obstacles != "" && !i.Force:
 		p.plan.Refusal = message.Refusef("cannot install %s: %s; pass --force to install the usable hooks anyway", lock.Name, obstacles)
-	case len(lock.Handlers) == 0 && (!hasFrontmatter || !lock.Linked):
-		p.plan.Refusal = message.Refusef("cannot install %s: it has no hook that can be installed this way", lock.Name)
+	case len(lock.Handlers)+len(lock.Settings)+len(lock.Requires) == 0 && !lock.Linked:
+		p.plan.Refusal = message.Refusef("cannot install %s: it has no hook that can be installed this way, and nothing else", lock.Name)
 	case obstacles != "":
 		p.warn("%s: %s", lock.Name, obstacles)
 	}
@@ -178,6 +205,9 @@ func (p *planner) configure(h *bundleState, action Action, to *plugin.Lock, plug
 	}
 	if c != nil {
 		c.Secrets = changed
+	}
+	if n := len(h.scope.steps); n > 0 && h.scope.steps[n-1].name == h.Name {
+		h.scope.steps[n-1].options = options
 	}
 	return c, nil
 }

@@ -47,6 +47,7 @@ func (r *Registry) Installed(scope settings.Source) ([]*Installed, error) {
 	if err != nil {
 		return nil, err
 	}
+	clear(r.verified)
 	var all []*Installed
 	for _, target := range targets {
 		names, err := target.Store.Names()

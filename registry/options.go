@@ -100,7 +100,7 @@ func declareOptions(lock *plugin.Lock, options []Option) {
 // setOptions records the given values over the earlier ones, and returns the
 // sensitive values, which it keeps out of the lock. An empty value is one only
 // for a string that may be empty; otherwise it means the default again.
-func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]string) (secrets map[string]string, err error) {
+func (p *planner) setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]string) (secrets map[string]string, err error) {
 	if err := checkKeys(lock.Name, options, given); err != nil {
 		return nil, err
 	}
@@ -110,8 +110,23 @@ func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]s
 		if !isSet {
 			value, isSet = earlier[o.Key]
 		}
-		if o.Sensitive && !isSet {
-			continue // it may be on this machine already
+		preset, required := lock.RequiredOptions[o.Key]
+		if !required {
+			preset = o.Default
+		}
+		if more, appends := given[o.Key+"+"]; appends {
+			if o.Type != "string" || o.Sensitive {
+				return nil, message.Usagef("the option %s of %s is not a list, so += does not apply", o.Key, lock.Name)
+			}
+			if !isSet {
+				value = preset
+			}
+			value, isSet = appendItems(value, more), true
+		} else if _, replaces := given[o.Key]; replaces && value != earlier[o.Key] {
+			p.warnOfLostItems(lock.Name, o, cmp.Or(earlier[o.Key], preset), value)
+		}
+		if (o.Sensitive || required) && !isSet {
+			continue // it may be on this machine already, or the requirement gives it
 		}
 		if err := o.Check(value); err != nil {
 			return nil, errOption(lock.Name, o, err)
@@ -126,6 +141,50 @@ func setOptions(lock *plugin.Lock, options []Option, earlier, given map[string]s
 	return secrets, nil
 }
 
+// ShareOptions divides values among bundles. Each goes to every bundle that has such
+// an option, or, if its key is NAME.KEY, to the bundle of that name.
+func ShareOptions(bundles []*Bundle, values map[string]string) ([]map[string]string, error) {
+	shares := make([]map[string]string, len(bundles))
+	for i := range shares {
+		shares[i] = map[string]string{}
+	}
+	for _, given := range slices.Sorted(maps.Keys(values)) {
+		used := false
+		for i, b := range bundles {
+			key, named := strings.CutPrefix(given, b.Name+".")
+			// A single bundle says itself which options it has.
+			if named || len(bundles) == 1 || slices.ContainsFunc(b.Options, func(o Option) bool { return o.Key == strings.TrimSuffix(key, "+") }) {
+				shares[i][key], used = values[given], true
+			}
+		}
+		if !used {
+			return nil, message.Usagef("none of the bundles has the option %q", strings.TrimSuffix(given, "+"))
+		}
+	}
+	return shares, nil
+}
+
+// appendItems joins two lists, without repeats.
+func appendItems(list, more string) string {
+	items := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+	for item := range strings.SplitSeq(more, ",") {
+		if item != "" && !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	return strings.Join(items, ",")
+}
+
+// warnOfLostItems says so where a new value replaces a list, since that may end a protection.
+func (p *planner) warnOfLostItems(name string, o Option, old, value string) {
+	items := strings.Split(value, ",")
+	lost := slices.DeleteFunc(strings.Split(old, ","), func(item string) bool { return slices.Contains(items, item) })
+	if o.multiple && len(lost) > 1 {
+		p.warn("%s: the new value of %s drops %s (%s); to add to the list instead, pass --set %[2]s+=VALUE",
+			name, o.Key, message.Count(len(lost), "item"), strings.Join(message.FirstFew(lost), ", "))
+	}
+}
+
 func checkKeys(name string, options []Option, given map[string]string) error {
 	var keys []string
 	for _, o := range options {
@@ -135,7 +194,7 @@ func checkKeys(name string, options []Option, given map[string]string) error {
 		if len(keys) == 0 {
 			return message.Usagef("%s has no options", name)
 		}
-		if !slices.Contains(keys, key) {
+		if key = strings.TrimSuffix(key, "+"); !slices.Contains(keys, key) {
 			hint := cmp.Or(suggest.DidYouMean(key, keys), "; it has "+strings.Join(keys, ", "))
 			return message.Usagef("%s has no option %q%s", name, key, hint)
 		}

@@ -32,17 +32,23 @@ type PackOptions struct {
 	Name, Version, Description, Author string
 	DefaultAuthor                      string
 
+	License string // an SPDX identifier
+
+	// What else of the layer goes into the bundle's hookpkg.json.
+	Permissions, Env, Bundles bool
+
 	Marketplace bool // make the folder a marketplace of this one plugin too
 	Replace     bool // overwrite files in Dir that differ
 }
 
 // A Packing is a bundle that is ready to be written.
 type Packing struct {
-	Name, Version string
-	Hooks         []*settings.Hook // that it holds
-	Files         []string         // the slash-separated paths to write, sorted; none that is up to date
-	HasTests      bool
-	Notes         []PackNote
+	Name, Version          string
+	Hooks                  []*settings.Hook // that it holds
+	Files                  []string         // the slash-separated paths to write, sorted; none that is up to date
+	HasTests               bool
+	Settings, Requirements int // how many its hookpkg.json has
+	Notes                  []PackNote
 
 	writes []txn.File
 }
@@ -75,16 +81,17 @@ func Pack(ctx context.Context, config *settings.Config, options PackOptions) (*P
 	b, err := pack.Build(ctx, config, pack.Options{
 		Dir: options.Dir, From: options.From, Only: options.Only, Marketplace: options.Marketplace,
 		Name: options.Name, Version: options.Version, Description: options.Description,
-		Author: options.Author, DefaultAuthor: options.DefaultAuthor,
+		Author: options.Author, DefaultAuthor: options.DefaultAuthor, License: options.License,
+		Permissions: options.Permissions, Env: options.Env, Bundles: options.Bundles,
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &Packing{Name: b.Name, Version: b.Version, Hooks: b.Hooks, HasTests: b.HasTests}
+	p := &Packing{Name: b.Name, Version: b.Version, Hooks: b.Hooks, HasTests: b.HasTests, Settings: b.Settings, Requirements: b.Requirements}
 	for _, note := range b.Notes {
 		p.Notes = append(p.Notes, PackNote(note))
 	}
-	if len(p.Hooks) == 0 {
+	if len(p.Hooks)+p.Settings+p.Requirements == 0 {
 		return p, fmt.Errorf("%s: %w", options.From.File, ErrNothingToPack)
 	}
 	return p, p.compare(b.Files, options.Dir, options.Replace)
@@ -126,7 +133,10 @@ func (p *Packing) compare(files tree.Files, dir string, replace bool) error {
 // writingOrder puts the hooks file last, so that it never names a script that is not written yet.
 func writingOrder(files tree.Files) []string {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == plugin.HooksFile })
-	return append(names, plugin.HooksFile)
+	if len(names) < len(files) {
+		names = append(names, plugin.HooksFile)
+	}
+	return names
 }
 
 // Apply writes the bundle in one transaction. It deletes nothing from the folder.

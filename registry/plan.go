@@ -13,8 +13,8 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// A Request is one part of a plan: an [Install], a [Configure], a [Remove], an
-// [Edit], or one of those that [Registry.Repairs] returns.
+// A Request is one part of a plan: an [Install], a [Configure], a [Remove], a [Switch],
+// an [Edit], or one of those that [Registry.Repairs] returns.
 type Request interface {
 	scope() settings.Source // empty if it touches no store
 	plan(*planner) error
@@ -57,12 +57,14 @@ type Change struct {
 	From, To *plugin.Lock // nil where the bundle is not installed
 
 	Handlers []HandlerChange
+	Settings []SettingChange
 	Files    []FileChange // by their paths in the bundle's folder, the lock aside
 	Link     string       // the skills link, if it is added or removed
 	Secrets  []string     // the sensitive options that get a new value
 	KeptData string       // the data folder that a removal leaves in place, if the hooks wrote to it
 
 	// These come with a fetched bundle.
+	Log      []string // the subjects of the commits that an update brings, newest first
 	Extras   []Extra
 	Missing  []string // programs that it needs, and that are not on the PATH
 	Findings []Finding
@@ -146,13 +148,25 @@ func (r *Registry) planLocked(ctx context.Context, requests []Request) (*planner
 	if _, err := p.acquire(targets, paths...); err != nil {
 		return nil, err
 	}
-	for _, request := range requests {
-		if err := request.plan(p); err != nil {
-			p.lock.Release()
-			return nil, err
-		}
+	if err := p.planRequests(requests); err != nil {
+		p.lock.Release()
+		return nil, err
 	}
 	return p, nil
+}
+
+func (p *planner) planRequests(requests []Request) error {
+	for _, request := range requests {
+		if err := request.plan(p); err != nil {
+			return err
+		}
+	}
+	for _, s := range p.scopes {
+		if err := p.settleRequirements(s); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // A planner holds the files as they will be after the requests planned so far.

@@ -130,7 +130,7 @@ func (p *planner) resume(target settings.Target) (names []string, err error) {
 		}
 	}
 	for _, st := range s.steps {
-		h := &bundleState{Installed: &Installed{Name: st.name, Target: target, Lock: s.locks[st.name]}, scope: s}
+		h := &bundleState{Installed: &Installed{Name: st.name, Target: target, Lock: s.locks[st.name]}, scope: s, savedSince: saved}
 		if err := p.readHandlers(h); err != nil {
 			return nil, err
 		}

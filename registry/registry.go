@@ -27,6 +27,7 @@ type Config struct {
 	Paths   settings.Paths
 	Environ []string      // for git, and for the PATH in which programs are looked for
 	Timeout time.Duration // of one fetch; by default DefaultTimeout
+	Cache   string        // a private folder for fetched commits; without it, none is kept
 
 	// Notes is as in [settings.Editor], so that edits and bundles clean up after each other.
 	Notes []string
@@ -48,6 +49,9 @@ type Registry struct {
 
 	indexes map[string]storeIndex // by the store's folder
 
+	required map[[5]string]*Bundle // the requirements that have been fetched
+	verified map[string]*scopePlan // what Verify has read of each settings file
+
 	recovered []string // see Plan.Recovered
 
 	probe func() error // see txn.Lock
@@ -57,12 +61,12 @@ type Registry struct {
 func New(config Config) *Registry {
 	fetcher := &fetch.Fetcher{
 		Git: git.Runner{Environ: config.Environ}, Timeout: cmp.Or(config.Timeout, DefaultTimeout),
-		Terminal: config.Terminal, Progress: config.Progress,
+		Terminal: config.Terminal, Progress: config.Progress, Cache: config.Cache, ReadOnly: config.ReadOnly,
 	}
 	if !config.Untrusted {
 		fetcher.Project = config.Paths.Start
 	}
-	return &Registry{config: config, fetcher: fetcher, indexes: map[string]storeIndex{}}
+	return &Registry{config: config, fetcher: fetcher, indexes: map[string]storeIndex{}, required: map[[5]string]*Bundle{}, verified: map[string]*scopePlan{}}
 }
 
 // Close deletes what was fetched. Bundles and plans stay valid.

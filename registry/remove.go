@@ -23,7 +23,7 @@ func (r Remove) plan(p *planner) error {
 	if err != nil || h.scope.planned(r.Name) || len(h.disk)+len(h.owned) == 0 {
 		return err
 	}
-	if !r.Force {
+	if h.scope.force = h.scope.force || r.Force; !r.Force {
 		if err := h.checkUnedited(func(string) bool { return false }); err != nil {
 			return err
 		}

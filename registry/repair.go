@@ -65,7 +65,7 @@ func (r *Registry) fetchIfLacking(ctx context.Context, installed *Installed) (*B
 	if _, whole := lockedFiles(installed.Lock, disk); whole || err != nil {
 		return nil, err
 	}
-	return r.locked(ctx, installed)
+	return r.locked(ctx, installed, true)
 }
 
 type repair struct {
@@ -95,6 +95,7 @@ func (r repair) plan(p *planner) error {
 	if err := r.handleUnknown(p, h); err != nil {
 		return err
 	}
+	h.scope.check(h.Name)
 	to := *h.Lock
 	to.Handlers = to.Handlers[:0:0]
 	for _, handler := range wanted(h.Target.Store, h.Lock) {

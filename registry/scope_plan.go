@@ -12,6 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/tree"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -21,6 +22,19 @@ type scopePlan struct {
 	locks  map[string]*plugin.Lock // as planned so far; read on first use
 	parked *[]byte                 // likewise, the disabled handlers
 	steps  []*step
+
+	checked []string // the bundles whose requirements the plan must meet
+	force   bool     // a request discards edits, and so may those that follow from it
+
+	claimed *claimedDraft // the settings file as it was last read
+	dropped *schema.Fault // for Verify, why Claude Code ignores it
+}
+
+// check notes that a bundle's requirements must be met.
+func (s *scopePlan) check(name string) {
+	if !slices.Contains(s.checked, name) {
+		s.checked = append(s.checked, name)
+	}
 }
 
 // A step is what a transaction does for one bundle, beside writing the settings.
@@ -31,6 +45,11 @@ type step struct {
 	put          tree.Files // by their paths in the bundle's folder
 	obsolete     []string
 	link, unlink bool
+
+	// What the files are staged from, in case the lock changes again.
+	change            *Change
+	disk, pluginFiles tree.Files
+	options           []Option
 }
 
 func (p *planner) scopePlan(scope settings.Source) (*scopePlan, error) {

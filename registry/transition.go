@@ -25,22 +25,24 @@ func (p *planner) transition(h *bundleState, action Action, to *plugin.Lock, plu
 	if err := checkEncoding(h.Target, to); err != nil {
 		return nil, message.Refusef("cannot %s %s: %w", action, h.Name, err)
 	}
-	st := &step{name: h.Name, from: h.Lock, to: to}
 	c := &Change{Action: action, Name: h.Name, Target: h.Target, From: h.Lock, To: to}
+	st := &step{name: h.Name, from: h.Lock, to: to, change: c, disk: h.disk, pluginFiles: pluginFiles}
+	if to != nil {
+		p.markUserSettings(h, to, action == Repairs)
+	}
 	if err := p.planAroundFiles(h, st, c); err != nil {
 		return nil, err
 	}
 	if to != nil {
 		p.recordFolders(h.scope, to)
-		st.stageFiles(h.disk, pluginFiles)
 	}
 	if action == Repairs {
 		st.obsolete = withoutParentsOf(h.discarded, fingerprints(h.Lock))
 	}
-	c.Files = st.fileChanges(h.disk)
+	st.stageFiles()
 
 	h.scope.locks[h.Name] = to
-	if to != nil && len(c.Handlers)+len(st.put)+len(st.obsolete) == 0 && c.Link == "" {
+	if to != nil && len(c.Handlers)+len(c.Settings)+len(st.put)+len(st.obsolete) == 0 && c.Link == "" {
 		return nil, nil
 	}
 	h.scope.steps, p.plan.Changes = append(h.scope.steps, st), append(p.plan.Changes, c)
@@ -105,16 +107,32 @@ func (p *planner) planSettings(h *bundleState, st *step, c *Change) error {
 	paired := pair(store, h.owned, wanted(store, st.to), func(old, successor *schema.Handler) bool {
 		return inPlace(h.Target)(old, successor) && written[jsondoc.Compact(successor.Node.Value())]
 	})
+	if h.settingsOnly {
+		paired = pairing{}
+	}
 	made, err := rewire(h.draft, paired)
 	if err != nil {
 		return err
 	}
-	left, err := h.draft.Prune(containersOf(h, st))
+	more, err := p.planPolicy(h, st, c)
+	if err != nil {
+		return err
+	}
+	// What disabled settings have left empty stays, as their place.
+	var prunable []settings.Created
+	for _, container := range containersOf(h, st) {
+		if st.to != nil && st.to.Disabled && st.to.HasSettingsIn(container.Path) {
+			more = append(more, container)
+		} else {
+			prunable = append(prunable, container)
+		}
+	}
+	left, err := h.draft.Prune(prunable)
 	if err != nil {
 		return err
 	}
 	if st.to != nil {
-		st.to.Created.Containers = p.inherit(h.scope, st.to, append(made, left...))
+		st.to.Created.Containers = p.inherit(h.scope, st.to, slices.Concat(made, more, left))
 	}
 	for _, change := range paired.changes {
 		c.Handlers = append(c.Handlers, HandlerChange{shown(store, change.Old), shown(store, change.New), change.Parked})
@@ -159,7 +177,7 @@ func containersOf(h *bundleState, st *step) (created []settings.Created) {
 	return created
 }
 
-// inherit returns the created containers that hold a lock's handlers, whoever made them.
+// inherit returns the created containers that hold a lock's handlers or settings, whoever made them.
 func (p *planner) inherit(s *scopePlan, lock *plugin.Lock, created []settings.Created) (containers []plugin.Container) {
 	for _, c := range p.editor(s).Creations(s.readable()).Containers {
 		created = append(created, settings.Created(c))
@@ -167,7 +185,7 @@ func (p *planner) inherit(s *scopePlan, lock *plugin.Lock, created []settings.Cr
 	for _, c := range created {
 		holds := slices.ContainsFunc(lock.Handlers, func(h plugin.LockedHandler) bool { return c.Holds(h.Event) })
 		listed := slices.ContainsFunc(containers, func(other plugin.Container) bool { return slices.Equal(other.Path, c.Path) })
-		if holds && !listed {
+		if (holds || lock.HasSettingsIn(c.Path)) && !listed {
 			containers = append(containers, plugin.Container(c))
 		}
 	}
@@ -191,19 +209,23 @@ func (p *planner) editor(s *scopePlan) settings.Editor {
 	return settings.Editor{Target: s.Target, Notes: p.config.Notes}
 }
 
-// stageFiles stages the files that the bundle's folder lacks.
-func (st *step) stageFiles(disk, pluginFiles tree.Files) {
-	st.put = generated(st.to)
-	for name, file := range pluginFiles {
-		st.put[pluginPrefix+name] = file
+// stageFiles stages the files that the bundle's folder lacks, and notes them in the change.
+func (st *step) stageFiles() {
+	if st.to != nil {
+		st.to.SetVersion()
+		st.put = generated(st.to)
+		for name, file := range st.pluginFiles {
+			st.put[pluginPrefix+name] = file
+		}
+		maps.DeleteFunc(st.put, func(name string, want tree.File) bool {
+			have, exists := st.disk[name]
+			return exists && sameFile(have, want)
+		})
+		if lock := jsondoc.Format(st.to); st.from == nil || !bytes.Equal(lock, jsondoc.Format(st.from)) {
+			st.put[plugin.LockFile] = tree.File{Content: lock, Mode: tree.Plain}
+		}
 	}
-	maps.DeleteFunc(st.put, func(name string, want tree.File) bool {
-		have, exists := disk[name]
-		return exists && sameFile(have, want)
-	})
-	if lock := jsondoc.Format(st.to); st.from == nil || !bytes.Equal(lock, jsondoc.Format(st.from)) {
-		st.put[plugin.LockFile] = tree.File{Content: lock, Mode: tree.Plain}
-	}
+	st.change.Files = st.fileChanges(st.disk)
 }
 
 func (st *step) fileChanges(disk tree.Files) (changes []FileChange) {

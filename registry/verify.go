@@ -15,7 +15,9 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
-// Verify compares a bundle's files, launcher, link and handlers with its lock. It fetches nothing.
+// Verify compares a bundle's files, launcher, link, handlers, settings and requirements
+// with its lock. It fetches nothing. It reads a settings file once for each
+// call of [Registry.Installed], and again after a plan is applied.
 func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, error) {
 	target := installed.Target
 	if note, err := storeOf(target).Note(); err != nil {
@@ -27,7 +29,10 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 		return []Drift{installed.lockDrift()}, nil
 	}
 
-	h := &bundleState{Installed: installed, scope: &scopePlan{Target: target}}
+	if r.verified[target.File] == nil {
+		r.verified[target.File] = &scopePlan{Target: target, dropped: droppedFault(target.File)}
+	}
+	h := &bundleState{Installed: installed, scope: r.verified[target.File]}
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
@@ -38,15 +43,17 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	if state := h.scope.linkState(h.Name); h.Lock.Linked && state != linkOurs {
 		drift = append(drift, h.drift(h.scope.linkPath(h.Name), "the link to the bundle's skills, commands and servers is missing"))
 	}
-	if dropped := h.droppedDrift(); dropped != nil {
-		return append(drift, dropped...), nil
+	drift = append(drift, h.requirementDrift()...)
+	if fault := h.scope.dropped; fault != nil {
+		// Even correct handlers do not run then.
+		return append(drift, h.drift(target.File, "Claude Code ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)), nil
 	}
-	if err := r.newPlanner(ctx).readHandlers(h); errors.Is(err, settings.ErrRefused) {
+	if err := r.newPlanner(ctx).shareHandlers(h); errors.Is(err, settings.ErrRefused) {
 		return append(drift, h.drift(target.File, "%s", withoutPath(err, target.File)).withRemedy(byEditing)), nil
 	} else if err != nil {
 		return nil, err
 	}
-	return append(drift, h.handlerDrift()...), nil
+	return slices.Concat(drift, h.handlerDrift(), h.settingsDrift()), nil
 }
 
 // lockDrift says why a bundle has no lock to compare with.
@@ -67,14 +74,12 @@ func (i *Installed) lockAdvice() string {
 	return "restore it from git, or run 'hookpkg remove " + i.Name + " --force'"
 }
 
-// droppedDrift reports a settings file that Claude Code ignores, so that even correct handlers do not run.
-func (i *Installed) droppedDrift() []Drift {
-	file := schema.SettingsFormat.Read(nil, i.Target.File)
-	if file == nil || file.Dropped() == nil {
-		return nil
+// droppedFault returns the reason why Claude Code ignores a settings file, or nil.
+func droppedFault(path string) *schema.Fault {
+	if file := schema.SettingsFormat.Read(nil, path); file != nil {
+		return file.Dropped()
 	}
-	fault := file.Dropped()
-	return []Drift{i.drift(file.Path, "Claude Code ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)}
+	return nil
 }
 
 func withoutPath(err error, path string) string {
@@ -88,7 +93,7 @@ func (r *Registry) VerifySource(ctx context.Context, installed *Installed) ([]Dr
 	if lock == nil {
 		return nil, nil
 	}
-	b, err := r.locked(ctx, installed)
+	b, err := r.locked(ctx, installed, false)
 	if errors.Is(err, settings.ErrRefused) || errors.Is(err, ErrUsage) || errors.Is(err, git.ErrNoObject) {
 		return []Drift{installed.drift(file, "the source does not have what is locked: %v", err).withRemedy(byUpdate)}, nil
 	} else if err != nil {
@@ -136,6 +141,17 @@ func differingParts(store plugin.Store, a, b *plugin.Lock) (parts []string) {
 	}
 	if !maps.Equal(a.Defaults, b.Defaults) || !slices.Equal(a.Secrets, b.Secrets) {
 		parts = append(parts, "option defaults")
+	}
+	sameSetting := func(x, y plugin.Setting) bool { return x.ID() == y.ID() && x.Text() == y.Text() }
+	if !slices.EqualFunc(a.Settings, b.Settings, sameSetting) {
+		parts = append(parts, "settings")
+	}
+	// The first format did not record a manifest's dependencies.
+	declared := func(lock *plugin.Lock) []plugin.Requirement {
+		return slices.DeleteFunc(slices.Clone(lock.Requires), func(r plugin.Requirement) bool { return r.Native && a.LockVersion == plugin.LockVersion })
+	}
+	if !slices.EqualFunc(declared(a), declared(b), sameRequirement) {
+		parts = append(parts, "requirements")
 	}
 	if a.Remote != b.Remote {
 		parts = append(parts, "repository and commit of the files")

@@ -49,6 +49,7 @@ const (
 	FaultHooksPath      FaultKind = "hooks-path"
 	FaultReplaced       FaultKind = "hooks-replaced" // by those of the plugin's marketplace entry
 	FaultMarketplace    FaultKind = "invalid-marketplace"
+	FaultPolicy         FaultKind = "invalid-policy" // anything in a bundle's PolicyFile
 )
 
 // A Reach is how much Claude Code leaves out for a fault, from least to most.

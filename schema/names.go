@@ -7,6 +7,7 @@ const (
 	LocalSettingsFile = "settings.local.json"
 	StateFile         = ".claude.json" // what the user has trusted and approved
 
+	MCPFile           = ".mcp.json" // the MCP servers of a project or a plugin
 	ManagedFile       = "managed-settings.json"
 	ManagedDropInsDir = "managed-settings.d"
 

@@ -13,12 +13,16 @@ import (
 // as a definition, and otherwise are the shapes that files are checked against.
 var published = map[string]func(events *shape) *shape{
 	"settings": func(events *shape) *shape {
-		keys := fields{}
-		for _, key := range Keys {
-			keys[key.Name] = key.shape.about(key.Description)
-		}
+		keys := settingFields()
 		keys["hooks"] = events
 		return openObject(keys).about("A Claude Code settings file.")
+	},
+	"hookpkg": func(*shape) *shape {
+		keys := settingFields()
+		for name := range notInPolicy {
+			keys[name] = matching("^$.", "absent").about("A bundle cannot set this.") // nothing matches
+		}
+		return policyShape(openObject(keys)).about("A hookpkg bundle's " + PolicyFile + ".")
 	},
 	"hooktest": func(*shape) *shape { return hookTestShape() },
 	"hooks": func(events *shape) *shape {
@@ -33,6 +37,14 @@ var published = map[string]func(events *shape) *shape{
 		return catalogShape.replacing("plugins", listOf(entryShape.replacing("hooks", either(events, text)))).
 			about("A Claude Code marketplace's .claude-plugin/marketplace.json.")
 	},
+}
+
+func settingFields() fields {
+	keys := fields{}
+	for _, key := range Keys {
+		keys[key.Name] = key.shape.about(key.Description)
+	}
+	return keys
 }
 
 // replacing returns an object's shape with another for one field, under the same description.

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -12,6 +13,11 @@ import (
 // AddItems appends items, which are any values that encoding/json writes, to the
 // list at key. Unlike [Draft.Add], it checks neither their type nor for duplicates.
 func (d *Draft) AddItems(key Key, items ...any) ([]Created, error) {
+	return d.InsertItems(key, math.MaxInt, items...)
+}
+
+// InsertItems is [Draft.AddItems] at an index, or at the end of a shorter list.
+func (d *Draft) InsertItems(key Key, index int, items ...any) ([]Created, error) {
 	if len(items) == 0 {
 		return nil, nil
 	}
@@ -19,7 +25,8 @@ func (d *Draft) AddItems(key Key, items ...any) ([]Created, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := d.grow(list.Append(items[0])); err != nil || len(items) == 1 {
+	index = min(index, len(list.Children))
+	if err := d.grow(list.Insert(index, "", items[0])); err != nil || len(items) == 1 {
 		return created, err
 	}
 	// Once the list has an item, the others all go in at one offset, so one edit and one parse will do.
@@ -27,11 +34,23 @@ func (d *Draft) AddItems(key Key, items ...any) ([]Created, error) {
 	var edit textfile.Edit
 	var text strings.Builder
 	for _, item := range items[1:] {
-		edit = list.Append(item)
+		edit = list.Insert(index+1, "", item)
 		text.WriteString(edit.Text)
 	}
 	edit.Text = text.String()
 	return created, d.grow(edit)
+}
+
+// Put gives key a value, without checking its type. A new key gets this index in its object, or else the last.
+func (d *Draft) Put(key Key, index int, value any) ([]Created, error) {
+	parent, created, err := d.container(key[:len(key)-1], jsondoc.Object)
+	if err != nil {
+		return nil, err
+	}
+	if old := parent.Get(key[len(key)-1]); old != nil {
+		return created, d.grow(old.Replace(value))
+	}
+	return created, d.grow(parent.Insert(min(index, len(parent.Children)), key[len(key)-1], value))
 }
 
 // DropItems removes the items at these indexes from the list at key.

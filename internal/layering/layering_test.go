@@ -13,7 +13,7 @@ const module = "github.com/hookpkg/hookpkg/"
 // layers run from the top to the bottom. A package may import its own layer and those below.
 var layers = []string{
 	"internal/dev/bench", "cmd", "registry", "templates",
-	"settings/lint", "settings/monorepo", "settings/hooktest", "settings/instructions", "settings/permission", "settings/hook", "settings",
+	"settings/lint", "settings/audit", "settings/transcript", "settings/monorepo", "settings/hooktest", "settings/instructions", "settings/permission", "settings/hook", "settings",
 	"plugin", "internal/command", "internal/dev/realclient", "schema", "internal",
 }
 

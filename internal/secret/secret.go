@@ -40,13 +40,26 @@ func FindIn(key, value string) []Match {
 	return nil
 }
 
-// Mask returns the value with its credentials hidden. The key may be empty.
-// Hiding too much does little harm, so it needs less evidence than FindIn.
-func Mask(key, value string) string {
+// Hidden returns the parts of a value that [Mask] hides.
+func Hidden(key, value string) (parts []string) {
+	for _, m := range toHide(key, value) {
+		parts = append(parts, value[m.Start:m.End])
+	}
+	return parts
+}
+
+// toHide needs less evidence than FindIn, since hiding too much does little harm.
+func toHide(key, value string) []Match {
 	found := FindIn(key, value)
 	if found == nil && mayBeCredential(key, value) {
 		found = []Match{{End: len(value)}}
 	}
+	return found
+}
+
+// Mask returns the value with its credentials hidden. The key may be empty.
+func Mask(key, value string) string {
+	found := toHide(key, value)
 	var out strings.Builder
 	next := 0
 	for _, m := range found {

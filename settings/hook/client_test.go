@@ -40,8 +40,11 @@ type set = map[string]any
 
 func play(t *testing.T, w *recording.World) recording.Observed {
 	c := &client{t: t, world: w, marks: t.TempDir(), cwd: w.Start, calls: w.Calls}
+	// The recordings were made without PowerShell, which this machine may have.
+	absent := t.TempDir()
+	testenv.WriteFiles(t, absent, map[string]string{"pwsh": "#!/bin/sh\nexit 127\n"})
 	environ := append(testenv.Environ(w.Root), "MARKS="+c.marks,
-		"PATH="+filepath.Join(recording.Dir(), "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		"PATH="+strings.Join([]string{filepath.Join(recording.Dir(), "bin"), absent, os.Getenv("PATH")}, string(filepath.ListSeparator)))
 	// The recordings had the default config folder, which lies in the scratch home.
 	environ = slices.DeleteFunc(environ, func(entry string) bool { return strings.HasPrefix(entry, "CLAUDE_CONFIG_DIR=") })
 	for name, value := range w.Env {

@@ -96,6 +96,10 @@ func (sc *scratch) setLauncherOptions(report *Report, bundle *settings.Bundle) e
 	}
 	t, lock := report.Test, *bundle.Lock
 	sc.data = lock.DataDir(sc.paths.Config)
+	// What another bundle requires counts as installed too.
+	lock.Options, lock.RequiredOptions = map[string]string{}, nil
+	maps.Copy(lock.Options, bundle.Lock.RequiredOptions)
+	maps.Copy(lock.Options, bundle.Lock.Options)
 	if len(lock.Options) == 0 && t.node.Get("options") == nil {
 		return nil
 	}

@@ -25,12 +25,6 @@ var (
 		`^(\S*/)?(awk|basename|cat|cut|date|dirname|find|e?grep|head|jq|sed|sort|stat|tail|tr|xargs): `, `^parse error: `, `^fatal: `,
 		`^[\w.]*(Error|Exception)( \[\w+\])?: `,
 	)
-	// refusal matches an answer that is meant to stop something.
-	refusal = lazyRegexp(`["'] *: *["'](deny|block|ask)["']`, `["']continue["'] *: *[fF]alse`, `["'](block|blocked|deny)["'] *: *[tT]rue`)
-	// message matches an answer that has something to say.
-	message = lazyRegexp(
-		`(?i)"\w*(context|message|reason|feedback|warning|output|prompt)" *: *"[^"]`, `"updated\w+" *:`,
-	)
 	// missingField matches a crash on an input field that is absent.
 	missingField = lazyRegexp(`KeyError`, `TypeError`, `NoneType`, `\bnull\b`, `(?i)missing|required`)
 )
@@ -65,28 +59,10 @@ func judge(r *hook.Result) string {
 		return r.Failure
 	case printed != "" && r.Exit != nil && *r.Exit == 0 && !blocks(r):
 		return "it exited 0 after an error: " + printed
-	case len(r.Notes) > 0 && losesAnswer(r):
-		return "Claude Code ignores its answer: " + strings.Join(r.Notes, "; ")
+	case r.LostAnswer() != "":
+		return "Claude Code ignores its answer: " + r.LostAnswer()
 	}
 	return ""
-}
-
-// losesAnswer reports whether a hook means to refuse or to say something, and does not get
-// through. Output that changes nothing by being ignored, such as {"status": "ok"}, does not count.
-func losesAnswer(r *hook.Result) bool {
-	exited2 := r.Exit != nil && *r.Exit == 2
-	switch {
-	case parseObject(r.Stdout).Get("hook_event_name") != nil: // it passes its input on
-		return false
-	case blocks(r):
-		return exited2 && strings.HasSuffix(r.Reason, "No stderr output") && strings.TrimSpace(r.Stdout) != ""
-	case r.Decision == hook.Ask || r.Stop:
-		return false
-	case refusal().MatchString(r.Stdout + r.Stderr), exited2 && schema.LookupEvent(r.Hook.Event).Guard:
-		return true
-	}
-	return r.Decision == hook.None && r.Context == nil && r.SystemMessage == "" && r.UpdatedInput == nil && r.UpdatedOutput == nil &&
-		message().MatchString(r.Stdout)
 }
 
 // everydayTools are those without which Claude cannot work.

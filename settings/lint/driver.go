@@ -129,7 +129,7 @@ func (d *driver) addPluginFolder(dir string) {
 // isPlugin reports whether a folder is meant as a plugin. One needs no manifest,
 // but a project's hooks/hooks.json is more likely a misplaced settings file.
 func (d *driver) isPlugin(dir string) bool {
-	if d.files.Occupied(dir, plugin.ManifestFile) {
+	if d.files.Occupied(dir, plugin.ManifestFile) || d.files.Occupied(dir, schema.PolicyFile) {
 		return true
 	}
 	f := schema.HooksFormat.ReadFS(d.files, filepath.Join(dir, plugin.HooksFile))
@@ -165,6 +165,9 @@ func (d *driver) addPlugin(root string, entry *plugin.Entry) *check.Pass {
 	enabled := &settings.Enabled{Plugin: loaded}
 	p := d.newPass(root)
 	p.AddPluginFiles(loaded)
+	if policy := loaded.Policy(); policy != nil {
+		p.AddFile(policy.File, settings.Project, true) // the layer that it is usually installed into
+	}
 	for _, h := range loaded.Handlers {
 		p.AddHook(&settings.Hook{Handler: h, Source: settings.Plugin, Plugin: enabled})
 	}

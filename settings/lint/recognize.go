@@ -27,7 +27,7 @@ func recognize(files schema.FS, path string) (schema.Format, bool) {
 		return schema.ManagedFormat, true
 	case name == schema.SettingsFile || name == schema.LocalSettingsFile:
 		return schema.SettingsFormat, true
-	case name == "package.json":
+	case name == "package.json", name == schema.PolicyFile: // the second is checked with its plugin
 		return 0, false
 	}
 	text, err := files.ReadText(path)

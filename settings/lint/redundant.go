@@ -22,6 +22,12 @@ var makesRedundant = map[string][]string{
 	"invalid-setting":     keyRules,
 	"invalid-manifest":    keyRules,
 	"invalid-marketplace": keyRules,
+	"invalid-policy":      {"misspelt-key", "misplaced-key", "ignored-key", "credential"},
+
+	// A misspelt or misplaced list of rules has a finding that can correct it.
+	"misspelt-key":            {"ineffective-permissions"},
+	"misplaced-key":           {"ineffective-permissions"},
+	"ineffective-permissions": {"ignored-key"},
 
 	// Matchers and conditions.
 	"matcher-not-a-name": {"if-against-matcher"},

@@ -36,6 +36,10 @@ const (
 	runsAnything = "eval source . exec trap alias let watch setsid flock ionice"
 	findActions  = "-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls -files0-from"
 
+	// With any arguments, these run whatever they are given.
+	commandRunners = `bash sh zsh dash fish pwsh powershell python python3 node deno tsx ruby perl php lua osascript
+		env xargs sudo doas su ssh npx bunx uvx pipx uv`
+
 	// acceptEdits grants these, and a simple sed (bash-writes-accept-edits, bash-move).
 	editCommands = "touch mkdir rm rmdir cp"
 )

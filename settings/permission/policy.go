@@ -2,8 +2,9 @@
 // allowed, asked about or denied, and says which rule, mode or path decided.
 //
 // [Load] gathers the rules of a [settings.Config] into a [Policy], and
-// [Policy.Decide] judges one call. Where the recordings do not show what Claude
-// Code does, the result is that it probably asks.
+// [Policy.Decide] judges one call. [Policy.Review] gives each rule's state, and
+// [Policy.PlanTidy] finds the rules that can go. Where the recordings do not show
+// what Claude Code does, the result is that it probably asks.
 //
 // Names in comments such as "path-anchors" are recorded cases.
 package permission
@@ -12,8 +13,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/internal/pattern"
 )
@@ -43,6 +46,7 @@ type Policy struct {
 	modeFromFlag bool
 	// inForce holds, for each list, the rules that are not ignored.
 	inForce map[Decision][]*Rule
+	index   func() ruleIndex // of inForce
 }
 
 // The reasons for which a rule is ignored.
@@ -85,6 +89,14 @@ func Load(ctx context.Context, config *settings.Config, options Options) (*Polic
 	return p.WithRules(rules), nil
 }
 
+// Of returns a policy of rules that belong to no folder, in order to compare them with each other.
+func Of(rules []*Rule) *Policy {
+	// With no layer to read and no mode to check, neither step can fail.
+	config, _ := settings.Load(settings.Paths{Start: "/project", Home: "/home"}, settings.Options{Sources: []settings.Source{}, FS: schema.FS{}.Hide(func(string) bool { return true })})
+	p, _ := Load(context.Background(), config, Options{Trusted: new(true)})
+	return p.WithRules(rules)
+}
+
 // WithRules returns a policy with the same mode, trust and folders, and other rules.
 func (p *Policy) WithRules(rules []*Rule) *Policy {
 	other := *p
@@ -94,6 +106,7 @@ func (p *Policy) WithRules(rules []*Rule) *Policy {
 			other.inForce[rule.List] = append(other.inForce[rule.List], rule)
 		}
 	}
+	other.index = sync.OnceValue(other.buildIndex)
 	return &other
 }
 
@@ -119,10 +132,19 @@ func (p *Policy) distrust(ctx context.Context, layer *settings.Layer) string {
 	return ""
 }
 
+// WrittenRules returns the rules in a layer's file, including those that Claude Code does not load.
+func WrittenRules(layer *settings.Layer) []*Rule {
+	return slices.DeleteFunc(rulesIn(layer, layer.Root, ""), func(r *Rule) bool { return !r.Node.Is(schema.StringNode) })
+}
+
 func layerRules(layer *settings.Layer, distrust string) []*Rule {
+	return rulesIn(layer, layer.Kept, distrust)
+}
+
+func rulesIn(layer *settings.Layer, root *schema.Node, distrust string) []*Rule {
 	var rules []*Rule
 	for _, list := range []Decision{Deny, Ask, Allow} {
-		for _, node := range layer.Kept.Get("permissions").Get(string(list)).Items() {
+		for _, node := range root.Get("permissions").Get(string(list)).Items() {
 			rule := ParseRule(list, node.Str())
 			rule.Source, rule.Layer, rule.Node = layer.Source, layer, node
 			if list == Allow {

@@ -1,6 +1,8 @@
 package permission
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/toolrule"
@@ -51,6 +53,26 @@ func (r *Rule) Line() int {
 
 // String names the rule in a sentence, as in "the deny rule Bash(curl *)".
 func (r *Rule) String() string { return "the " + string(r.List) + " rule " + r.Text }
+
+// field returns the field of the input that a rule of the form Tool(field:value) names, or "".
+func (r *Rule) field() string {
+	name, _, ok := strings.Cut(r.Content, ":")
+	if tool := schema.LookupTool(r.Tool); ok && tool != nil && slices.Contains(tool.Input, strings.TrimSpace(name)) {
+		return strings.TrimSpace(name)
+	}
+	return ""
+}
+
+// GrantsAnyCommand reports whether the rule allows a command that can run any other (bash-runner-rules).
+func (r *Rule) GrantsAnyCommand() bool {
+	if r.List != Allow || r.Tool != "Bash" && r.Tool != "PowerShell" {
+		return false
+	}
+	stem := strings.TrimRight(r.Content, ":* ")
+	program, flags, _ := strings.Cut(stem, " ")
+	takesCode := listed(commandRunners, path.Base(program)) && (flags == "" || listed("-c -e -lc -p --eval -m run exec dlx", flags))
+	return r.Content == "" || !isExact(r.Content) && (stem == "" || takesCode)
+}
 
 func currentName(name string) string {
 	if tool := schema.LookupTool(name); tool != nil {

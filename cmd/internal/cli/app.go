@@ -20,6 +20,9 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 )
 
+// disk is where the command line reads the user's files.
+var disk vfs.FS
+
 // An app is everything that a command knows about its process.
 type app struct {
 	version string

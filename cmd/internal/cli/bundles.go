@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry"
@@ -17,31 +18,39 @@ import (
 )
 
 type bundlesOptions struct {
-	source  string
-	scope   settings.Source
-	timeout time.Duration
+	source, bundle, search string
+	scope                  settings.Source
+	timeout                time.Duration
 }
 
 func newBundlesCmd(a *app) *cobra.Command {
 	var opts bundlesOptions
 	cmd := &cobra.Command{
-		Use:   "bundles [SOURCE]",
+		Use:   "bundles [NAME | SOURCE [NAME]]",
 		Short: "List installed and built-in bundles, or those in a source",
 		Long: `List the bundles that are installed and those that are built in. With a SOURCE,
-list the bundles in it instead. 'hookpkg install --help' describes sources.`,
+list the bundles in it instead. 'hookpkg install --help' describes sources.
+
+For a single bundle, show its hooks, its settings and its options.`,
 		Example: `  hookpkg bundles
-  hookpkg bundles acme/hooks`,
+  hookpkg bundles protect-files
+  hookpkg bundles acme/hooks --search terraform
+  hookpkg bundles acme/hooks no-prod`,
 		SuggestFor:        []string{"plugins", "search", "installed"},
-		Args:              cobra.MaximumNArgs(1),
+		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: completeSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return runBundles(cmd.Context(), a, opts)
 			}
-			opts.source = args[0]
+			if opts.source = args[0]; len(args) > 1 {
+				opts.bundle = args[1]
+			}
 			return runOffers(cmd.Context(), a, opts)
 		},
 	}
+	cmd.Flags().StringVar(&opts.bundle, "bundle", "", "show only the bundle `NAME` of the source")
+	cmd.Flags().StringVar(&opts.search, "search", "", "list only those with these `WORDS` in their name or description")
 	addScopeFlag(cmd, &opts.scope, "where to look")
 	addTimeoutFlag(cmd, &opts.timeout)
 	return cmd
@@ -82,6 +91,9 @@ func runBundles(ctx context.Context, a *app, opts bundlesOptions) error {
 			a.warn("%s: %v", installed.Name, installed.Err)
 			continue
 		}
+		if !(prompt.Choice{Name: installed.Name, About: installed.Lock.Description}).Matches(opts.search) {
+			continue
+		}
 		if len(views) == 0 {
 			a.out.Println(ui.Bold("Installed"))
 		}
@@ -103,12 +115,14 @@ func runBundles(ctx context.Context, a *app, opts bundlesOptions) error {
 		if err != nil {
 			return err
 		}
-		builtin, views = append(builtin, offers[0]), append(views, offerJSON(offers[0], name, ""))
+		for _, offer := range searchOffers(offers, opts.search) {
+			builtin, views = append(builtin, offer), append(views, offerJSON(offer, name, ""))
+		}
 	}
 	if len(builtin) > 0 {
 		a.out.Println(ui.Bold(heading))
 		printOffers(a.out, builtin)
-		a.out.Printf("\nRun 'hookpkg install NAME' to install one.\n")
+		a.out.Printf("\nRun 'hookpkg bundles NAME' for details, or 'hookpkg install NAME'.\n")
 	}
 	if a.json {
 		return a.printJSON(map[string]any{"bundles": views})
@@ -128,10 +142,25 @@ func (a *app) printInstalled(installed *registry.Installed) {
 func runOffers(ctx context.Context, a *app, opts bundlesOptions) error {
 	r := a.newRegistryWithin(opts.timeout, true)
 	defer r.Close()
+	if installed, err := r.Find(opts.scope, opts.source); err == nil && installed.Lock != nil && !slices.Contains(templates.Bundles(), opts.source) {
+		return a.printBundle(installed.Describe(), newBundleJSON(installed.Name, installed.Target.Scope, installed.Lock), installed.Lock)
+	}
 	offers, commit, err := r.Offers(ctx, opts.source)
 	if err != nil {
 		return err
 	}
+	if offer := slices.IndexFunc(offers, func(o *registry.Offer) bool { return o.Name == opts.bundle }); opts.bundle != "" || len(offers) == 1 && offers[0].Elsewhere == "" && opts.search == "" {
+		b, err := r.Fetch(ctx, opts.source, opts.bundle)
+		if err != nil {
+			return err
+		}
+		var lock *plugin.Lock
+		if installed, err := r.Find(opts.scope, opts.source); err == nil {
+			lock = installed.Lock
+		}
+		return a.printBundle(b, offerJSON(offers[max(offer, 0)], opts.source, commit), lock)
+	}
+	offers = searchOffers(offers, opts.search)
 	if i := slices.IndexFunc(offers, func(o *registry.Offer) bool { return o.Incomplete != "" }); i >= 0 {
 		a.warn("%s", offers[i].Incomplete)
 	}
@@ -143,12 +172,15 @@ func runOffers(ctx context.Context, a *app, opts bundlesOptions) error {
 		return a.printJSON(map[string]any{"bundles": views})
 	}
 	printOffers(a.out, offers)
-	command := "hookpkg install SOURCE"
-	if len(offers) > 1 {
-		command += " --bundle NAME"
-	}
-	a.out.Printf("\n%s. Run '%s' to install one.\n", ui.Count(len(offers), "bundle"), command)
+	a.out.Println()
+	a.out.Wrap("", ui.Count(len(offers), "bundle")+". Run 'hookpkg bundles SOURCE NAME' for details, or 'hookpkg install SOURCE --bundle NAME'.")
 	return nil
+}
+
+func searchOffers(offers []*registry.Offer, search string) []*registry.Offer {
+	return slices.DeleteFunc(offers, func(o *registry.Offer) bool {
+		return !(prompt.Choice{Name: o.Name, About: o.Description}).Matches(search)
+	})
 }
 
 func printOffers(out *ui.Printer, offers []*registry.Offer) {
@@ -169,6 +201,6 @@ func printOffers(out *ui.Printer, offers []*registry.Offer) {
 		out.Printf("  %s%s\n", name, ui.Dim(ui.Truncate(offer.Description, out.Width-2-ui.Width(name))))
 	}
 	if elsewhere {
-		out.Println(ui.Dim("  * is in another repository, and may have no hooks"))
+		out.Println(ui.Dim("  * is in another repository"))
 	}
 }

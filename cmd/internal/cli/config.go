@@ -1,15 +1,19 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/suggest"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
+	"github.com/hookpkg/hookpkg/settings/permission"
 )
 
 type configOptions struct {
@@ -46,13 +50,13 @@ The exit code is 1 if the key is not set.`,
 			return subcommandOnly(cmd, args)
 		},
 		ValidArgsFunction: a.completeKey,
-		RunE: func(_ *cobra.Command, args []string) (err error) {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) > 0 {
 				if opts.key, err = parseKey(args[0]); err != nil {
 					return err
 				}
 			}
-			return runConfig(a, opts)
+			return runConfig(cmd.Context(), a, opts)
 		},
 	}
 	addLayerFlags(cmd, &opts.load)
@@ -62,7 +66,7 @@ The exit code is 1 if the key is not set.`,
 	return cmd
 }
 
-func runConfig(a *app, opts configOptions) error {
+func runConfig(ctx context.Context, a *app, opts configOptions) error {
 	config, err := settings.Load(a.paths, opts.load)
 	if err != nil {
 		return err
@@ -75,6 +79,9 @@ func runConfig(a *app, opts configOptions) error {
 		losses = a.out
 	}
 	a.printLosses(losses, config)
+	if len(opts.key) == 0 || opts.key[0] == "permissions" {
+		a.printIgnoredRules(ctx, losses, config)
+	}
 
 	switch {
 	case a.json && opts.origin:
@@ -89,6 +96,24 @@ func runConfig(a *app, opts configOptions) error {
 		return errReported
 	}
 	return err
+}
+
+// printIgnoredRules says which of the merged permission rules Claude Code does not apply.
+func (a *app) printIgnoredRules(ctx context.Context, out *ui.Printer, config *settings.Config) {
+	policy, _ := permission.Load(ctx, config, permission.Options{}) // only a mode from a flag can be wrong
+	type cause struct{ file, why string }
+	var causes []cause
+	counts := map[cause]int{}
+	for _, r := range policy.Rules {
+		if c := (cause{r.File(), r.Ignored}); c.why != "" {
+			if counts[c]++; counts[c] == 1 {
+				causes = append(causes, c)
+			}
+		}
+	}
+	for _, c := range causes {
+		out.Wrap(ui.Yellow("! "), fmt.Sprintf("Claude Code ignores %s in %s, because %s; 'hookpkg permissions' shows which", ui.Count(counts[c], "rule"), a.short(c.file), c.why))
+	}
 }
 
 // whyNotSet names a file that has the key but is ignored, or else the key that was probably meant.

@@ -72,8 +72,10 @@ func newConfigAddCmd(a *app) *cobra.Command {
 		Example:    "  hookpkg config add permissions.allow 'Bash(npm test)' 'Bash(npm run lint)'",
 		SuggestFor: []string{"append"},
 		Args:       cobra.MinimumNArgs(2),
-	}, configVerb{apply: (*settings.Draft).Add, done: "Added %[2]s to %[1]s in %[3]s", idle: "%s already has %s in %s"})
+	}, addVerb)
 }
+
+var addVerb = configVerb{apply: (*settings.Draft).Add, done: "Added %[2]s to %[1]s in %[3]s", idle: "%s already has %s in %s"}
 
 func newConfigDropCmd(a *app) *cobra.Command {
 	drop := func(d *settings.Draft, key settings.Key, value string) ([]settings.Created, error) {

@@ -9,18 +9,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
 func newDisableCmd(a *app) *cobra.Command {
 	return newParkCmd(a, &cobra.Command{
-		Use:   "disable ID|BUNDLE...",
+		Use:   "disable ID|NAME...",
 		Short: "Turn off a hook or bundle without deleting it",
-		Long: `Turn off one hook, or all hooks of an installed bundle. Claude Code has no
-setting for that, so hookpkg moves them from the settings file to parked.json in
-the hookpkg folder beside it. 'hookpkg enable' puts them back.
+		Long: `Turn off one hook, or the hooks and settings of an installed bundle. Claude Code
+has no setting for that, so hookpkg moves them out of the settings file, into the
+hookpkg folder beside it. 'hookpkg enable' puts them back.
 
-'hookpkg list' shows the ids. A unique prefix of an id is enough.`,
+'hookpkg list' shows the ids. A unique prefix of an id is enough, and so is the
+name of a hook that 'hookpkg new' made.`,
 		Example: `  hookpkg disable 3f2a
   hookpkg disable block-dangerous`,
 		SuggestFor: []string{"off", "park"},
@@ -55,8 +57,18 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 		return err
 	}
 	inScope := slices.DeleteFunc(slices.Clone(config.Hooks), func(h *settings.Hook) bool { return opts.scope != "" && h.Source != opts.scope })
+	r := a.newRegistry(opts.dryRun)
+	defer r.Close()
 	var chosen []*settings.Hook
+	var policies []*registry.Installed
 	for _, name := range opts.names {
+		installed, _ := r.Find(opts.scope, name) // the name may be a hook's
+		hasPolicy := installed != nil && installed.Lock != nil && len(installed.Lock.Settings)+len(installed.Lock.Requires) > 0
+		if hasPolicy {
+			if policies = append(policies, installed); len(installed.Lock.Handlers) == 0 {
+				continue
+			}
+		}
 		hooks, err := settings.FindHooks(inScope, name)
 		if err != nil {
 			return usagef("%w", err)
@@ -69,7 +81,11 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 
 	var files []string
 	byFile := map[string][]*settings.Hook{}
-	for _, h := range slices.DeleteFunc(config.Listing(), func(h *settings.Hook) bool { return !slices.Contains(chosen, h) }) {
+	isChosen := map[*settings.Hook]bool{}
+	for _, h := range chosen {
+		isChosen[h] = true
+	}
+	for _, h := range slices.DeleteFunc(config.Listing(), func(h *settings.Hook) bool { return !isChosen[h] }) {
 		if byFile[h.Layer.Path] == nil {
 			files = append(files, h.Layer.Path)
 		}
@@ -80,6 +96,11 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 			return err
 		}
 	}
+	for _, installed := range policies {
+		if err := a.switchSettings(ctx, r, installed, opts); err != nil {
+			return err
+		}
+	}
 	if opts.park {
 		for _, other := range config.Copies(chosen) {
 			a.warn("the same hook still runs as %s, from %s settings", other.ID, other.Source)
@@ -87,6 +108,36 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 	}
 	if a.json {
 		return printParkedJSON(a, chosen)
+	}
+	return nil
+}
+
+// switchSettings disables or enables the settings of a bundle.
+func (a *app) switchSettings(ctx context.Context, r *registry.Registry, installed *registry.Installed, opts parkOptions) error {
+	plan, err := r.Plan(ctx, registry.Switch{Scope: installed.Target.Scope, Name: installed.Name, Off: opts.park})
+	if err == nil && !opts.dryRun {
+		err = plan.Apply(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	if len(installed.Lock.Settings) > 0 {
+		state := map[bool]string{true: "disabled", false: "enabled"}[opts.park]
+		if opts.dryRun {
+			a.out.Printf("Dry run: the settings of %s would be %s.\n", installed.Name, state)
+		} else {
+			a.out.Printf("The settings of %s are %s.\n", installed.Name, state)
+		}
+	}
+	for _, c := range plan.Changes {
+		preview{a, c}.printSettings()
+	}
+	if opts.park {
+		for _, required := range installed.Lock.Requires {
+			if !slices.Contains(opts.names, required.Name) {
+				a.out.Wrap("", fmt.Sprintf("%s, which it requires, stays on; 'hookpkg disable %[1]s' turns that off.", required.Name))
+			}
+		}
 	}
 	return nil
 }
@@ -146,9 +197,12 @@ func printParkedJSON(a *app, chosen []*settings.Hook) error {
 	if err != nil {
 		return err
 	}
-	views := []hookJSON{}
+	views, ids := []hookJSON{}, map[string]bool{}
+	for _, h := range chosen {
+		ids[h.ID] = true
+	}
 	for _, h := range config.Listing() {
-		if slices.ContainsFunc(chosen, func(c *settings.Hook) bool { return c.ID == h.ID }) {
+		if ids[h.ID] {
 			views = append(views, newHookJSON(h))
 		}
 	}

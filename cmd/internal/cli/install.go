@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,18 +19,19 @@ import (
 
 type installOptions struct {
 	writeFlags
-	source, bundle, as string
-	scope              settings.Source
-	set                []string
-	hooksOnly, force   bool
-	timeout            time.Duration
+	sources          []string
+	bundle, as       string
+	scope            settings.Source
+	set              []string
+	hooksOnly, force bool
+	timeout          time.Duration
 }
 
 func newInstallCmd(a *app) *cobra.Command {
 	var opts installOptions
 	cmd := &cobra.Command{
-		Use:   "install [SOURCE]",
-		Short: "Install a bundle of hooks, or restore the installed ones",
+		Use:   "install [SOURCE...]",
+		Short: "Install bundles of hooks and rules, or restore the installed ones",
 		Long: `Install a bundle of hooks. hookpkg fetches and checks it, shows what will run,
 and asks before it changes anything. The files go into .claude/hookpkg and the
 hooks into the settings file, so they run for everyone who clones the project,
@@ -41,20 +43,23 @@ SOURCE is one of:
   URL                      any git URL, or a repository's address from the browser
   ./FOLDER                 a folder on this machine
 Add //PATH to name a subfolder or a JSON file, and then @REF to name a branch,
-a tag, a commit or a version range such as ^1.2.
+a tag, a commit or a version range such as ^1.2. With several sources, --set
+applies to each bundle that has the option; NAME.KEY=VALUE applies to one.
 
 Without SOURCE, restore the installed bundles to what their lock files record.
 Files of your own in a bundle's folder are deleted only with --force.`,
-		Example: `  hookpkg install block-dangerous
+		Example: `  hookpkg install block-dangerous protect-files
   hookpkg install acme/hooks --bundle guard --set level=strict
   hookpkg install 'git@example.com:acme/hooks.git//plugins/guard@^1.2'
   hookpkg install`,
-		SuggestFor:        []string{"add", "get", "sync", "repair"},
-		Args:              cobra.MaximumNArgs(1),
+		SuggestFor:        []string{"add", "get", "repair"},
+		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeSource,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				opts.source = args[0]
+			if len(args) > 1 && opts.bundle+opts.as != "" {
+				return usagef("--bundle and --as need a single SOURCE; name a plugin's folder as SOURCE//PATH")
+			}
+			if opts.sources = args; len(args) > 0 {
 				return runInstall(cmd.Context(), a, opts)
 			}
 			for _, name := range []string{"bundle", "as", "set", "hooks-only"} {
@@ -68,7 +73,7 @@ Files of your own in a bundle's folder are deleted only with --force.`,
 	flags := cmd.Flags()
 	flags.StringVar(&opts.bundle, "bundle", "", "pick the bundle `NAME` from a source with several")
 	flags.StringVar(&opts.as, "as", "", "install it under another `NAME`")
-	flags.StringArrayVar(&opts.set, "set", nil, "set an option, as `KEY=VALUE` (repeatable)")
+	flags.StringArrayVar(&opts.set, "set", nil, "set an option, as `KEY=VALUE`; KEY+=VALUE adds to a list")
 	flags.BoolVar(&opts.hooksOnly, "hooks-only", false, "do not load its skills, commands and servers")
 	flags.BoolVar(&opts.force, "force", false, "ignore lint errors, and discard local edits")
 	addScopeFlag(cmd, &opts.scope, "where to install")
@@ -78,9 +83,9 @@ Files of your own in a bundle's folder are deleted only with --force.`,
 }
 
 // completeSource offers the built-in bundles, or folders once a path is begun.
-func completeSource(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+func completeSource(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	switch {
-	case len(args) > 0:
+	case cmd.ValidateArgs(append(args, typed)) != nil:
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	case typed != "" && (typed[0] == '.' || typed[0] == '/'):
 		return nil, cobra.ShellCompDirectiveFilterDirs
@@ -102,23 +107,40 @@ func runInstall(ctx context.Context, a *app, opts installOptions) error {
 	if _, err := a.finishInterrupted(ctx, r); err != nil {
 		return err
 	}
-	bundle, err := a.fetchOne(ctx, r, opts)
+	var bundles []*registry.Bundle
+	for _, source := range opts.sources {
+		bundle, err := a.fetchOne(ctx, r, source, opts)
+		if err != nil {
+			return err
+		}
+		bundles = append(bundles, bundle)
+	}
+	shares, err := registry.ShareOptions(bundles, values)
 	if err != nil {
 		return err
 	}
-	name := cmp.Or(opts.as, bundle.Name)
-	if _, err := r.Find(scope, name); err != nil && a.prompter != nil && !opts.yes && !opts.dryRun {
-		if err := a.askOptions(bundle.Options, values); err != nil {
-			return err
+	var requests []registry.Request
+	var names []string
+	for i, bundle := range bundles {
+		name := cmp.Or(opts.as, bundle.Name)
+		if _, err := r.Find(scope, name); err != nil && a.prompter != nil && !opts.yes && !opts.dryRun {
+			if err := a.askOptions(bundle.Options, shares[i]); err != nil {
+				return err
+			}
 		}
+		names = append(names, name)
+		requests = append(requests, registry.Install{Bundle: bundle, Scope: scope, As: opts.as, Options: shares[i], HooksOnly: opts.hooksOnly, Force: opts.force})
 	}
-	request := registry.Install{Bundle: bundle, Scope: scope, As: opts.as, Options: values, HooksOnly: opts.hooksOnly, Force: opts.force}
-	return a.changeBundles(ctx, r, []registry.Request{request}, opts.writeFlags, name+" is already installed; nothing changes.")
+	unchanged := names[0] + " is already installed; nothing changes."
+	if len(names) > 1 {
+		unchanged = strings.Join(names, ", ") + " are already installed; nothing changes."
+	}
+	return a.changeBundles(ctx, r, requests, opts.writeFlags, unchanged)
 }
 
 // fetchOne fetches the source's bundle, and has the user choose where it has several.
-func (a *app) fetchOne(ctx context.Context, r *registry.Registry, opts installOptions) (*registry.Bundle, error) {
-	bundle, err := r.Fetch(ctx, opts.source, opts.bundle)
+func (a *app) fetchOne(ctx context.Context, r *registry.Registry, source string, opts installOptions) (*registry.Bundle, error) {
+	bundle, err := r.Fetch(ctx, source, opts.bundle)
 	several, mustChoose := errors.AsType[*registry.ChoiceError](err)
 	if !mustChoose {
 		return bundle, err
@@ -130,13 +152,13 @@ func (a *app) fetchOne(ctx context.Context, r *registry.Registry, opts installOp
 	}
 	choices := make([]prompt.Choice, len(several.Offers))
 	for i, offer := range several.Offers {
-		choices[i] = prompt.Choice{Name: offer.Name, About: ui.Truncate(offer.Description, a.errOut.Width-ui.Width(offer.Name)-6)}
+		choices[i] = prompt.Choice{Name: offer.Name, About: offer.Description}
 	}
 	chosen, err := a.prompter.Select("Which bundle?", choices)
 	if err != nil {
 		return nil, err
 	}
-	return r.Fetch(ctx, opts.source, several.Offers[chosen].Name)
+	return r.Fetch(ctx, source, several.Offers[chosen].Name)
 }
 
 func runRepair(ctx context.Context, a *app, opts installOptions) error {

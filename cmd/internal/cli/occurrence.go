@@ -1,18 +1,21 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
 	"github.com/hookpkg/hookpkg/settings/permission"
+	"github.com/hookpkg/hookpkg/settings/transcript"
 )
 
 const whatHelp = `WHAT is one of these:
@@ -24,12 +27,12 @@ Input fields that you do not give get realistic values.`
 
 // occurrenceOptions describe one occurrence of an event, for explain and run.
 type occurrenceOptions struct {
-	load        settings.Options
-	permissions permissionFlags
-	what        []string
-	payload     string
-	agent       string
-	set         []string
+	policyOptions
+	call    string
+	what    []string
+	payload string
+	agent   string
+	set     []string
 }
 
 func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
@@ -37,8 +40,9 @@ func (a *app) addOccurrenceFlags(cmd *cobra.Command, opts *occurrenceOptions) {
 	flags.StringVar(&opts.payload, "payload", "", "read the input from `FILE`; - is standard input")
 	flags.StringArrayVar(&opts.set, "set", nil, "change one field of the input, as `PATH=VALUE`")
 	flags.StringVar(&opts.agent, "agent", "", "act as a subagent of this `TYPE`")
-	addLayerFlags(cmd, &opts.load)
-	opts.permissions.add(cmd)
+	flags.StringVar(&opts.call, "call", "", "use the call with this `ID` from 'hookpkg log --calls'")
+	cmd.MarkFlagsMutuallyExclusive("call", "payload")
+	opts.add(cmd)
 	completeFlag(cmd, "agent", schema.LookupEvent("SubagentStart").MatchValues...)
 	cmd.ValidArgsFunction = a.completeEach(func() []string { return slices.Concat(eventCompletions(), schema.ToolNames()) })
 }
@@ -56,13 +60,17 @@ func (a *app) newSimulation(ctx context.Context, opts occurrenceOptions) (*simul
 	if err != nil {
 		return nil, err
 	}
-	config, err := settings.Load(a.paths, opts.load)
+	config, policy, err := a.loadPolicy(ctx, opts.policyOptions)
 	if err != nil {
 		return nil, err
 	}
-	policy, err := opts.permissions.load(ctx, config)
-	if err != nil {
-		return nil, err
+	if opts.call != "" {
+		call, err := findCall(ctx, config, "", opts.call)
+		if err != nil {
+			return nil, err
+		}
+		spec.Payload, spec.Agent = call.Payload(), cmp.Or(spec.Agent, call.Agent)
+		a.maskOutput(call)
 	}
 	session := hook.NewSession(config, a.environ)
 	occurrence, err := policy.Occur(session, spec)
@@ -70,6 +78,29 @@ func (a *app) newSimulation(ctx context.Context, opts occurrenceOptions) (*simul
 		return nil, usagef("%w", err)
 	}
 	return &simulation{config, policy, session, occurrence}, nil
+}
+
+// maskOutput keeps the credentials in a logged call out of everything that is printed. The hooks get the real call.
+func (a *app) maskOutput(call *transcript.Call) {
+	var visit func(key string, value any)
+	visit = func(key string, value any) {
+		switch value := value.(type) {
+		case string:
+			for _, credential := range secret.Hidden(key, value) {
+				a.stdout.Redact(credential)
+				a.errOut.Redact(credential)
+			}
+		case map[string]any:
+			for key, member := range value {
+				visit(key, member)
+			}
+		case []any:
+			for _, item := range value {
+				visit(key, item)
+			}
+		}
+	}
+	visit("", call.Fields())
 }
 
 func (a *app) parseSpec(opts occurrenceOptions) (hook.Spec, error) {

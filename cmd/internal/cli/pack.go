@@ -20,8 +20,8 @@ import (
 type packOptions struct {
 	writeFlags
 	registry.PackOptions
-	scope settings.Source
-	only  []string
+	scope      settings.Source
+	only, with []string
 }
 
 func newPackCmd(a *app) *cobra.Command {
@@ -31,9 +31,12 @@ func newPackCmd(a *app) *cobra.Command {
 		Short: "Turn your hooks, with their scripts and tests, into a bundle",
 		Long: `Write the hooks of one settings file into DIR as a bundle: a Claude Code plugin
 that can be installed with or without hookpkg. It includes the hooks' scripts,
-the files that those load, and their tests. Environment variables, permissions
-and credentials are not packed. A warning names what the hooks may miss.`,
+the files that those load, and their tests. A warning names what they may miss.
+
+With --with, the bundle also carries the file's permission rules, its variables
+and its installed bundles, in hookpkg.json. Credentials are never packed.`,
 		Example: `  hookpkg pack ../team-hooks --marketplace
+  hookpkg pack ../policy --with permissions,env,bundles
   hookpkg pack ../guard --scope user --only 3fa91c2 --description "Guards main"
   hookpkg pack ../team-hooks --version 1.1.0 --force`,
 		SuggestFor: []string{"export", "publish", "package"},
@@ -49,6 +52,8 @@ and credentials are not packed. A warning names what the hooks may miss.`,
 	flags.StringVar(&opts.Description, "description", "", "a one-line description, as `TEXT`")
 	flags.StringVar(&opts.Author, "author", "", "`NAME` or 'NAME <EMAIL>' (default: git's user)")
 	flags.StringSliceVar(&opts.only, "only", nil, "pack only the hook with this `ID` (repeatable)")
+	flags.StringSliceVar(&opts.with, "with", nil, "also pack this `LIST`: permissions, env, bundles")
+	flags.StringVar(&opts.License, "license", "", "its licence, as an SPDX `ID` such as MIT")
 	flags.BoolVar(&opts.Marketplace, "marketplace", false, "add a marketplace file, for 'claude plugin install'")
 	flags.BoolVar(&opts.Replace, "force", false, "overwrite the files in DIR that differ")
 	addScopeFlag(cmd, &opts.scope, "the settings to pack")
@@ -58,6 +63,13 @@ and credentials are not packed. A warning names what the hooks may miss.`,
 }
 
 func runPack(ctx context.Context, a *app, dir string, opts packOptions) error {
+	for _, part := range opts.with {
+		wanted := map[string]*bool{"permissions": &opts.Permissions, "env": &opts.Env, "bundles": &opts.Bundles}[part]
+		if wanted == nil {
+			return usagef("--with takes permissions, env and bundles, not %q", part)
+		}
+		*wanted = true
+	}
 	a.recoverFirst(ctx, opts.dryRun)
 	opts.Dir = a.abs(dir)
 	if (vfs.FS{}).IsFile(opts.Dir) {
@@ -128,8 +140,12 @@ func printPacking(a *app, p *registry.Packing, dir string, opts packOptions) {
 	if opts.dryRun {
 		verb = "Would pack"
 	}
+	what := ui.Count(len(p.Hooks), "hook")
+	if p.Settings+p.Requirements > 0 {
+		what += ", " + ui.Count(p.Settings, "setting") + " and " + ui.Count(p.Requirements, "required bundle")
+	}
 	a.out.Wrap("", fmt.Sprintf("%s %s of %s into %s as %s %s.",
-		verb, ui.Count(len(p.Hooks), "hook"), a.short(opts.From.File), dir, p.Name, p.Version))
+		verb, what, a.short(opts.From.File), dir, p.Name, p.Version))
 	if len(p.Files) == 0 {
 		a.out.Println("Its files were up to date.")
 	}
@@ -176,7 +192,7 @@ type packNoteJSON struct {
 }
 
 func newPackJSON(p *registry.Packing, dir string) packJSON {
-	j := packJSON{Name: p.Name, Version: p.Version, Path: dir, Files: append([]string{}, p.Files...), Notes: []packNoteJSON{}}
+	j := packJSON{Name: p.Name, Version: p.Version, Path: dir, Hooks: []hookJSON{}, Files: append([]string{}, p.Files...), Notes: []packNoteJSON{}}
 	for _, h := range p.Hooks {
 		j.Hooks = append(j.Hooks, newHookJSON(h))
 	}

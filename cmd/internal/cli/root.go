@@ -110,12 +110,12 @@ Code does, and tells you which hooks will run, which will not, and why.`,
 	_ = root.MarkPersistentFlagDirname("directory")
 
 	cobra.EnableCommandSorting = false
-	addGroup(root, "See and check:",
-		newLintCmd(a), newRulesCmd(a), newListCmd(a), newConfigCmd(a), newExplainCmd(a), newRunCmd(a), newContextCmd(a), newSchemaCmd(a))
-	addGroup(root, "Write:",
-		newInitCmd(a), newNewCmd(a), newTestCmd(a), newDisableCmd(a), newEnableCmd(a))
-	addGroup(root, "Share:",
-		newInstallCmd(a), newUpdateCmd(a), newRemoveCmd(a), newVerifyCmd(a), newBundlesCmd(a), newPackCmd(a), newSyncCmd(a))
+	addGroup(root, "Start here:", newInitCmd(a), newLintCmd(a), newListCmd(a), newExplainCmd(a), newInstallCmd(a))
+	addGroup(root, "Find out more:",
+		newRunCmd(a), newLogCmd(a), newPermissionsCmd(a), newConfigCmd(a), newContextCmd(a), newAuditCmd(a), newDiffCmd(a))
+	addGroup(root, "Write and test hooks:", newNewCmd(a), newTestCmd(a), newDisableCmd(a), newEnableCmd(a), newRemoveCmd(a))
+	addGroup(root, "Share with a team:", newBundlesCmd(a), newUpdateCmd(a), newVerifyCmd(a), newPackCmd(a), newSyncCmd(a))
+	addGroup(root, "Reference and editors:", newRulesCmd(a), newSchemaCmd(a), newLSPCmd(a))
 	return root
 }
 

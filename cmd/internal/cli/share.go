@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,11 +22,18 @@ import (
 func (a *app) newRegistry(readOnly bool) *registry.Registry { return a.newRegistryWithin(0, readOnly) }
 
 func (a *app) newRegistryWithin(timeout time.Duration, readOnly bool) *registry.Registry {
+	return registry.New(a.registryConfig(timeout, readOnly))
+}
+
+func (a *app) registryConfig(timeout time.Duration, readOnly bool) registry.Config {
 	config := registry.Config{Paths: a.paths, Environ: a.environ, Notes: noteFolders(), Timeout: timeout, Terminal: a.prompter != nil, ReadOnly: readOnly}
 	if a.errOut.Terminal && a.getenv("TERM") != "dumb" {
 		config.Progress = a.spin
 	}
-	return registry.New(config)
+	if dir, err := os.UserCacheDir(); err == nil {
+		config.Cache = filepath.Join(dir, "hookpkg", "commits")
+	}
+	return config
 }
 
 // spin shows that something is going on, until done is called.
@@ -163,9 +172,11 @@ func (a *app) printDone(plan *registry.Plan) {
 	}
 	for _, c := range plan.Changes {
 		a.out.Printf("%s %s %s.\n", ui.Green("✓"), past[c.Action], c.Name)
-		if c.Action == registry.Installs && c.Target.Scope == settings.Project {
-			a.out.Wrap("  ", ui.Dim("Commit .claude/ to share it. Teammates do not need hookpkg to run it."))
-		}
+	}
+	if slices.ContainsFunc(plan.Changes, func(c *registry.Change) bool {
+		return c.Action == registry.Installs && c.Target.Scope == settings.Project
+	}) {
+		a.out.Wrap("  ", ui.Dim("Commit .claude/ to share it. Teammates do not need hookpkg to run it."))
 	}
 }
 

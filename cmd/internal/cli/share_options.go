@@ -24,6 +24,9 @@ func (a *app) parseOptions(pairs []string) (map[string]string, error) {
 				return nil, err
 			}
 		}
+		if earlier, given := values[key]; given && strings.HasSuffix(key, "+") {
+			value = earlier + "," + value
+		}
 		values[key] = value
 	}
 	return values, nil
@@ -33,7 +36,7 @@ func (a *app) parseOptions(pairs []string) (map[string]string, error) {
 // default is not recorded, so that later versions of the bundle can change it.
 func (a *app) askOptions(options []registry.Option, values map[string]string) error {
 	for _, o := range options {
-		if _, given := values[o.Key]; given {
+		if _, given := values[o.Key]; given || values[o.Key+"+"] != "" {
 			continue
 		}
 		if o.Description != "" {

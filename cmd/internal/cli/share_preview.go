@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-runewidth"
-
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
@@ -27,7 +25,9 @@ func (a *app) showPlan(plan *registry.Plan) {
 	for _, c := range plan.Changes {
 		p := preview{a, c}
 		p.printHead()
+		p.printLog()
 		p.printHandlers()
+		p.printSettings()
 		p.printExtras()
 		p.printFiles()
 		p.printFindings()
@@ -71,6 +71,10 @@ func (p preview) printHead() {
 		}
 		p.field("link", fmt.Sprintf("%s (%s)", p.short(p.Link), what))
 	}
+	for _, r := range lock.Requires {
+		p.field("requires", r.Name+" ("+addressOf(r.Pin)+")")
+	}
+	p.field("needed by", transition(strings.Join(from.RequiredBy, ", "), strings.Join(lock.RequiredBy, ", ")))
 	if p.KeptData != "" {
 		p.field("data", p.short(p.KeptData)+" (kept)")
 	}
@@ -142,6 +146,40 @@ func (p preview) heading(text string) {
 	p.out.Wrap("  ", ui.Bold(text))
 }
 
+func (p preview) printLog() {
+	const most = 20
+	if len(p.Log) > 0 {
+		p.heading("Commits")
+	}
+	for _, subject := range p.Log[:min(len(p.Log), most)] {
+		p.out.Quote(ui.Dim("  • "), ui.Truncate(subject, p.out.Width-4))
+	}
+	if len(p.Log) > most {
+		p.out.Printf("    and %d more\n", len(p.Log)-most)
+	}
+}
+
+// printSettings sets what widens Claude Code's permissions apart from the rest.
+func (p preview) printSettings() {
+	for _, widens := range []bool{false, true} {
+		for i, c := range slices.DeleteFunc(slices.Clone(p.Settings), func(c registry.SettingChange) bool { return c.Widens != widens }) {
+			if i == 0 && widens {
+				p.out.Printf("\n  %s\n", ui.Yellow("Settings that widen what Claude may do"))
+			} else if i == 0 {
+				p.heading("Settings")
+			}
+			switch {
+			case c.Old == "":
+				p.out.Quote(ui.Green("  + "), c.Key.String()+"  "+c.New)
+			case c.New == "":
+				p.out.Quote(ui.Red("  - "), c.Key.String()+"  "+c.Old)
+			default:
+				p.out.Quote(ui.Yellow("  ~ "), c.Key.String()+"  "+c.Old+" → "+c.New)
+			}
+		}
+	}
+}
+
 func (p preview) printHandlers() {
 	if len(p.Handlers) > 0 {
 		p.heading("Hooks")
@@ -160,19 +198,19 @@ func (p preview) printHandlers() {
 		if c.Parked && c.New != nil {
 			title += "  (stays disabled)"
 		}
-		p.quote(sign, title)
+		p.out.Quote(sign, title)
 
 		before, after := handlerLines(cmp.Or(c.Old, h)), handlerLines(h)
 		for _, line := range before {
 			if !slices.Contains(after, line) {
-				p.quote(ui.Red("    - "), line)
+				p.out.Quote(ui.Red("    - "), line)
 			}
 		}
 		for _, line := range after {
 			if slices.Contains(before, line) {
-				p.quote(ui.Dim("    │ "), line)
+				p.out.Quote(ui.Dim("    │ "), line)
 			} else {
-				p.quote(ui.Green("    + "), line)
+				p.out.Quote(ui.Green("    + "), line)
 			}
 		}
 	}
@@ -196,34 +234,20 @@ func handlerLines(h *schema.Handler) []string {
 	return lines
 }
 
-// quote prints a bundle's text behind a margin. On a terminal it breaks long
-// lines itself, so that no part of them starts where hookpkg's own do.
-func (p preview) quote(margin ui.Span, text string) {
-	if text = ui.Safe(text); p.out.Terminal {
-		width := p.out.Width - ui.Width(margin.Text)
-		for runewidth.StringWidth(text) > width {
-			head := runewidth.Truncate(text, width, "")
-			if space := strings.LastIndexByte(head, ' '); space > len(head)/2 {
-				head = head[:space+1]
-			}
-			p.out.Printf("%s%s\n", margin, head)
-			text = text[len(head):]
-		}
-	}
-	p.out.Printf("%s%s\n", margin, text)
-}
-
 func (p preview) printExtras() {
 	var kinds []string
 	counts, running := map[string]int{}, false
 	for _, extra := range p.Extras {
-		if extra.Runs != "" && p.To.Linked {
+		if (extra.Runs != "" || extra.Details != "") && p.To.Linked {
 			if !running {
-				p.heading("Also runs")
+				p.heading("Also runs or permits")
 			}
 			running = true
-			p.quote(ui.Dim("  • "), extra.Kind+"  "+extra.Name)
-			p.quote(ui.Dim("    │ "), extra.Runs)
+			p.out.Quote(ui.Dim("  • "), extra.Kind+"  "+extra.Name)
+			p.out.Quote(ui.Dim("    │ "), extra.Runs)
+			for detail := range strings.Lines(extra.Details) {
+				p.out.Quote(ui.Dim("    │ "), strings.TrimSuffix(detail, "\n"))
+			}
 		} else if counts[extra.Kind]++; counts[extra.Kind] == 1 {
 			kinds = append(kinds, extra.Kind)
 		}

@@ -18,7 +18,7 @@ type updateOptions struct {
 	writeFlags
 	names        []string
 	scope        settings.Source
-	set          []string
+	set, unset   []string
 	check, force bool
 	timeout      time.Duration
 }
@@ -26,15 +26,17 @@ type updateOptions struct {
 func newUpdateCmd(a *app) *cobra.Command {
 	var opts updateOptions
 	cmd := &cobra.Command{
-		Use:   "update [NAME...]",
+		Use:   "update [NAME[@REF]...]",
 		Short: "Update bundles, or change their options",
 		Long: `Update bundles to the newest commit of their branch, tag or version range.
-hookpkg first shows which hooks are added, removed or changed, and how the
-scripts differ. Options keep their values, and disabled hooks stay disabled.
-To follow another ref, install the source again with that ref.`,
+hookpkg first shows the new commits, the changes to hooks and settings, and how
+the files differ. Options keep their values, and disabled hooks stay disabled.
+NAME@REF moves a bundle to another branch, tag, commit or range, which it then
+follows. NAME@HEAD is the default branch.`,
 		Example: `  hookpkg update
   hookpkg update --check
-  hookpkg update block-dangerous --set allow=build,dist`,
+  hookpkg update team-policy@^2
+  hookpkg update protect-files --set secrets+=.npmrc`,
 		SuggestFor:        []string{"upgrade", "outdated"},
 		ValidArgsFunction: a.completeEach(a.installedNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -44,9 +46,11 @@ To follow another ref, install the source again with that ref.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.check, "check", false, "only report, and exit 1 if there is an update")
-	flags.StringArrayVar(&opts.set, "set", nil, "change an option without updating, as `KEY=VALUE`")
+	flags.StringArrayVar(&opts.set, "set", nil, "only change an option, as `KEY=VALUE` or KEY+=VALUE")
+	flags.StringArrayVar(&opts.unset, "unset", nil, "only give the option `KEY` its default again")
 	flags.BoolVar(&opts.force, "force", false, "ignore lint errors, and discard local edits")
 	cmd.MarkFlagsMutuallyExclusive("check", "set")
+	cmd.MarkFlagsMutuallyExclusive("check", "unset")
 	addScopeFlag(cmd, &opts.scope, "where to look")
 	addTimeoutFlag(cmd, &opts.timeout)
 	addWriteFlags(cmd, &opts.writeFlags)
@@ -59,20 +63,37 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 	if _, err := a.finishInterrupted(ctx, r); err != nil {
 		return err
 	}
+	refs, err := cutRefs(opts.names)
+	if err != nil {
+		return err
+	}
 	bundles, err := findInstalled(r, opts.scope, opts.names)
 	if err != nil {
 		return err
 	}
-	if len(opts.set) > 0 {
+	if len(opts.set)+len(opts.unset) > 0 && len(refs) == 0 {
 		return runConfigure(ctx, a, r, bundles, opts)
+	} else if len(opts.unset) > 0 {
+		return usagef("--unset cannot be used together with NAME@REF")
 	}
-
+	var moved []registry.Update
+	for _, installed := range bundles {
+		if ref := refs[installed.Name]; ref != "" {
+			u, err := r.Repin(ctx, installed, ref)
+			if err != nil {
+				return err
+			}
+			moved = append(moved, u)
+		}
+	}
+	bundles = slices.DeleteFunc(bundles, func(i *registry.Installed) bool { return refs[i.Name] != "" })
 	updates, failure := r.Updates(ctx, bundles)
+	updates = append(moved, updates...)
 	if failure != nil && (len(updates) == 0 || ctx.Err() != nil) {
 		return failure
 	}
 	unchanged := "Everything is up to date."
-	if len(bundles) == 0 {
+	if len(bundles)+len(moved) == 0 {
 		unchanged = noBundles
 	}
 	held := a.printHeldBack(r, bundles)
@@ -85,6 +106,19 @@ func runUpdate(ctx context.Context, a *app, opts updateOptions) error {
 		err = a.applyUpdates(ctx, r, updates, opts, unchanged)
 	}
 	return orFetchFailure(err, failure)
+}
+
+// cutRefs takes the @REF off each name that has one, and returns those refs by name.
+func cutRefs(names []string) (map[string]string, error) {
+	refs := map[string]string{}
+	for i, arg := range names {
+		if name, ref, moves := strings.Cut(arg, "@"); moves && ref == "" {
+			return nil, usagef("a branch, tag, commit or version range must follow the @ in %s", arg)
+		} else if moves {
+			names[i], refs[name] = name, ref
+		}
+	}
+	return refs, nil
 }
 
 type updateJSON struct {
@@ -105,7 +139,7 @@ type heldBackJSON struct {
 func (a *app) printHeldBack(r *registry.Registry, bundles []*registry.Installed) (held []heldBackJSON) {
 	for _, b := range bundles {
 		if tag := r.NewerTag(b); tag != "" {
-			a.out.Wrap("", fmt.Sprintf("%s is pinned to %s, and its source has %s. To move to it, install the source again with @%[3]s.", b.Name, b.Lock.Ref, tag))
+			a.out.Wrap("", fmt.Sprintf("%s is pinned to %s, and its source has %s. To move to it, run 'hookpkg update %[1]s@%[3]s'.", b.Name, b.Lock.Ref, tag))
 			held = append(held, heldBackJSON{b.Name, b.Target.Scope, b.Lock.Ref, tag})
 		}
 	}
@@ -144,7 +178,14 @@ func (a *app) printUpdates(updates []registry.Update, held []heldBackJSON, uncha
 func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []registry.Update, opts updateOptions, unchanged string) error {
 	var requests []registry.Request
 	for _, u := range updates {
-		lock, unanswered, values := u.Installed.Lock, u.Unanswered(), map[string]string{}
+		values, err := a.parseOptions(opts.set)
+		if err != nil {
+			return err
+		}
+		if err := r.ReadLog(ctx, u); err != nil {
+			a.warn("%s: cannot list the new commits: %v", u.Installed.Name, err)
+		}
+		lock, unanswered := u.Installed.Lock, slices.DeleteFunc(u.Unanswered(), func(o registry.Option) bool { return values[o.Key] != "" })
 		if a.prompter != nil && !opts.yes && !opts.dryRun {
 			if err := a.askOptions(unanswered, values); err != nil {
 				return err
@@ -160,7 +201,7 @@ func (a *app) applyUpdates(ctx context.Context, r *registry.Registry, updates []
 
 func runConfigure(ctx context.Context, a *app, r *registry.Registry, bundles []*registry.Installed, opts updateOptions) error {
 	if len(opts.names) == 0 && len(bundles) != 1 {
-		return usagef("--set needs a bundle: hookpkg update NAME --set KEY=VALUE")
+		return usagef("--set and --unset need a bundle: hookpkg update NAME --set KEY=VALUE")
 	}
 	values, err := a.parseOptions(opts.set)
 	if err != nil {
@@ -168,7 +209,7 @@ func runConfigure(ctx context.Context, a *app, r *registry.Registry, bundles []*
 	}
 	var requests []registry.Request
 	for _, installed := range bundles {
-		requests = append(requests, registry.Configure{Scope: installed.Target.Scope, Name: installed.Name, Options: values, Force: opts.force})
+		requests = append(requests, registry.Configure{Scope: installed.Target.Scope, Name: installed.Name, Options: values, Unset: opts.unset, Force: opts.force})
 	}
 	return a.changeBundles(ctx, r, requests, opts.writeFlags, "The options already have these values.")
 }

@@ -35,7 +35,7 @@ Use this on pull requests: it catches a script that was edited together with
 its checksum in the lock file.`,
 		Example: `  hookpkg verify
   hookpkg verify --source --scope project`,
-		SuggestFor:        []string{"audit", "drift"},
+		SuggestFor:        []string{"drift"},
 		ValidArgsFunction: a.completeEach(a.installedNames),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.names = args

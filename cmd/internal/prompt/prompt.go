@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/AlecAivazis/survey/v2"
@@ -29,6 +30,12 @@ type Prompter interface {
 type Choice struct {
 	Name, About string
 	Preset      bool
+}
+
+// Matches reports whether each word of a search is in the choice's name or description, in any case.
+func (c Choice) Matches(search string) bool {
+	text := strings.ToLower(c.Name + " " + c.About)
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(search)), func(word string) bool { return !strings.Contains(text, word) })
 }
 
 // New returns a prompter on a terminal.
@@ -73,6 +80,7 @@ func (s surveyor) Password(question string) (string, error) {
 func (s surveyor) Select(question string, choices []Choice) (int, error) {
 	names, presets, about := s.layOut(choices, len("> "))
 	menu := &survey.Select{Message: ui.Safe(question), Options: names, Description: about}
+	menu.Filter = func(typed, _ string, i int) bool { return choices[i].Matches(typed) }
 	if len(presets) > 0 {
 		menu.Default = presets[0]
 	}

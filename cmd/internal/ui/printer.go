@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/mattn/go-runewidth"
 	"golang.org/x/term"
 )
 
@@ -25,8 +26,9 @@ type Printer struct {
 	Color    bool
 	Width    int // in columns
 
-	w   io.Writer
-	err error
+	w        io.Writer
+	err      error
+	redacted []string
 }
 
 // New returns a printer of plain text.
@@ -44,14 +46,37 @@ func ForFile(f *os.File, getenv func(string) string) *Printer {
 	return p
 }
 
+// Redact hides a credential in all later output, even where its end has been cut off.
+func (p *Printer) Redact(credential string) { p.redacted = append(p.redacted, credential) }
+
+func redact(text, credential string) string {
+	const enough = 8
+	start := credential[:min(len(credential), enough)]
+	var out strings.Builder
+	for at := strings.Index(text, start); at >= 0 && start != ""; at = strings.Index(text, start) {
+		end := at + len(start)
+		for end < len(text) && end-at < len(credential) && text[end] == credential[end-at] {
+			end++
+		}
+		out.WriteString(text[:at] + "********")
+		text = text[end:]
+	}
+	return out.String() + text
+}
+
 // Write writes bytes as they are. It is for output that has its own escaping, such as JSON.
 func (p *Printer) Write(b []byte) (int, error) {
 	if p.err != nil {
 		return 0, p.err
 	}
-	n, err := p.w.Write(b)
-	p.err = err
-	return n, err
+	safe := b
+	for _, credential := range p.redacted {
+		safe = []byte(redact(string(safe), credential))
+	}
+	if _, p.err = p.w.Write(safe); p.err != nil {
+		return 0, p.err
+	}
+	return len(b), nil
 }
 
 // Err returns the first write error.
@@ -116,4 +141,21 @@ func escapeCICommands(text string) string {
 		out.WriteString(line)
 	}
 	return out.String()
+}
+
+// Quote prints someone else's text, whole, behind a margin. On a terminal it breaks
+// long lines itself, so that no part of them starts where hookpkg's own do.
+func (p *Printer) Quote(margin Span, text string) {
+	if text = Safe(text); p.Terminal {
+		width := max(p.Width-Width(margin.Text), 2)
+		for Width(text) > width {
+			head := runewidth.Truncate(text, width, "")
+			if space := strings.LastIndexByte(head, ' '); space > len(head)/2 {
+				head = head[:space+1]
+			}
+			p.Printf("%s%s\n", margin, head)
+			text = text[len(head):]
+		}
+	}
+	p.Printf("%s%s\n", margin, text)
 }

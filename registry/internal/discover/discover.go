@@ -17,7 +17,6 @@ import (
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/fetch"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
-	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/schema"
 )
 
@@ -36,9 +35,9 @@ func (s scanner) reader() textfile.Reader {
 	return func(name string) (*textfile.File, error) { return s.ReadText(filepath.ToSlash(name)) }
 }
 
-// Offers returns the bundles with hooks, or only those of this name. The layouts
-// are tried in turn: a repository that publishes a plugin does not mean to offer
-// the hooks with which that plugin is developed.
+// Offers returns the bundles, or only those of this name. The layouts are tried in
+// turn until one has hooks: a repository that publishes a plugin with hooks does not
+// mean to offer those with which that plugin is developed.
 func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 	s := scanner{snapshot}
 	plugins, lost := s.plugins()
@@ -48,14 +47,21 @@ func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 		tiers = [][]*Offer{plugins}
 	}
 	var names []string
+	var found []*Offer
 	for _, tier := range tiers {
 		for _, offer := range tier {
-			names, offer.Incomplete = append(names, offer.Name), lost.about(offer)
+			if name != "" && offer.Name != name {
+				names = append(names, offer.Name)
+			} else if offer.Incomplete, offer.Hooks = lost.about(offer), offer.hasHooks(); offer.Hooks || offer.Fragment == "" {
+				found = append(found, offer)
+			}
 		}
-		tier = slices.DeleteFunc(tier, func(o *Offer) bool { return name != "" && o.Name != name || !o.hasHooks() })
-		if len(tier) > 0 {
-			return tier, nil
+		if slices.ContainsFunc(found, func(o *Offer) bool { return o.Hooks }) {
+			break
 		}
+	}
+	if len(found) > 0 {
+		return found, nil
 	}
 	if i := slices.IndexFunc(lost, func(g gap) bool { return g.dir != "" || name != "" && g.entry == name }); i >= 0 {
 		return nil, message.Refusef("%s: %s", s.Source.Location(), lost[i].text)
@@ -64,8 +70,6 @@ func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 		lost = s.submodules()
 	}
 	switch where := s.Source.Location(); {
-	case name != "" && slices.Contains(names, name):
-		return nil, errNoHooks(name)
 	case name != "" && len(names) > 0:
 		return nil, message.Usagef("%s has no bundle %q%s%s", where, name,
 			cmp.Or(suggest.DidYouMean(name, names), "; run 'hookpkg bundles SOURCE' to list its bundles"), lost.lines())
@@ -77,6 +81,23 @@ func Offers(snapshot *fetch.Snapshot, name string) ([]*Offer, error) {
 			"To use another JSON file with hooks, name it as SOURCE//PATH.%s%s",
 			where, plugin.ManifestFile, plugin.HooksFile, plugin.MarketplaceFile, s.otherFragments(), lost.lines())
 	}
+}
+
+// Sibling returns the source from which a plugin's dependency can be installed: the
+// marketplace at or above the snapshot's folder that lists it. It returns nil if there is none.
+func Sibling(snapshot *fetch.Snapshot, name, marketName string) *fetch.Snapshot {
+	s, dir := scanner{snapshot}, snapshot.At
+	for ; !s.IsFile(path.Join(dir, plugin.MarketplaceFile)); dir = path.Dir(dir) {
+		if dir == "." {
+			return nil
+		}
+	}
+	market := plugin.LoadMarketplace(s.reader(), path.Join(dir, plugin.MarketplaceFile))
+	src, commit, err := snapshot.Beside(dir)
+	if err != nil || market.Entry(name) == nil || marketName != "" && marketName != market.Name {
+		return nil
+	}
+	return &fetch.Snapshot{Source: src, Commit: commit}
 }
 
 // inFile returns the offers of a source that names a single file.
@@ -102,11 +123,20 @@ func (s scanner) plugins() (offers []*Offer, lost gaps) {
 		found, skipped := s.entries(market)
 		offers, lost = append(offers, found...), append(lost, skipped...)
 	}
+	byDir := map[string]*Offer{}
+	for _, o := range offers {
+		byDir[o.dir] = o
+	}
 	for _, dir := range dirs {
 		// What is inside a plugin with hooks is its example or its test data.
-		covered := func(o *Offer) bool { return o.dir == dir || o.dir != "" && tree.Within(dir, o.dir) && o.hasHooks() }
-		if !slices.ContainsFunc(offers, covered) {
-			offers = append(offers, s.plugin(dir, nil))
+		covered := byDir[dir] != nil
+		for outer := dir; outer != "." && !covered; {
+			outer = path.Dir(outer)
+			covered = byDir[outer] != nil && byDir[outer].hasHooks()
+		}
+		if !covered {
+			byDir[dir] = s.plugin(dir, nil)
+			offers = append(offers, byDir[dir])
 		}
 	}
 	// An entry may point back at its own repository, whose files are already here.
@@ -155,9 +185,9 @@ func inStore(name string) bool {
 	return strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg/") || strings.Contains(name, "/"+schema.ClaudeDir+"/hookpkg.local/")
 }
 
-// isPlugin reports whether a folder has a manifest, or hooks that expect to be a plugin's.
+// isPlugin reports whether a folder has a manifest, a policy, or hooks that expect to be a plugin's.
 func (s scanner) isPlugin(dir string) bool {
-	if s.IsFile(path.Join(dir, plugin.ManifestFile)) {
+	if s.IsFile(path.Join(dir, plugin.ManifestFile)) || s.IsFile(path.Join(dir, schema.PolicyFile)) {
 		return true
 	}
 	hooks, err := s.ReadText(path.Join(dir, plugin.HooksFile))

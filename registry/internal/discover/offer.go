@@ -30,6 +30,8 @@ type Offer struct {
 	// Incomplete says why the bundle may lack hooks that its author gave it, if it may.
 	Incomplete string
 
+	Hooks bool // it has, or may have, hooks or a policy
+
 	from scanner
 	dir  string // the plugin's root, unless it is elsewhere or a fragment
 }
@@ -43,7 +45,20 @@ func (o *Offer) Read() (files tree.Files, warnings []string, err error) {
 	return o.from.readPlugin(o.dir)
 }
 
-// hasHooks also counts hooks too broken to read, so that the user hears why.
+// Folder returns the snapshot that holds the bundle, and its folder there.
+func (o *Offer) Folder() (*fetch.Snapshot, string) { return o.from.Snapshot, o.dir }
+
+// Only returns the offer that needs no choosing: the only one, or the only one with hooks. Otherwise it returns nil.
+func Only(offers []*Offer) *Offer {
+	if hooked := slices.DeleteFunc(slices.Clone(offers), func(o *Offer) bool { return !o.Hooks }); len(hooked) == 1 {
+		return hooked[0]
+	} else if len(offers) == 1 {
+		return offers[0]
+	}
+	return nil
+}
+
+// hasHooks also counts a policy, and hooks too broken to read, so that the user hears why.
 func (o *Offer) hasHooks() bool {
 	s := o.from
 	switch {
@@ -59,7 +74,7 @@ func (o *Offer) hasHooks() bool {
 	}
 	p := s.load(o.dir, o.Entry)
 	broken := func(f *schema.File) bool { return len(f.Faults) > 0 && (f != p.Manifest || f.Root == nil) }
-	if len(p.Handlers) > 0 || slices.ContainsFunc(p.Files, broken) {
+	if len(p.Handlers) > 0 || s.IsFile(path.Join(o.dir, schema.PolicyFile)) || slices.ContainsFunc(p.Files, broken) {
 		return true
 	}
 	return slices.ContainsFunc(s.List(o.dir), func(name string) bool {
@@ -69,10 +84,6 @@ func (o *Offer) hasHooks() bool {
 		f, err := s.ReadText(path.Join(o.dir, name))
 		return err == nil && bytes.Contains(f.Text, []byte("hooks")) && len(schema.FrontmatterFormat.Parse(f).Handlers) > 0
 	})
-}
-
-func errNoHooks(name string) error {
-	return message.Refusef("the plugin %s has no hooks; use 'claude plugin install' to get its other parts", name)
 }
 
 // Follow fetches the repository of an offer that is elsewhere, at a commit or else
@@ -86,11 +97,7 @@ func (o *Offer) Follow(ctx context.Context, fetcher *fetch.Fetcher, commit strin
 	if err != nil {
 		return nil, plugin.Pin{}, err
 	}
-	found := scanner{snapshot}.plugin(snapshot.At, o.Entry)
-	if !found.hasHooks() {
-		return nil, plugin.Pin{}, errNoHooks(found.Name)
-	}
-	return found, snapshot.Pin(), nil
+	return scanner{snapshot}.plugin(snapshot.At, o.Entry), snapshot.Pin(), nil
 }
 
 func (o *Offer) remoteSource() (source.Source, error) {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -31,11 +32,16 @@ type Fetcher struct {
 	Timeout  time.Duration // for one fetch
 	Terminal bool          // git may ask for credentials
 
+	Cache     string // if set, the folder in which fetched commits are kept
+	ReadOnly  bool   // nothing is added to the cache
+	AskSource bool   // nothing is taken from it
+
 	// Progress, if set, is called at the start of each wait for the network.
 	Progress func(activity string) (done func())
 
 	scratch string // holds the clones; created for the first one
 	remotes map[string]*remote
+	cached  map[string]*tree.Tree // by their files in the cache
 	open    []*git.Objects
 }
 
@@ -53,11 +59,36 @@ type Snapshot struct {
 	Source source.Source
 	Commit string // none for a built-in bundle or a folder
 	At     string // the folder or file in the tree that the source names
+
+	top string // the same without the source's subfolder
 }
 
 // Pin returns what a lock records in order to fetch the same files again.
 func (s *Snapshot) Pin() plugin.Pin {
 	return plugin.Pin{Source: s.Source.Location(), Ref: s.Source.Ref, Commit: s.Commit}
+}
+
+// Beside returns the source of another folder in the same repository or tree, at the same commit.
+func (s *Snapshot) Beside(dir string) (src source.Source, commit string, err error) {
+	if src = s.Source; src.Folder != "" {
+		// The tree may start above the folder that the source names.
+		rel, err := filepath.Rel(s.top, dir)
+		if rel = filepath.ToSlash(rel); err != nil || !filepath.IsLocal(rel) {
+			src.Base, src.Folder, src.Sub = "./"+path.Join(src.Base, rel), filepath.Join(src.Folder, rel), ""
+			if filepath.IsAbs(s.Source.Base) {
+				src.Base = src.Folder
+			}
+			return src, "", err
+		}
+		dir = rel
+	}
+	if !filepath.IsLocal(dir) || src.Builtin != "" {
+		return src, "", fmt.Errorf("%s is outside the bundle's repository", dir)
+	}
+	if src.Sub = dir; dir == "." {
+		src.Sub = ""
+	}
+	return src, s.Commit, nil
 }
 
 // Fetch reads a source at a commit, or else at the newest that its ref allows.
@@ -79,6 +110,7 @@ func (f *Fetcher) Fetch(ctx context.Context, src source.Source, commit string) (
 	if err != nil {
 		return nil, fmt.Errorf("cannot fetch %s: %w", src.Base, err)
 	}
+	s.top = s.At
 	if s.At = path.Join(s.At, s.Source.Sub); s.At != "." && !s.IsDir(s.At) && !s.IsFile(s.At) {
 		if sub := s.SubmoduleOf(s.At); sub != "" {
 			return nil, message.Usagef("%s: %s", src.Base, SubmoduleAdvice(sub))

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,10 @@ type remote struct {
 func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string) (err error) {
 	timed, cancel := context.WithTimeoutCause(ctx, f.Timeout, fmt.Errorf("it took longer than the limit of %v; pass --timeout to wait longer", f.Timeout))
 	defer cancel()
+	// A whole commit id needs nothing from the source.
+	if f.readCached(ctx, s, cmp.Or(commit, strings.ToLower(s.Source.Ref))) {
+		return nil
+	}
 	repo, err := f.list(timed, s.Source)
 	if err != nil {
 		return err
@@ -38,7 +43,7 @@ func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string
 			return err
 		}
 	}
-	if s.Tree, s.Commit = repo.commits[commit], commit; s.Tree != nil {
+	if s.Tree, s.Commit = repo.commits[commit], commit; s.Tree != nil || f.readCached(ctx, s, commit) {
 		return nil
 	}
 	defer f.progress(repo.runner, "Fetching "+s.Source.Base)()
@@ -53,6 +58,9 @@ func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string
 		if dir, err = clone.Into(timed, repo.runner, f.scratch, s.Source.URL, ref); err == nil {
 			s.Tree, s.Commit, err = f.readCommit(ctx, dir, commit)
 		}
+		if err == nil {
+			f.keep(ctx, s, dir)
+		}
 		if err == nil || timed.Err() != nil {
 			break
 		}
@@ -63,18 +71,59 @@ func (f *Fetcher) readRepository(ctx context.Context, s *Snapshot, commit string
 	return err
 }
 
+func (f *Fetcher) prepare() (err error) {
+	if f.scratch == "" {
+		f.scratch, err = os.MkdirTemp("", "hookpkg-")
+		f.remotes, f.cached = map[string]*remote{}, map[string]*tree.Tree{}
+	}
+	return err
+}
+
+// Log returns the subjects of the commits after from up to to, newest first.
+func (f *Fetcher) Log(ctx context.Context, src source.Source, from, to string) ([]string, error) {
+	const depth = 100
+	timed, cancel := context.WithTimeout(ctx, f.Timeout)
+	defer cancel()
+	repo, err := f.list(timed, src)
+	if err != nil {
+		return nil, err
+	}
+	defer f.progress(repo.runner, "Reading the history of "+src.Base)()
+	dir, err := os.MkdirTemp(f.scratch, "log")
+	if err != nil {
+		return nil, err
+	}
+	// Only commits are needed. A server that cannot filter sends their files too.
+	args := []string{"clone", "--quiet", "--bare", "--template=", "--filter=tree:0"}
+	if name := nameOf(to, repo.refs); name != "" {
+		args = append(args, fmt.Sprint("--depth=", depth), "--branch="+name)
+	}
+	if _, err := repo.runner.Output(timed, f.scratch, append(args, "--", src.URL, dir)...); err != nil {
+		return nil, err
+	}
+	// Asking for an absent commit would have git fetch it, so the history is read from the newer one.
+	out, err := repo.runner.Output(timed, dir, "rev-list", "--topo-order", fmt.Sprint("--max-count=", depth), "--format=%H %s", to, "--")
+	var subjects []string
+	for line := range strings.Lines(string(out)) {
+		switch id, subject, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); id {
+		case from:
+			return subjects, err
+		case "commit":
+		default:
+			subjects = append(subjects, subject)
+		}
+	}
+	return nil, cmp.Or(err, fmt.Errorf("the installed commit is not among the %d before the new one", depth))
+}
+
 // list asks a repository for its refs. It lets git prompt only once that has
 // proved necessary, because a fetch that can prompt is harder to cancel reliably.
 func (f *Fetcher) list(ctx context.Context, src source.Source) (*remote, error) {
 	if repo := f.remotes[src.URL]; repo != nil {
 		return repo, nil
 	}
-	if f.scratch == "" {
-		scratch, err := os.MkdirTemp("", "hookpkg-")
-		if err != nil {
-			return nil, err
-		}
-		f.scratch, f.remotes = scratch, map[string]*remote{}
+	if err := f.prepare(); err != nil {
+		return nil, err
 	}
 	repo := &remote{runner: f.Git, commits: map[string]*tree.Tree{}}
 	if f.Project != "" {

@@ -40,7 +40,8 @@ func (c *collector) choose(config *settings.Config, options Options) (packed []p
 		h := packedHook{Hook: hook}
 		h.moved = rewrite.ToBundlePaths(hook.Handler, c.locator(hook.Text(), &h.files, func(string) bool { return true }))
 		inLayer := hook.Layer.Path == options.From.File
-		if inLayer && (options.Only == nil || slices.Contains(options.Only, hook)) && c.admit(h) {
+		required := options.Bundles && hook.Bundle != nil
+		if inLayer && !required && (options.Only == nil || slices.Contains(options.Only, hook)) && c.admit(h) {
 			packed = append(packed, h)
 			continue
 		}
@@ -83,7 +84,7 @@ func (c *collector) admit(h packedHook) bool {
 func (c *collector) checkHook(h packedHook) error {
 	switch {
 	case h.Bundle != nil:
-		return fmt.Errorf("it belongs to the installed bundle %s", h.Bundle.Name)
+		return fmt.Errorf("it belongs to the installed bundle %s; pass --with bundles to require that", h.Bundle.Name)
 	case h.Status == settings.Dropped, h.Status == settings.Parked:
 		return errors.New(h.Reason)
 	}
@@ -129,8 +130,8 @@ func credentialIn(handler *jsondoc.Node, t schema.HandlerType) (field *jsondoc.N
 }
 
 // noteEnv notes each variable of the layer's env that a packed hook or file mentions.
-func (c *collector) noteEnv(hooks []packedHook) {
-	variables := hooks[0].Layer.Root.Get("env").Members()
+func (c *collector) noteEnv(layer *settings.Layer, hooks []packedHook) {
+	variables := layer.Root.Get("env").Members()
 	if len(variables) == 0 {
 		return
 	}
@@ -148,7 +149,7 @@ func (c *collector) noteEnv(hooks []packedHook) {
 	}
 	for _, variable := range variables {
 		if mentioned[variable.Key] {
-			c.note(variable.KeyPos(), "the hooks use %s, but env is not packed: users of the bundle must set it", variable.Key)
+			c.note(variable.KeyPos(), "the hooks use %s, but env is not packed: users of the bundle must set it, unless you pass --with env", variable.Key)
 		}
 	}
 }
@@ -157,7 +158,7 @@ func (c *collector) noteEnv(hooks []packedHook) {
 func (c *collector) notePermissions(layer *settings.Layer) {
 	for _, list := range layer.Root.Get("permissions").Members() {
 		if rules := list.Strings(); len(rules) > 0 {
-			c.note(list.KeyPos(), "permissions.%s is not packed, so users of the bundle do not get %s", list.Key, strings.Join(message.FirstFew(rules), ", "))
+			c.note(list.KeyPos(), "permissions.%s is not packed, so users of the bundle do not get %s; pass --with permissions to pack it", list.Key, strings.Join(message.FirstFew(rules), ", "))
 		}
 	}
 }

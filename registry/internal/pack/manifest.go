@@ -50,13 +50,18 @@ func (b *Bundle) describe(hooks []packedHook, options Options) error {
 		{Key: "name", Value: b.Name}, {Key: "version", Value: b.Version},
 		{Key: "description", Value: description}, {Key: "author", Value: author},
 	}
+	if options.License != "" {
+		fields = append(fields, jsondoc.Member{Key: "license", Value: options.License})
+	}
 	for _, member := range old.Members() {
 		if !slices.ContainsFunc(fields, func(f jsondoc.Member) bool { return f.Key == member.Key }) {
 			fields = append(fields, jsondoc.Member{Key: member.Key, Value: member})
 		}
 	}
 	b.add(plugin.ManifestFile, jsondoc.Format(fields))
-	b.add(plugin.HooksFile, jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: hooksJSON(hooks)}}))
+	if len(hooks) > 0 || disk.Exists(b.dir, plugin.HooksFile) {
+		b.add(plugin.HooksFile, jsondoc.Format(jsondoc.Ordered{{Key: "hooks", Value: append(jsondoc.Ordered{}, hooksJSON(hooks)...)}}))
+	}
 
 	marketplace, err := b.existing(plugin.MarketplaceFile)
 	if err != nil {
@@ -116,11 +121,17 @@ func defaultDescription(hooks []packedHook) string {
 			events = append(events, h.Event)
 		}
 	}
+	if len(events) == 0 {
+		return "Shared settings"
+	}
 	return "Hooks for " + strings.Join(events, ", ")
 }
 
 func (b *Bundle) readme(description string, hooks []packedHook, marketplace bool) []byte {
-	text := fmt.Appendf(nil, "# %s\n\n%s\n\n| Event | Matcher | Type | Runs |\n|---|---|---|---|\n", b.Name, description)
+	text := fmt.Appendf(nil, "# %s\n\n%s\n", b.Name, description)
+	if len(hooks) > 0 {
+		text = append(text, "\n| Event | Matcher | Type | Runs |\n|---|---|---|---|\n"...)
+	}
 	for _, h := range hooks {
 		runs := h.Text()
 		if h.Type == schema.Command {
@@ -131,6 +142,9 @@ func (b *Bundle) readme(description string, hooks []packedHook, marketplace bool
 			when = strings.TrimSpace(when + " if " + tableCode(h.If))
 		}
 		text = fmt.Appendf(text, "| %s | %s | %s | %s |\n", h.Event, when, h.Type, tableCode(runs))
+	}
+	if b.Settings+b.Requirements > 0 {
+		text = fmt.Appendf(text, "\n`%s` lists the settings and other bundles that come with it. Only hookpkg installs those.\n", schema.PolicyFile)
 	}
 	text = append(text, "\n## Install\n\nSOURCE is this folder or the URL of its git repository. To install it with hookpkg, for everyone\n"+
 		"who clones a project:\n\n```sh\nhookpkg install SOURCE\n```\n\nWith Claude Code alone:\n\n```sh\n"...)

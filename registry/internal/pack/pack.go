@@ -5,6 +5,7 @@ package pack
 import (
 	"context"
 	"path/filepath"
+	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/vfs"
@@ -25,15 +26,19 @@ type Options struct {
 	Name, Version, Description, Author, DefaultAuthor string
 
 	Marketplace bool
+	License     string
+
+	Permissions, Env, Bundles bool
 }
 
 // A Bundle is the result of packing.
 type Bundle struct {
-	Name, Version string
-	Hooks         []*settings.Hook
-	Files         tree.Files
-	HasTests      bool
-	Notes         []Note
+	Name, Version          string
+	Hooks                  []*settings.Hook
+	Files                  tree.Files
+	HasTests               bool
+	Settings, Requirements int
+	Notes                  []Note
 
 	dir string
 }
@@ -52,10 +57,17 @@ func Build(ctx context.Context, config *settings.Config, options Options) (*Bund
 		decided: map[string]bool{options.Dir: true}, unpacked: map[string]bool{},
 	}
 	hooks, all := c.choose(config, options)
-	if len(hooks) == 0 {
+	b := &Bundle{Files: c.files, dir: options.Dir}
+	var layer *settings.Layer
+	if i := slices.IndexFunc(config.Layers, func(l *settings.Layer) bool { return l.Path == options.From.File }); i >= 0 && config.Layers[i].Dropped() == nil {
+		layer = config.Layers[i]
+	}
+	if err := c.takePolicy(b, layer, options); err != nil {
+		return nil, err
+	}
+	if len(hooks)+b.Settings+b.Requirements == 0 {
 		return &Bundle{Notes: c.notes}, nil
 	}
-	b := &Bundle{Files: c.files, dir: options.Dir}
 	for _, h := range hooks {
 		b.Hooks = append(b.Hooks, h.Hook)
 		for _, file := range h.files {
@@ -63,15 +75,19 @@ func Build(ctx context.Context, config *settings.Config, options Options) (*Bund
 		}
 	}
 	c.takeNeighbours(ctx)
-	b.HasTests = c.takeTests(filepath.Dir(options.From.File), all)
+	b.HasTests = len(hooks) > 0 && c.takeTests(filepath.Dir(options.From.File), all)
 	if c.err != nil {
 		return nil, c.err
 	}
 	if err := c.checkDestination(options); err != nil {
 		return nil, err
 	}
-	c.noteEnv(hooks)
-	c.notePermissions(hooks[0].Layer)
+	if layer != nil && !options.Env {
+		c.noteEnv(layer, hooks)
+	}
+	if layer != nil && !options.Permissions {
+		c.notePermissions(layer)
+	}
 	b.Notes = c.notes
 	return b, b.describe(hooks, options)
 }

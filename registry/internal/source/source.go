@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -47,6 +48,9 @@ func (s Source) Location() string {
 	return s.Base + "//" + s.Sub
 }
 
+// Unresolved reports whether only the repository can tell the source's ref from its folder.
+func (s Source) Unresolved() bool { return s.browsed != "" }
+
 // Local reports whether the source is a path of this machine.
 func (s Source) Local() bool {
 	return s.Folder != "" || strings.HasPrefix(s.URL, "file://") || filepath.IsAbs(s.URL)
@@ -73,6 +77,9 @@ func Parse(text, dir string) (Source, error) {
 	}
 	return Locate(location, ref, dir)
 }
+
+// ParseAddress reads a source that a bundle names, which has no folder to start from.
+func ParseAddress(text string) (Source, error) { return Parse(text, filepath.Join(os.DevNull, "none")) }
 
 // Locate reads a location and a ref that are already apart, as in a lock or a
 // marketplace. A path must be absolute, or start with a dot.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/secret"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/phrase"
@@ -24,7 +25,9 @@ func ReportFaults(p *check.Pass, rules ...*check.Rule) {
 			if d.Severity == check.Note {
 				d.Hint = "" // a comment key was not meant as an event
 			}
-			if fault.Kind == schema.FaultEncoding {
+			if fault.Kind == schema.FaultPolicy {
+				d.Secret = fault.Node != nil && len(secret.FindIn(fault.Node.Key, fault.Node.Str())) > 0
+			} else if fault.Kind == schema.FaultEncoding {
 				d.Fix = &check.Fix{File: f.Text, AsUTF8: true}
 			} else if f.Format != schema.FrontmatterFormat {
 				d.WithEdits(f.Text, fixFault(f, fault)...)
@@ -111,6 +114,8 @@ func consequence(f *check.File, fault *schema.Fault) string {
 	switch used := substitute(f, fault); {
 	case fault.Kind == schema.FaultReplaced, fault.Kind == schema.FaultHandlerField && fault.Reach == schema.LosesValue:
 		return "" // the message already says it
+	case fault.Kind == schema.FaultPolicy:
+		return "; the bundle cannot be installed"
 	case used != nil:
 		return fmt.Sprintf("; Claude Code treats it as %s", jsondoc.Compact(used.Value()))
 	case fault.Kind == schema.FaultHooksPath:

@@ -16,9 +16,9 @@ import (
 // Plugins holds the rules about manifests and marketplaces.
 var Plugins = check.Family{
 	Title: "Plugins and marketplaces",
-	Rules: []*check.Rule{invalidManifest, hooksPath, invalidMarketplace, hooksReplaced},
+	Rules: []*check.Rule{invalidManifest, hooksPath, invalidMarketplace, hooksReplaced, versionMismatch, invalidPolicy},
 	Check: func(p *check.Pass) {
-		ReportFaults(p, invalidManifest, hooksPath, invalidMarketplace, hooksReplaced)
+		ReportFaults(p, invalidManifest, hooksPath, invalidMarketplace, hooksReplaced, invalidPolicy)
 		for _, f := range p.Files {
 			if f.Format == schema.ManifestFormat || f.Format == schema.FrontmatterFormat {
 				checkPluginKeys(p, f.Root)
@@ -72,6 +72,43 @@ var hooksReplaced = &check.Rule{
 	Right: check.Example{{Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./"` + example.AfterEntry}},
 }
 
+var versionMismatch = &check.Rule{
+	Name: "version-mismatch", Severity: check.Warning,
+	Summary: "an entry whose version is not its manifest's",
+	Explanation: "The manifest's `version` is the one that counts. If only the marketplace entry's is raised, " +
+		"users who have the plugin get no update.",
+	Wrong: check.Example{
+		{Path: plugin.ManifestFile, Content: `{"name": "checks", "version": "1.0.0"}` + "\n"},
+		{Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./", "version": "1.1.0"` + example.AfterEntry},
+	},
+	Right: check.Example{{Path: plugin.MarketplaceFile, Content: example.BeforeEntry + `"./"` + example.AfterEntry}},
+}
+
+var invalidPolicy = &check.Rule{
+	Name: string(schema.FaultPolicy), Severity: check.Error,
+	Summary: "a mistake in a bundle's hookpkg.json",
+	Explanation: "`settings` takes what a settings file does, except for `hooks`, `disableAllHooks` and credentials. " +
+		"Each item of `requires` has a `source`, and may have a `bundle` and `options`. `hookpkg install` refuses a bundle with any mistake in this file.",
+	Wrong: check.Example{example.Manifest, {Path: schema.PolicyFile, Content: `{"permissions": {"deny": ["Read(.env)"]}}` + "\n"}},
+	Right: check.Example{{Path: schema.PolicyFile, Content: `{"settings": {"permissions": {"deny": ["Read(.env)"]}}}` + "\n"}},
+}
+
+// checkVersion compares an entry's version with that of the plugin beside it.
+func checkVersion(p *check.Pass, market *plugin.Marketplace, entry *plugin.Entry) {
+	listed := entry.Node.Get("version")
+	if entry.Dir == "" || listed.Str() == "" {
+		return
+	}
+	manifest := schema.ManifestFormat.ReadFS(p.FS, filepath.Join(market.Root, entry.Dir, plugin.ManifestFile))
+	if manifest == nil {
+		return
+	}
+	if own := manifest.Root.Get("version").Str(); own != "" && own != listed.Text {
+		p.ReportValue(versionMismatch, listed, "the entry has the version %s, but the plugin's manifest has %s, which is the one that counts", phrase.Quote(listed.Text), phrase.Quote(own)).
+			WithHint("keep the version in the manifest alone")
+	}
+}
+
 // checkPluginKeys reports a misspelling of the two keys that hooks depend on.
 func checkPluginKeys(p *check.Pass, object *jsondoc.Node) {
 	for _, n := range object.Members() {
@@ -89,6 +126,7 @@ func checkEntries(p *check.Pass, market *plugin.Marketplace) {
 	first := map[string]*plugin.Entry{}
 	for _, entry := range market.Entries {
 		checkPluginKeys(p, entry.Node)
+		checkVersion(p, market, entry)
 		if entry.Dir != "" && !p.FS.IsDir(filepath.Join(market.Root, entry.Dir)) {
 			p.ReportValue(invalidMarketplace, entry.Node.Get("source"), "the folder %s does not exist, so this plugin cannot be installed", phrase.Quote(entry.Dir)).
 				WithHint("paths are relative to the folder that contains .claude-plugin")
