@@ -169,7 +169,7 @@ func TestRemoteEntries(t *testing.T) {
 	if several, ok := errors.AsType[*ChoiceError](err); !ok || len(several.Offers) != 6 || !errors.Is(err, ErrUsage) {
 		t.Errorf("got %v, want a choice of 6", err)
 	}
-	for name, want := range map[string]string{"hookless": "has no hooks", "npm": `the kind "npm"`, "subdri": `did you mean "subdir"`} {
+	for name, want := range map[string]string{"npm": `the kind "npm"`, "subdri": `did you mean "subdir"`} {
 		_, err := w.open().Fetch(t.Context(), source, name)
 		w.wantError(err, nil, want)
 	}

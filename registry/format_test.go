@@ -55,7 +55,7 @@ func TestLockAsPeopleSaveIt(t *testing.T) {
 
 func TestLockThatCannotBeUsed(t *testing.T) {
 	for want, edit := range map[string][2]string{
-		"upgrade hookpkg":                 {`"lockVersion": 1`, `"lockVersion": 2, "files": 0`},
+		"upgrade hookpkg":                 {`"lockVersion": 1`, `"lockVersion": 3, "files": 0`},
 		`it has no "lockVersion"`:         {`"lockVersion": 1,`, ""},
 		"2:1: ":                           {`  "lockVersion"`, "<<<<<<< HEAD\n" + `"lockVersion"`},
 		`"linked" cannot be a JSON array`: {`"linked": true`, `"linked": []`},

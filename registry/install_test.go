@@ -172,13 +172,13 @@ func TestPreviewNamesAllThatRuns(t *testing.T) {
 		"commands/go.md", "Go.",
 	))})
 	want := []Extra{
-		{Kind: "MCP server", Name: "db", Runs: "sh db.sh"},
-		{Kind: "MCP server", Name: "web", Runs: "https://example.com/mcp"},
-		{Kind: "language server", Name: "go", Runs: "absent-lsp"},
-		{Kind: "monitor", Name: "log", Runs: "tail -f log"},
 		{Kind: "frontmatter hook", Name: "Stop, in s", Runs: "echo hidden"},
-		{Kind: "command", Name: "go"},
+		{Kind: "MCP server", Name: "db", Runs: "sh db.sh", Details: `env: {"A": "${user_config.a}"}`},
+		{Kind: "MCP server", Name: "web", Runs: "https://example.com/mcp"},
+		{Kind: "language server", Name: "go", Runs: "absent-lsp", Details: `extensionToLanguage: {".go": "go"}`},
+		{Kind: "monitor", Name: "log", Runs: "tail -f log"},
 		{Kind: "skill", Name: "s"},
+		{Kind: "command", Name: "go"},
 	}
 	if diff := cmp.Diff(want, plan.Changes[0].Extras, cmpopts.IgnoreUnexported(Extra{})); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

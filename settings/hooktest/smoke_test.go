@@ -17,6 +17,8 @@ func TestSmokeFindsRecordedDefects(t *testing.T) {
 		"env-path-not-expanded":         "not found",
 		"errexit-grep-no-match":         "it exited 1",
 		"node-package-not-installed":    "Cannot find module",
+		"python-import-wrong-package":   "Error",
+		"sh-echo-garbles-input":         "parse error",
 		"trailing-test-exits-1":         "it exited 1",
 		"two-json-answers":              "several JSON objects",
 	} {
@@ -32,8 +34,17 @@ func TestSmokeFindsRecordedDefects(t *testing.T) {
 	}
 }
 
+func TestSmokeFindsWhatLintCannot(t *testing.T) {
+	testenv.Need(t, "python3")
+	for name, want := range map[string]string{"precompact-always-blocks": "standard output is ignored", "single-quoted-argument": "No such file"} {
+		if got := smokeProblems(t, "smoke/"+name); !strings.Contains(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestSmokeSkipsAGateWhoseCheckFails(t *testing.T) {
-	if got := smokeProblems(t, "smoke/pipe-hides-failure/fixed"); !strings.Contains(got, "until a condition holds") {
+	if got := smokeProblems(t, "defects/pipe-hides-failure/fixed"); !strings.Contains(got, "until a condition holds") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -65,6 +65,25 @@ func (f *File) readPatterns(file *schema.Text, front yamldoc.Frontmatter, base s
 		f.Flaw = &Flaw{syntax.Pos, "its frontmatter is not valid YAML, so its paths are ignored and it always loads", syntax.Message}
 	}
 	f.Patterns, f.base = newPatterns(entries), base
+	if !front.Mentions("paths") {
+		f.Flaw = foreignPatterns(front)
+	}
+}
+
+// foreignPatterns returns the flaw of a rule that gives its patterns under another tool's key, or nil.
+func foreignPatterns(front yamldoc.Frontmatter) *Flaw {
+	for _, key := range []string{"globs", "applyTo"} {
+		if !front.Mentions(key) {
+			continue
+		}
+		root, _ := front.Parse(key) // the mistakes of YAML that Claude Code does not read do not matter
+		n := root.Get(key)
+		narrows := strings.Trim(n.Str()+strings.Join(n.Strings(), ""), "*/") != ""
+		if always := root.Get("alwaysApply"); narrows && (always == nil || always.Text != "true") {
+			return &Flaw{n.KeyPos(), fmt.Sprintf("Claude Code does not read %q, so this rule always loads", key), `call the key "paths"`}
+		}
+	}
+	return nil
 }
 
 // patternList names a rule's patterns, and their base unless that is the start folder.

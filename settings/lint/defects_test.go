@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hookpkg/hookpkg/internal/dev/recording"
+	"github.com/hookpkg/hookpkg/settings/internal/replay"
 )
 
 // fixableDefects are the recorded defects that have one right repair.
@@ -21,7 +22,7 @@ func TestDefectsAreReported(t *testing.T) {
 	for _, c := range recording.Load(t, "defects/*/broken") {
 		t.Run(path.Base(path.Dir(c.Name)), func(t *testing.T) {
 			w := c.Lay(t)
-			found := mustRun(t, requestIn(w.Root, w.Start)).Diagnostics
+			found := mustRun(t, Request{Paths: replay.Paths(w), Load: replay.Options(w)}).Diagnostics
 			serious := slices.DeleteFunc(slices.Clone(found), func(d *Diagnostic) bool { return d.Severity == Note })
 			if len(serious) != 1 || serious[0].Pos.Path() != filepath.Join(w.Root, c.Fault.File) {
 				t.Errorf("want one error or warning in %s (%s), got:\n%s", c.Fault.File, c.Fault.Says, listFindings(found))
@@ -34,8 +35,23 @@ func TestRepairedTwinsAreClean(t *testing.T) {
 	for _, c := range recording.Load(t, "defects/*/fixed") {
 		t.Run(path.Base(path.Dir(c.Name)), func(t *testing.T) {
 			w := c.Lay(t)
-			if report := mustRun(t, requestIn(w.Root, w.Start)); report.Count(Error)+report.Count(Warning) > 0 {
+			if report := mustRun(t, Request{Paths: replay.Paths(w), Load: replay.Options(w)}); report.Count(Error)+report.Count(Warning) > 0 {
 				t.Errorf("found:\n%s", listFindings(report.Diagnostics))
+			}
+		})
+	}
+}
+
+func TestRecordedMissesAndFalseAlarms(t *testing.T) {
+	for _, c := range recording.Load(t, "cases/lint/*") {
+		t.Run(c.Name, func(t *testing.T) {
+			w := c.Lay(t)
+			plan, err := Repair(t.Context(), requestIn(w.Root, w.Start))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if reports := plan.Found.Count(Error)+plan.Found.Count(Warning) > 0; reports != (c.Lint == "reports") || len(plan.Changes) > 0 {
+				t.Errorf("%s\nwant %s and no fix, found:\n%s", c.About, c.Lint, listFindings(plan.Found.Diagnostics))
 			}
 		})
 	}

@@ -16,7 +16,7 @@ type Diagnostic struct {
 	Hint    string // how to fix it; may be empty
 	Secret  bool   // its line contains a credential, and must not be shown
 
-	// Harm ranks findings of one rule and severity. It is higher where more is at stake.
+	// Harm ranks findings of one severity. It is higher where more is at stake.
 	Harm int
 
 	fix *check.Fix

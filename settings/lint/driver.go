@@ -133,7 +133,7 @@ func (d *driver) isPlugin(dir string) bool {
 		return true
 	}
 	f := schema.HooksFormat.ReadFS(d.files, filepath.Join(dir, plugin.HooksFile))
-	return f != nil && (namesPluginRoot(f.Text) || !d.files.Occupied(dir, schema.ClaudeDir) && check.HoldsClaudeHooks(f))
+	return f != nil && (namesPluginRoot(f.Text) || !d.files.Occupied(dir, schema.ClaudeDir) && f.Root.Get("hooks") != nil && check.HoldsClaudeHooks(f))
 }
 
 // addMarketplace adds a marketplace's file, and if deep, the plugins that lie beside it.
@@ -177,6 +177,9 @@ func (d *driver) addPlugin(root string, entry *plugin.Entry) *check.Pass {
 	return p
 }
 
+// honoursExceptions is false for someone else's plugin, which must not hide its own findings.
+func (d *driver) honoursExceptions() bool { return len(d.req.Targets) > 0 || d.req.Paths.Start != "" }
+
 // exceptionsFor returns the exceptions that apply to a pass: the request's, and
 // those of its folder and of each above it in the same repository or target.
 func (d *driver) exceptionsFor(p *check.Pass) []exception {
@@ -185,8 +188,8 @@ func (d *driver) exceptionsFor(p *check.Pass) []exception {
 		exceptions = append(exceptions, exception{rules: d.req.Ignore})
 	}
 	tops := slices.Concat(d.req.Targets, []string{d.req.Paths.Start})
-	if tops[0] == "" {
-		return nil // someone else's plugin
+	if !d.honoursExceptions() {
+		return nil
 	}
 	if root := d.git.Root(p.Dir); root != "" && root != d.req.Paths.Home {
 		tops = []string{root}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"path/filepath"
@@ -56,6 +57,24 @@ func (e exception) covers(d *check.Finding) bool {
 	return ok && slices.ContainsFunc(e.paths, func(pattern string) bool {
 		return doublestar.MatchUnvalidated(path.Join(pattern, "**"), filepath.ToSlash(rel))
 	})
+}
+
+// excuseMark starts a comment that excuses findings. The names of rules follow it.
+const excuseMark = "hookpkg:ignore "
+
+// excusedByComment reports whether a comment names a finding's rule, on its line or alone on the line before.
+// Nothing can stand before a #! line, so for that the line after counts.
+func excusedByComment(d *check.Finding) bool {
+	file, line := d.Pos.File, d.Pos.Line()
+	if !bytes.Contains(file.Text, []byte(excuseMark)) {
+		return false
+	}
+	names := func(line int, alone bool) bool {
+		before, rest, _ := strings.Cut(file.Line(line), excuseMark)
+		rules, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		return (!alone || strings.Trim(before, " \t#/<!-") == "") && slices.Contains(strings.Split(rules, ","), d.Rule.Name)
+	}
+	return names(line, false) || line > 1 && names(line-1, true) || line == 1 && names(2, true)
 }
 
 // readExceptions reads a project's exceptions, and reports the mistakes in them.

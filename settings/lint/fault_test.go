@@ -158,6 +158,7 @@ func TestFindingsAndTheirCost(t *testing.T) {
 // neverRuns are the rules whose errors are about a hook that loads and cannot run.
 var neverRuns = []string{
 	"matcher-case", "matcher-invalid", "if-never-matches", "type-not-run", "url-scheme", "url-not-allowed", "agent-hooks", "file-never-read",
+	"dead-deny-rule",
 }
 
 // In every recording lint must point at each loss, once, and call nothing else an error.

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
@@ -8,13 +9,16 @@ import (
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 )
 
-// The degrees of harm, which rank findings of one rule.
+// The degrees of harm, which rank findings of one severity.
 const (
 	harmsNothingElse = iota
 	losesACheck      // the hook's event can be blocked
 	losesAGuard      // it decides about tool calls
 	blocksWork       // the hook fails closed
 )
+
+// latentRules report hooks that usually work, and fail only on some machines or in rare cases.
+var latentRules = []string{"unquoted-placeholder", "relative-script-path", "timeout-in-milliseconds", "fails-on-macos"}
 
 // eventLists are the lists of groups in a pass's files, each with its event.
 type eventLists map[*jsondoc.Node]*schema.Event
@@ -29,8 +33,19 @@ func eventListsOf(p *check.Pass) eventLists {
 	return lists
 }
 
-// harmOf judges a finding by its consequence, or else by the event that it stands under.
+// harmOf ranks a latent mistake below every one that has an effect now.
 func (lists eventLists) harmOf(f *check.Finding) int {
+	if slices.Contains(latentRules, f.Rule.Name) {
+		return lists.stakeOf(f)
+	}
+	return blocksWork + 1 + lists.stakeOf(f)
+}
+
+// stakeOf judges a finding by its consequence, or else by the event that it stands under.
+func (lists eventLists) stakeOf(f *check.Finding) int {
+	if strings.Contains(f.Message, "the hook fails open") && !strings.Contains(f.Message, "does nothing") {
+		return losesAGuard
+	}
 	if strings.Contains(f.Message, check.FailsClosedPhrase) {
 		return blocksWork
 	}

@@ -34,6 +34,7 @@ type Request struct {
 	TrackedOnly bool
 
 	Ignore     []string // the names of rules
+	Baseline   string   // a file from [Report.Baseline], whose findings are left out; "" for none
 	SearchPath string   // the PATH that hooks get; "" if it is unknown
 }
 
@@ -41,7 +42,8 @@ type Request struct {
 type Report struct {
 	Diagnostics  []*Diagnostic // by file and place
 	Files, Hooks int           // how many were checked
-	Excused      int           // findings that an exception or Request.Ignore left out
+	Excused      int           // findings that an exception, a comment or Request.Ignore left out
+	Known        int           // findings that the baseline left out
 
 	// Gaps says what could not be checked, so that having no findings proves less.
 	Gaps []string
@@ -71,7 +73,11 @@ func Run(ctx context.Context, req Request) (*Report, error) {
 	if err := load(); err != nil {
 		return nil, err
 	}
-	return d.runRules()
+	report, err := d.runRules()
+	if err == nil && req.Baseline != "" {
+		err = report.dropKnown(d.files, req.Baseline)
+	}
+	return report, err
 }
 
 // Plugin checks the plugin in dir, as loaded through a marketplace entry, which
@@ -118,7 +124,8 @@ func (d *driver) runRules() (*Report, error) {
 			key := findingKey{finding.Rule, check.LocationOf(finding.Pos), finding.Message}
 			switch {
 			case seen[key]:
-			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }):
+			case slices.ContainsFunc(exceptions, func(e exception) bool { return e.covers(finding) }),
+				d.honoursExceptions() && excusedByComment(finding):
 				report.Excused++
 			default:
 				report.Diagnostics = append(report.Diagnostics, newDiagnostic(finding, lists.harmOf(finding)))

@@ -40,13 +40,14 @@ var makesRedundant = map[string][]string{
 		"shell-syntax-error", "code-syntax-error", "wrong-interpreter", "bash-only-syntax", "placeholder-not-expanded", "exec-form-has-no-shell",
 		"unquoted-placeholder", "relative-script-path", "personal-path", "program-not-found", "code-not-checked",
 	},
-	"wrong-interpreter":        {"shell-syntax-error", "code-syntax-error", "bash-only-syntax", "code-not-checked"},
+	"wrong-interpreter":        {"module-not-loaded", "shell-syntax-error", "code-syntax-error", "bash-only-syntax", "code-not-checked"},
 	"exec-form-has-no-shell":   {"placeholder-not-expanded", "relative-script-path", "script-missing", "program-not-found"},
 	"placeholder-not-expanded": {"relative-script-path", "script-missing", "program-not-found"},
 	"relative-script-path":     {"script-missing"},
 	"personal-path":            {"script-missing", "program-not-found"},
 
 	// Answers.
+	"guard-exits-1":     {"output-unseen"},
 	"answer-not-read":   {"answer-event-name", "answer-invalid", "answer-misplaced", "event-cannot-block", "partial-updated-input"},
 	"answer-event-name": {"answer-invalid", "event-cannot-block", "partial-updated-input"},
 	"answer-invalid":    {"event-cannot-block", "partial-updated-input"},

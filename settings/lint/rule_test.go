@@ -52,6 +52,9 @@ func TestExamples(t *testing.T) {
 			if left := mustRun(t, wrong).Diagnostics; fixable && slices.ContainsFunc(left, func(d *Diagnostic) bool { return d.Severity > Note }) {
 				t.Errorf("after its fix the wrong example draws:\n%s", listFindings(left))
 			}
+			if rule.Name != "untrusted-allow" {
+				right.Ignore = []string{"untrusted-allow"} // no example's folder is trusted
+			}
 			if found := mustRun(t, right).Diagnostics; len(found) > 0 {
 				t.Errorf("the right example draws:\n%s", listFindings(found))
 			}

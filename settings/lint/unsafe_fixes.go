@@ -16,12 +16,13 @@ import (
 )
 
 // dropUnsafeFixes removes the fixes that would discard a comment, or change a
-// file that is managed or installed.
+// file that is managed, installed, or may be another program's.
 func (d *driver) dropUnsafeFixes(p *check.Pass) {
 	readOnly := map[string]bool{}                                           // by file
 	comments, bundled := map[string]check.Edits{}, map[string]check.Edits{} // by file, the bytes that must stay
 	for _, f := range p.Files {
-		if f.Format == schema.ManagedFormat || f.Path == settings.InlinePath {
+		foreign := f.Format == schema.HooksFormat && p.Plugins == nil && f.Root != nil && f.Root.Get("hooks") == nil && !namesPluginRoot(f.Text)
+		if f.Format == schema.ManagedFormat || f.Path == settings.InlinePath || foreign {
 			readOnly[f.Path] = true
 		}
 		for _, fault := range f.Faults {

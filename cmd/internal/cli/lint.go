@@ -9,6 +9,7 @@ import (
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/internal/git"
+	"github.com/hookpkg/hookpkg/internal/shell"
 	"github.com/hookpkg/hookpkg/settings/lint"
 )
 
@@ -17,7 +18,7 @@ var lintFormats = []string{"text", "json", "sarif", "github"}
 type lintOptions struct {
 	lint.Request
 	writeFlags
-	format                 string
+	format, writeBaseline  string
 	fix, diff, strict, all bool
 }
 
@@ -34,7 +35,8 @@ folder, including your user settings and plugins. With paths, it checks only
 those files and folders, and reads nothing from your home folder.
 
 The exit code is 1 if there is an error. To ignore a finding permanently, add it
-to .claude/hookpkg.yaml.`,
+to .claude/hookpkg.yaml, or write "# hookpkg:ignore RULE" above it in a script.
+To fail only on new findings, record today's with --write-baseline.`,
 		Example: `  hookpkg lint                     check what Claude Code would load here
   hookpkg lint --fix               apply the automatic fixes
   hookpkg lint . --format github   check the whole repository in CI`,
@@ -46,6 +48,11 @@ to .claude/hookpkg.yaml.`,
 	flags.BoolVar(&o.diff, "diff", false, "only show what --fix would change")
 	flags.BoolVar(&o.strict, "strict", false, "exit 1 on warnings too")
 	flags.StringSliceVar(&o.Ignore, "ignore", nil, "do not report `RULE` (repeatable)")
+	flags.StringVar(&o.Baseline, "baseline", "", "report only the findings that are not in `FILE`")
+	flags.StringVar(&o.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
+	cmd.MarkFlagsMutuallyExclusive("write-baseline", "baseline")
+	cmd.MarkFlagsMutuallyExclusive("write-baseline", "fix")
+	cmd.MarkFlagsMutuallyExclusive("write-baseline", "diff")
 	flags.BoolVar(&o.all, "all", false, "show every finding, even if it repeats")
 	flags.BoolVar(&o.TrackedOnly, "tracked", false, "in folders, check only files that git tracks")
 	addWriteFlags(cmd, &o.writeFlags)
@@ -68,6 +75,9 @@ func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error 
 		if err != nil {
 			return err
 		}
+		if o.writeBaseline != "" {
+			return a.writeBaseline(ctx, o, text, found)
+		}
 		return a.printLint(o, text, found, nil)
 	}
 
@@ -86,6 +96,26 @@ func (a *app) runLint(ctx context.Context, o *lintOptions, args []string) error 
 	}
 	printFixed(text, plan.Fixed)
 	return a.printLint(o, text, plan.Left, plan.Fixed)
+}
+
+func (a *app) writeBaseline(ctx context.Context, o *lintOptions, text report.Text, found *lint.Report) error {
+	plan, err := found.Baseline(a.abs(o.writeBaseline))
+	if err != nil {
+		return err
+	}
+	for _, gap := range found.Gaps {
+		a.warn("%s", gap)
+	}
+	if o.dryRun {
+		text.Changes(plan.Changes)
+		return nil
+	}
+	if err := plan.Apply(ctx); err != nil {
+		return err
+	}
+	text.Out.Printf("Recorded %s in %s.\nCommit it, and add %s to your lint command.\n",
+		ui.Count(len(found.Diagnostics), "finding"), o.writeBaseline, ui.Cyan("--baseline "+shell.Quote(o.writeBaseline)))
+	return nil
 }
 
 // previewFixes prints the diff. As text it stands alone on standard output, for patch to read.
@@ -113,6 +143,9 @@ func (a *app) completeLintOptions(o *lintOptions, args []string) error {
 		}
 	}
 	o.Paths, o.SearchPath = a.paths, a.getenv("PATH")
+	if o.Baseline != "" {
+		o.Baseline = a.abs(o.Baseline)
+	}
 	for _, arg := range args {
 		o.Targets = append(o.Targets, a.abs(arg))
 	}

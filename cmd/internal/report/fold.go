@@ -14,7 +14,7 @@ const minGroup = 3
 // A group is the most harmful of some similar findings, and then the others.
 type group []*lint.Diagnostic
 
-// fold groups similar findings and puts the most severe first, so that a repeated warning cannot
+// fold groups similar findings and puts the most severe and most harmful first, so that a repeated warning cannot
 // bury an error. Errors are similar only if their messages are equal: each of five
 // missing scripts needs its own fix.
 func fold(diagnostics []*lint.Diagnostic, showAll bool) []group {
@@ -45,6 +45,8 @@ func fold(diagnostics []*lint.Diagnostic, showAll bool) []group {
 			groups = append(groups, append(group{worst}, others...))
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(b[0].Severity, a[0].Severity) })
+	slices.SortStableFunc(groups, func(a, b group) int {
+		return cmp.Or(cmp.Compare(b[0].Severity, a[0].Severity), cmp.Compare(b[0].Harm, a[0].Harm))
+	})
 	return groups
 }

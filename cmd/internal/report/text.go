@@ -107,5 +107,8 @@ func Summary(r *lint.Report) string {
 	if r.Excused > 0 {
 		counts = append(counts, fmt.Sprintf("%d ignored", r.Excused))
 	}
+	if r.Known > 0 {
+		counts = append(counts, fmt.Sprintf("%d in the baseline", r.Known))
+	}
 	return fmt.Sprintf("Checked %s in %s: %s.", ui.Count(r.Hooks, "hook"), ui.Count(r.Files, "file"), strings.Join(counts, ", "))
 }

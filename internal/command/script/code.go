@@ -18,10 +18,17 @@ func lowerCode(s *Script, d *dialect, src string) (program, error) {
 		return program{}, err
 	}
 	m, top := newModule(d, statements)
-	m.budget = 10_000 + 20*len(src)
+	m.budget = 10_000 + 25*len(src)
 	m.readInput(s)
 	m.readCommands(s)
 	p := program{statusFuncs: m.findStatuses(), functions: map[string][]step{}}
+	m.readComparisons(s, statements, top)
+	m.readStreams(s)
+	if d.syntax == tokentree.Python {
+		readPython(s, src)
+	} else {
+		readImports(s, statements)
+	}
 	p.main = m.block(statements, top)
 	for name, f := range m.functions {
 		if f != nil {

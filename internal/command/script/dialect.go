@@ -76,7 +76,7 @@ func under(name string, roots []string) bool {
 // readsStdin reports whether token i starts a use of standard input.
 func (d *dialect) readsStdin(run tokentree.Tokens, i int) bool {
 	if t := run[i]; t.Kind == tokentree.String {
-		return t.Text == "/dev/stdin"
+		return t.Text == stdinPath
 	}
 	if run[i].Is("readFileSync", "open") {
 		return run.At(i+1).Items.At(0).Text == "0"

@@ -17,6 +17,7 @@ type route struct {
 	consumed     bool
 	unseen       bool // code from elsewhere has run since the last decision
 	ended        bool
+	chosen       bool // it is inside an arm that has a condition of its own
 }
 
 // A frame is a function that is being followed.
@@ -134,6 +135,8 @@ func (t *tracer) printStep(s printStep, r route, f *frame) route {
 	t.script.Prints = t.script.Prints || stream == shell.Stdout
 	for _, object := range s.objects {
 		answer := t.answer(object, stream, s.notJSON)
+		answer.Matched = answer.Matched || r.chosen && r.Matched
+		answer.Default = answer.Default || !r.chosen && len(s.objects) == 1
 		if stream == shell.Stdout && r.noise != nil {
 			answer.Noise = r.noise
 		}
@@ -186,6 +189,8 @@ func (t *tracer) branchStep(s branchStep, r route, f *frame) route {
 		in := r
 		in.Message, in.Printed, in.Matched, in.unseen = "", nil, a.matched, false
 		in.Recovery, in.Routine = r.Recovery || a.recovery, r.Routine || a.recovery && a.routine
+		otherwise := s.complete && i == len(s.arms)-1 && !a.recovery || len(s.arms) > 1 && i == 0 && s.arms[1].recovery // else, or the body of try
+		in.chosen = r.chosen || !otherwise
 		out := t.steps(a.body, in, f)
 		if i == 0 {
 			tried = len(t.script.Exits)
@@ -206,7 +211,7 @@ func (t *tracer) branchStep(s branchStep, r route, f *frame) route {
 	if s.traps {
 		t.trap(start, tried)
 	}
-	after.Recovery, after.Routine, after.Matched = r.Recovery, r.Routine, r.Matched
+	after.Recovery, after.Routine, after.Matched, after.chosen = r.Recovery, r.Routine, r.Matched, r.chosen
 	if decides && !s.complete {
 		// What follows an early exit is the other arm of its decision.
 		after.Message, after.Printed, after.Matched = "", nil, matched
@@ -261,5 +266,7 @@ func (t *tracer) callStep(s callStep, r route, f *frame) route {
 	if s.text == "" || s.text == tokentree.Gap {
 		inner.text = f.text
 	}
-	return join(t.steps(s.body, r, &inner), inner.returned)
+	after := join(t.steps(s.body, r, &inner), inner.returned)
+	after.chosen = r.chosen
+	return after
 }

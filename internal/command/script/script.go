@@ -33,6 +33,11 @@ type Script struct {
 	Fields    []Field
 	Variables []Variable
 
+	Comparisons []Comparison
+	Gates       [][]Comparison  // it exits 0 early unless one comparison of each list holds
+	Hazards     map[Hazard]Span // the first place of each
+	Imports     []Import        // of JavaScript only
+
 	// Of shell source only.
 	Runs     []Run
 	Bashisms []Bashism
@@ -84,6 +89,9 @@ type Answer struct {
 	NotJSON bool
 	// Noise is where plain text certainly goes to the same stream, before or after it.
 	Noise *Span
+
+	Matched bool // it is given because the input matches a pattern
+	Default bool // it is given when no condition holds
 }
 
 // maxPath is how many keys deep a field is followed.
@@ -95,6 +103,22 @@ type Field struct {
 	Path []string
 	// Choice is shared by reads that stand in for each other, as in a || b. It is 0 for a lone one.
 	Choice int
+}
+
+// A Comparison tests whether a field is, or starts with, literal text. Its Span is that of the text.
+type Comparison struct {
+	Span
+	Path    []string
+	Text    string
+	Quoted  bool // the field's value is still JSON, so a string has its quotes
+	negated bool
+}
+
+// An Import is a module that the script always loads.
+type Import struct {
+	Span
+	Name     string
+	Required bool // with require, and not with an import statement
 }
 
 // A Variable is a read of the environment.
@@ -124,6 +148,9 @@ func (s *Script) Sets(name string) bool { return s.sets[name] }
 func (s *Script) Mentions(word string) bool {
 	return bytes.Contains(s.words, []byte(word))
 }
+
+// Repeats reports whether a word occurs more than once outside comments.
+func (s *Script) Repeats(word string) bool { return bytes.Count(s.words, []byte(word)) > 1 }
 
 // Names reports whether a key occurs as code would use it, and not only in a comment or a sentence.
 func (s *Script) Names(key string) bool {

@@ -73,6 +73,8 @@ func lowerShell(s *Script, src string, vars shell.Vars) (program, error) {
 		}
 	}
 	l.bindings(file)
+	l.comparisons(file)
+	l.hazards(file)
 	l.statuses = l.statusVariables(file)
 	s.Bashisms = bashisms(file)
 	l.program.main = l.main(file.Stmts)

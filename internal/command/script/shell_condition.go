@@ -54,17 +54,11 @@ func (l *shellLowering) onlyTests(stmt *syntax.Stmt) bool {
 		_, tests := stmt.Cmd.(*syntax.TestClause)
 		return tests
 	}
-	has := func(short, long string) bool {
-		return slices.ContainsFunc(call.Args, func(arg shell.Word) bool {
-			flags, dashed := strings.CutPrefix(arg.Value, "-")
-			return arg.Value == long || dashed && !strings.HasPrefix(flags, "-") && strings.Contains(flags, short)
-		})
-	}
 	switch call.Name() {
 	case "grep", "egrep":
-		return stmt.Negated || has("q", "--quiet")
+		return stmt.Negated || hasOption(call, "q", "--quiet")
 	case "jq":
-		return has("e", "--exit-status") && len(parseJQ(call.Args).objects()) == 0
+		return hasOption(call, "e", "--exit-status") && len(parseJQ(call.Args).objects()) == 0
 	}
 	return call.Name() == "[" || call.Name() == "test"
 }

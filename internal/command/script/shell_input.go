@@ -14,6 +14,8 @@ type binding struct {
 	path  []string
 	exact bool // it is the value at path, and not only made from the input
 	mixed bool // it is given other values too
+	// quoted says that it is what jq prints without -r.
+	quoted bool
 }
 
 // bindings follows the input through shell source in the order written.
@@ -98,10 +100,19 @@ func (l *shellLowering) bind(name string, value *syntax.Word) {
 func (l *shellLowering) valueOf(word *syntax.Word) (binding, bool) {
 	if stmt := substitutionIn(word); stmt != nil {
 		if path, exact := l.output(stmt); exact {
-			return binding{path: path, exact: true}, true
+			return binding{path: path, exact: true, quoted: l.printsJSON(stmt)}, true
 		}
 	}
 	return binding{}, l.usesInput(word)
+}
+
+// printsJSON reports whether a statement ends in a jq that leaves the quotes around a string.
+func (l *shellLowering) printsJSON(stmt *syntax.Stmt) bool {
+	if pipe, ok := stmt.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe {
+		stmt = pipe.Y
+	}
+	call := l.calls[stmt]
+	return call != nil && call.Name() == "jq" && !hasOption(call, "r", "--raw-output") && !hasOption(call, "j", "--join-output")
 }
 
 // substitutionIn returns the one statement whose output a word is, or nil.
@@ -132,7 +143,7 @@ func (l *shellLowering) output(stmt *syntax.Stmt) ([]string, bool) {
 		}
 		return l.output(cmd.Y)
 	}
-	if stmt.Cmd == nil && len(stmt.Redirs) == 1 && stmt.Redirs[0].Word.Lit() == "/dev/stdin" {
+	if stmt.Cmd == nil && len(stmt.Redirs) == 1 && stmt.Redirs[0].Word.Lit() == stdinPath {
 		l.script.ReadsInput = true
 		return nil, true
 	}
@@ -211,7 +222,7 @@ func (l *shellLowering) readFields(stmt *syntax.Stmt) {
 func drains(call *shell.Call) bool {
 	switch call.Name() {
 	case "cat":
-		return len(call.Args) == 0 || call.Args[0].Value == "-" || call.Args[0].Value == "/dev/stdin"
+		return len(call.Args) == 0 || call.Args[0].Value == "-" || call.Args[0].Value == stdinPath
 	case "jq":
 		return !parseJQ(call.Args).noInput
 	}

@@ -41,7 +41,7 @@ func (l *shellLowering) printed(call *shell.Call, span Span) printStep {
 	case "printf":
 		s.setFormat(args)
 	case "tee":
-		if strings.Contains(joined(args), "/dev/stderr") {
+		if strings.Contains(joined(args), stderrPath) {
 			s.stream = shell.Stderr
 		}
 	}

@@ -20,6 +20,7 @@ type Case struct {
 
 	About string                     `json:"about"`
 	Fault *Fault                     `json:"fault,omitempty"`
+	Lint  string                     `json:"lint,omitempty"` // in cases/lint: "reports" or "silent"
 	Files map[string]json.RawMessage `json:"files,omitempty"`
 	Setup []string                   `json:"setup,omitempty"`
 	Scenario

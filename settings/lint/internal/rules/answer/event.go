@@ -125,10 +125,11 @@ func continues(a *script.Answer, event *schema.Event) bool {
 
 var outputUnseen = &check.Rule{
 	Name:     "output-unseen",
-	Severity: check.Note,
+	Severity: check.Warning,
 	Summary:  "text that Claude never sees",
 	Explanation: "Plain standard output reaches Claude only on a few events, such as SessionStart and UserPromptSubmit. " +
-		"On other events, a hook that only prints a reminder has no effect.",
+		"On other events, a hook that only prints a reminder has no effect.\n\n" +
+		"It is a warning where a hook on a tool's event prints what sounds like an instruction, and otherwise a note.",
 	Wrong: check.Example{{Path: check.ProjectSettings, Content: example.BeforeCommand + `"echo 'Use pnpm, not npm.'"` + example.AfterCommand}},
 	Right: check.Example{{Path: check.ProjectSettings, Content: `{"hooks": {"SessionStart": [
   {"hooks": [{"type": "command", "command": "echo 'Use pnpm, not npm.'"}]}
@@ -136,12 +137,27 @@ var outputUnseen = &check.Rule{
 `}},
 }
 
+// adviceWords mark text that tells its reader what to do.
+const adviceWords = "remind|remember|before you|make sure|you must|you should|do not |don't |always |never |instead|, not "
+
 func checkUnseen(p *check.Pass, u use) {
-	if u.Step != nil || len(u.hook.Steps) != 1 || len(u.Exits) != 1 || u.Exits[0].Printed == nil || u.event.Text || !u.event.Context {
+	if u.Stdout != shell.Stdout || len(u.Answers) > 0 || u.Includes || u.validOnAny(func(e *schema.Event) bool { return e.Text || !e.Context }) {
 		return
 	}
-	p.ReportText(outputUnseen, u.Text, *u.Exits[0].Printed, "on %s plain output does not reach Claude", u.event.Name).
-		WithHint("answer with hookSpecificOutput.additionalContext, or with systemMessage for the user")
+	for _, e := range slices.Concat(u.Exits, u.Remarks) {
+		advises := u.event.Tool && containsAny(e.Message, adviceWords) && !isErrorExit(e)
+		onlyPrints := u.Step == nil && len(u.hook.Steps) == 1 && len(u.Exits) == 1
+		_, refuses := u.refusal()
+		if e.Printed == nil || e.Code != 0 || e.Answered || refuses || !advises && !onlyPrints {
+			continue
+		}
+		d := p.ReportText(outputUnseen, u.Text, *e.Printed, "on %s plain output does not reach Claude", u.event.Name).
+			WithHint("answer with hookSpecificOutput.additionalContext, or with systemMessage for the user")
+		if !advises {
+			d.As(check.Note)
+		}
+		return
+	}
 }
 
 var worktreeWithoutPath = &check.Rule{

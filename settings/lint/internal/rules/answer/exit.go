@@ -17,6 +17,7 @@ var Answers = check.Family{
 	Rules: []*check.Rule{
 		guardExits1, asyncGuard, blockSwallowed, reasonOnStdout, EventCannotBlock, stopAlwaysBlocks,
 		answerNotRead, answerMisplaced, answerEventName, answerInvalid, partialUpdatedInput, worktreeWithoutPath, outputUnseen,
+		allowsByDefault, checkExits1, pipeStatus,
 	},
 	Check: func(p *check.Pass) {
 		for _, u := range collectUses(p) {
@@ -29,6 +30,9 @@ var Answers = check.Family{
 			checkStopLoop(p, u)
 			checkAnswers(p, u)
 			checkUnseen(p, u)
+			checkDefaultAnswer(p, u)
+			checkBareCheck(p, u)
+			checkPipes(p, u)
 		}
 		for _, c := range p.CommandHooks() {
 			checkWorktreePath(p, c)
@@ -187,7 +191,11 @@ func checkReason(p *check.Pass, u use) {
 	}
 	for _, e := range u.Exits {
 		switch {
-		case e.Code != script.Blocks || e.Answered || u.Stdout == shell.Stderr:
+		case e.Code != script.Blocks || u.Stdout == shell.Stderr:
+		case e.Answer != nil && !e.Answer.Open && !isAnswer(e.Answer) && e.Answer.Get("reason") == nil && !e.Stderr:
+			p.ReportText(reasonOnStdout, u.Text, e.Answer.Span, "this object has no field of an answer, so Claude gets no reason for the exit 2").
+				WithHint("print the reason to standard error")
+		case e.Answered:
 		case e.Printed != nil && !e.Stderr:
 			p.ReportText(reasonOnStdout, u.Text, *e.Printed, "this reason goes to standard output, but Claude sees only standard error after exit 2").
 				WithHint(toStderr(u.Language))

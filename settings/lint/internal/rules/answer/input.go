@@ -16,7 +16,7 @@ import (
 // Input holds the rules about what a script reads.
 var Input = check.Family{
 	Title: "Missing input",
-	Rules: []*check.Rule{wrongInputField, inventedVariable, defaultNotApplied, inputAsArgument, inputUsedUp},
+	Rules: []*check.Rule{wrongInputField, inventedVariable, defaultNotApplied, inputAsArgument, inputUsedUp, streamOpenedByPath, comparisonNeverTrue, toolNotChecked},
 	Check: func(p *check.Pass) {
 		uses := collectUses(p)
 		tools := toolsByFile(p, uses)
@@ -27,6 +27,9 @@ var Input = check.Family{
 			checkTemplate(p, u)
 			checkArgument(p, u)
 			checkReadTwice(p, u)
+			checkStreams(p, u)
+			checkComparisons(p, u)
+			checkTools(p, u)
 		}
 	},
 }
@@ -133,6 +136,8 @@ func checkInputFields(p *check.Pass, u use, toolsByScript map[*script.Script][]*
 		switch {
 		case meant != nil:
 			d.WithHint("read ." + strings.Join(meant, "."))
+		case wrong[0] == "tool_response" && len(wrong) > 1:
+			d.WithHint("a command that fails does not reach PostToolUse, so use PostToolUseFailure and its .error")
 		case len(wrong) == 1:
 			d.WithHint("this event's fields are " + phrase.And(u.event.Fields))
 		default:
@@ -156,6 +161,9 @@ func inputOwner(u use, wrong []string, tools []*schema.Tool) string {
 func findWrongField(u use, path []string, tools []*schema.Tool) (wrong, meant []string) {
 	first := path[0]
 	if u.validOnAny(func(e *schema.Event) bool { return hasField(e, first) }) {
+		if first == "tool_response" && len(path) > 1 {
+			return findWrongResponseField(path[:2], tools)
+		}
 		if first != "tool_input" || len(path) == 1 {
 			return nil, nil
 		}
@@ -173,6 +181,20 @@ func findWrongField(u use, path []string, tools []*schema.Tool) (wrong, meant []
 		return (e.Tool || e.Stops) && hasField(e, first)
 	}) {
 		return path[:1], nil
+	}
+	return nil, nil
+}
+
+// findWrongResponseField knows the names that people give the parts of a command's result.
+func findWrongResponseField(path []string, tools []*schema.Tool) (wrong, meant []string) {
+	if slices.ContainsFunc(tools, func(t *schema.Tool) bool { return t == nil || t.Subject != "command" }) {
+		return nil, nil
+	}
+	switch path[1] {
+	case "output", "result", "content", "text":
+		return path, []string{path[0], "stdout"}
+	case "exit_code", "exitCode", "returncode", "return_code", "exit_status":
+		return path, nil
 	}
 	return nil, nil
 }

@@ -35,7 +35,7 @@ func checkAnswers(p *check.Pass, u use) {
 		}
 		p.About(answerUse{a, u.hook.Handler}, func() {
 			checkRead(p, u, a)
-			if a.Stream == shell.Stdout {
+			if a.Stream == shell.Stdout && !u.isForOtherAgent(a) {
 				checkLevels(p, u, a)
 				checkEventName(p, u, a)
 				checkValues(p, u, a)
@@ -118,6 +118,24 @@ func (u use) hasAtRightLevel(key string, inOutput bool) bool {
 	})
 }
 
+// isSpare reports whether a decision that is lost does no harm, since the script decides by its exit status.
+// Moving a spare "allow" to the right level would approve every call that the guard does not refuse.
+func (u use) isSpare(a *script.Answer, decision script.Member) bool {
+	if _, exits2 := u.refusal(); !exits2 || decision.Key != "permissionDecision" {
+		return false
+	}
+	return decision.Value.Text == "allow" ||
+		slices.ContainsFunc(u.Exits, func(e script.Exit) bool { return e.Answer == a && e.Code == script.Blocks && e.Stderr })
+}
+
+// isForOtherAgent reports whether the script also gives an answer's decision in Claude Code's form.
+func (u use) isForOtherAgent(a *script.Answer) bool {
+	decision := a.Get("decision")
+	return decision != nil && a.Get(outputKey) == nil &&
+		slices.ContainsFunc(u.Answers, func(other *script.Answer) bool { return other.Object(outputKey).Get("permissionDecision") != nil }) &&
+		(u.Mentions("argv") || u.Argument != nil)
+}
+
 // checkLevels reports the first field that is at the wrong level or misspelled.
 func checkLevels(p *check.Pass, u use, a *script.Answer) {
 	top, inner := fieldNames(schema.AnswerFields), append(fieldNames(schema.OutputFields), eventNameKey)
@@ -126,7 +144,7 @@ func checkLevels(p *check.Pass, u use, a *script.Answer) {
 		switch {
 		case slices.Contains(top, m.Key) && (m.Key != "decision" || m.Value.Kind != script.Object), m.Key == eventNameKey:
 		case slices.Contains(u.event.Output, m.Key) || m.Key == "permissionDecision" || m.Key == "additionalContext":
-			if !u.hasAtRightLevel(m.Key, true) {
+			if !u.hasAtRightLevel(m.Key, true) && !u.isSpare(a, m) {
 				p.ReportText(answerMisplaced, u.Text, m.Span, "%s is not read at the top level of an answer, so it is lost", m.Key).WithHint(placeFor(m.Key, u.event))
 				return
 			}
@@ -164,7 +182,7 @@ func placeFor(key string, event *schema.Event) string {
 	return event.Name + " does not accept this field"
 }
 
-// checkInventedKeys reports a refusal with invented keys, such as {"block": true}.
+// checkInventedKeys reports a refusal or a report with invented keys, such as {"block": true}.
 func checkInventedKeys(p *check.Pass, u use, a *script.Answer) {
 	if _, exits2 := u.refusal(); exits2 || u.refusingAnswer() != nil || a.Stream != shell.Stdout || !check.CanBlock(u.event) {
 		return
@@ -174,6 +192,11 @@ func checkInventedKeys(p *check.Pass, u use, a *script.Answer) {
 			slices.Contains([]string{"allow", "allowed", "approve"}, m.Key) && m.Value.Text == "false"
 		if flag || m.Value.Text == "block" || m.Value.Text == "deny" {
 			p.ReportText(answerMisplaced, u.Text, m.Span, "an answer has no field %s, so this refusal is lost", phrase.Quote(m.Key)).WithHint(howToRefuse(u.event))
+			return
+		}
+		if m.Key == "feedback" && !a.Open && u.event.Context && !u.event.Text {
+			p.ReportText(answerMisplaced, u.Text, m.Span, "an answer has no field %s, so it is lost", phrase.Quote(m.Key)).
+				WithHint("answer with " + outputKey + ".additionalContext")
 			return
 		}
 	}

@@ -135,7 +135,10 @@ func (u use) expectsInput(v script.Variable) (part string, ok bool) {
 	switch {
 	case prefixed && !isInput:
 		// Users have variables of their own with this prefix, so an unknown one must be relied on, and sound like input.
-		topic, _, _ := strings.Cut(name, "_")
+		topic, rest, _ := strings.Cut(name, "_")
+		if topic != "CODE" && slices.Contains([]string{"SESSION_ID", "TRANSCRIPT_PATH", "TOOL_NAME"}, rest) {
+			return "", !u.Includes
+		}
 		return "", !v.Optional && slices.Contains([]string{"TOOL", "FILE", "NOTIFICATION", "USER", "EVENT"}, topic)
 	case prefixed:
 		return part, true

@@ -20,14 +20,19 @@ var codeSyntaxError = &check.Rule{
 	Severity: check.Error,
 	Summary:  "Python or JavaScript that does not parse",
 	Explanation: "Python and Node do not run any part of a script that has a syntax error. They exit 1, which blocks nothing, so a guard is off.\n\n" +
-		"Only some errors are found: unmatched brackets and quotes and, in Python, a missing colon or wrong indentation.",
+		"JavaScript and TypeScript are parsed in full. In Python only some errors are found: unmatched brackets and quotes, " +
+		"a missing colon and wrong indentation. `hookpkg test --smoke` finds the others.",
 	Wrong: check.Example{examplePythonHook, {Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read()\n    sys.exit(2)\n"}},
 	Right: check.Example{{Path: "guard.py", Content: "import sys\nif 'rm -rf' in sys.stdin.read():\n    sys.exit(2)\n"}},
 }
 
-func checkCodeSyntax(p *check.Pass, c check.CommandHook, source *command.Source) {
-	err, ok := errors.AsType[*tokentree.Error](source.Err)
-	if !ok || !err.Certain || strings.ContainsRune(source.Text.Value, shell.Masked) {
+func checkCodeSyntax(p *check.Pass, c check.CommandHook, source *command.Source, parsed javaScriptErrors) {
+	err, _ := errors.AsType[*tokentree.Error](source.Err)
+	startsShell := source.File != nil && source.Step.Direct() && !source.File.HasShebang()
+	if source.Language == shell.JavaScript && !startsShell && (err != nil || source.Err == nil) {
+		err = parsed.first(source)
+	}
+	if err == nil || !err.Certain || strings.ContainsRune(source.Text.Value, shell.Masked) {
 		return
 	}
 	if f := source.File; f != nil && (f.Intended() != source.Language || f.Text.Encoding != textfile.UTF8) {

@@ -15,23 +15,26 @@ var Commands = check.Family{
 	Rules: []*check.Rule{
 		shellSyntaxError, codeSyntaxError, wrongInterpreter, bashOnlySyntax, PlaceholderRefused, placeholderNotExpanded, execFormHasNoShell,
 		powerShellVariable, unquotedPlaceholder, relativeScriptPath, personalPath, programNotFound, downloadPipedToShell, codeNotChecked,
+		moduleNotLoaded, failsOnMacOS,
 	},
 	Check: func(p *check.Pass) {
-		programs := newProgramSearch(p)
+		programs, parsed := newProgramSearch(p), javaScriptErrors{}
 		for _, c := range p.CommandHooks() {
-			p.About(c.Command, func() { checkCommand(p, c, programs) })
+			p.About(c.Command, func() { checkCommand(p, c, programs, parsed) })
 		}
 	},
 }
 
-func checkCommand(p *check.Pass, c check.CommandHook, programs *programSearch) {
+func checkCommand(p *check.Pass, c check.CommandHook, programs *programSearch, parsed javaScriptErrors) {
 	checkRefusedPlaceholder(p, c)
 	checkPowerShellVariables(p, c)
 	for _, source := range c.Sources {
 		p.About(source, func() {
 			checkInterpreter(p, c, source)
 			checkShellSyntax(p, c, source)
-			checkCodeSyntax(p, c, source)
+			checkCodeSyntax(p, c, source, parsed)
+			checkModules(p, c, source)
+			checkMacOS(p, c, source)
 			checkSize(p, source)
 			checkBashisms(p, c, source)
 		})

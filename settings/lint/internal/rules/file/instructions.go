@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -39,7 +40,7 @@ var pathsUnmatched = &check.Rule{
 	Summary: "a paths pattern that matches no file",
 	Explanation: "A rule with `paths` loads only when Claude reads a file that matches. Patterns work like lines of " +
 		"`.gitignore`, relative to the folder that contains the rule's `.claude`, so one that starts with `./` never matches.\n\n" +
-		"It is only a note if another pattern of the rule matches. Personal and managed rules serve many projects, and are not checked.",
+		"A pattern that could match a file that is added later is only a note. Personal and managed rules serve many projects, and are not checked.",
 	Wrong: check.Example{
 		{Path: ".claude/rules/api.md", Content: "---\npaths: \"./src/**\"\n---\nValidate every request.\n"},
 		{Path: "src/api.ts", Content: "export {};\n"},
@@ -51,7 +52,9 @@ var instructionsIgnored = &check.Rule{
 	Name: "instructions-ignored", Severity: check.Warning,
 	Summary: "an instruction file that is never loaded",
 	Explanation: "File names must be exact: Claude Code does not read `claude.md`, `.claude/CLAUDE.local.md` or a rule that " +
-		"ends in `.mdc`. It also skips a file over 4 MiB, and a rule that is a link to a place outside the start folder.",
+		"ends in `.mdc`. It also skips a file over 4 MiB, and a rule that is a link to a place outside the start folder.\n\n" +
+		"`AGENTS.md` is read only if there is no `CLAUDE.md` or `CLAUDE.local.md`. That is reported where it is displaced by " +
+		"a personal file alone, or by a `CLAUDE.md` that holds only its name.",
 	Wrong: check.Example{{Path: ".claude/rules/style.mdc", Content: "Indent with tabs.\n"}},
 	Right: check.Example{{Path: ".claude/rules/style.mdc"}, {Path: ".claude/rules/style.md", Content: "Indent with tabs.\n"}},
 }
@@ -59,7 +62,7 @@ var instructionsIgnored = &check.Rule{
 var instructionsMisread = &check.Rule{
 	Name: "instructions-misread", Severity: check.Warning,
 	Summary: "an instruction file that is misread",
-	Explanation: "If `paths` is not valid YAML, the rule always loads, and uses tokens on every turn. " +
+	Explanation: "If `paths` is not valid YAML, or is called `globs` as in other tools, the rule always loads, and uses tokens on every turn. " +
 		"A file saved as UTF-16 is read as UTF-8, so Claude sees garbled text and its imports do not load.",
 	Wrong: check.Example{
 		{Path: ".claude/rules/api.md", Content: "---\npaths:\n  - **/*.ts\n---\nValidate every request.\n"},
@@ -89,12 +92,16 @@ func checkInstructions(p *check.Pass) {
 
 func checkInstructionsIn(p *check.Pass, folders []string) {
 	var rules []*instructions.File
-	for _, f := range instructions.Load(p.Config, instructions.Options{Folders: folders}) {
+	files := instructions.Load(p.Config, instructions.Options{Folders: folders})
+	for _, f := range files {
 		switch {
 		case f.Flaw != nil:
 			p.Report(instructionsMisread, f.Flaw.Pos, "%s", f.Flaw.Message).WithHint(f.Flaw.Hint)
 		case f.Importer != nil && f.Loads == instructions.Never:
 			reportImport(p, f)
+		case displacerOf(p, f, files) != nil:
+			p.Report(instructionsIgnored, textfile.Top(displacerOf(p, f, files).Path), "this file keeps Claude Code from loading AGENTS.md").
+				WithHint("import it with @AGENTS.md in CLAUDE.md")
 		case ignoredByMistake(p, f):
 			p.Report(instructionsIgnored, textfile.Top(f.Path), "this file is never loaded: %s", f.Why)
 		case f.Patterns != nil && f.Scope == instructions.Project:
@@ -121,6 +128,24 @@ func ignoredByMistake(p *check.Pass, f *instructions.File) bool {
 	return !strings.HasPrefix(name, "agents.") && slices.Contains([]string{".md", ".mdc", ".markdown"}, filepath.Ext(name))
 }
 
+// displacerOf returns the file that f, the project's AGENTS.md, gives way to by mistake, or nil.
+func displacerOf(p *check.Pass, f *instructions.File, files []*instructions.File) (displacer *instructions.File) {
+	const name = "AGENTS.md"
+	if f.Cause != instructions.LeftOut || f.Path != filepath.Join(p.Config.Paths.Start, name) {
+		return nil
+	}
+	for _, other := range files {
+		switch {
+		case other.Loads != instructions.AtStart || other.Importer != nil || !strings.HasPrefix(filepath.Base(other.Path), "CLAUDE."):
+		case other.Scope == instructions.Local, other.Scope == instructions.Project && strings.TrimLeft(other.Sent, "./") == name:
+			displacer = cmp.Or(displacer, other)
+		case other.Scope == instructions.Project:
+			return nil
+		}
+	}
+	return displacer
+}
+
 func reportImport(p *check.Pass, f *instructions.File) {
 	if f.Cause == instructions.LeftOut || f.Cause == instructions.Empty {
 		return
@@ -140,10 +165,10 @@ func reportPattern(p *check.Pass, pattern instructions.Pattern, all bool) {
 		d.WithHint(fmt.Sprintf("a pattern cannot start with ./, so write %q", rest))
 	} else if strings.Contains(pattern.Text.Text, `\`) {
 		d.WithHint("write / between folders, on Windows too")
-	} else if !all {
+	} else {
 		d.As(check.Note)
 	}
 	if all {
-		d.Message += ", so this rule never loads"
+		d.Message += ", so this rule does not load"
 	}
 }

@@ -148,6 +148,8 @@ func checkStray(p *check.Pass, s stray, f *schema.File) {
 		return
 	case s.severity == check.Warning && !fspath.Within(p.Paths.Config, s.path) && filepath.Dir(s.path) == p.Dir && slices.ContainsFunc(unread, runsFromHome):
 		s.severity = check.Note // a template of personal settings
+	case s.path == filepath.Join(p.Project, plugin.HooksFile) && f.Root.Get("hooks") == nil:
+		s.severity = check.Note // a fragment, probably for a program of the project's own
 	case len(unread) < len(f.Handlers):
 		s.severity = check.Warning // a stale copy, or the same hooks for another tool
 	}

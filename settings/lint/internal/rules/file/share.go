@@ -1,6 +1,8 @@
 package file
 
 import (
+	"strings"
+
 	"github.com/hookpkg/hookpkg/internal/fspath"
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/secret"
@@ -57,11 +59,20 @@ func checkSharing(p *check.Pass) {
 			if f := step.File; c.Shared && f != nil && !seen[f.Text] && (fspath.Within(p.Project, f.Path) || fspath.Within(c.PluginRoot, f.Path)) {
 				seen[f.Text] = true
 				for _, found := range secret.Find(string(f.Text.Text)) {
-					reportCredential(p, f.Text.At(found.Start), found.End, found.Kind)
+					if !isExampleInComment(f.Text, found) {
+						reportCredential(p, f.Text.At(found.Start), found.End, found.Kind)
+					}
 				}
 			}
 		}
 	}
+}
+
+// isExampleInComment reports whether a value in a comment is a credential only by the name before it.
+func isExampleInComment(script *textfile.File, found secret.Match) bool {
+	line := strings.TrimSpace(script.Line(script.At(found.Start).Line()))
+	inComment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
+	return inComment && len(secret.Find(string(script.Text[found.Start:found.End]))) == 0
 }
 
 func checkCredentials(p *check.Pass, n *jsondoc.Node) {

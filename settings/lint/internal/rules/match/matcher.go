@@ -30,7 +30,11 @@ func checkMatchers(p *check.Pass) {
 		}
 		seen[n] = true
 		never := p.NeverReason(h, hook.InvalidMatcher, hook.UnmatchedMatcher)
-		p.About(h.Group, func() { checkMatcher(p, groupMatcher{p.Matcher(h), n, h.EventInfo, never}) })
+		m := groupMatcher{p.Matcher(h), n, h.EventInfo, never}
+		p.About(h.Group, func() {
+			checkMatcher(p, m)
+			checkOwnServers(p, h, m)
+		})
 	}
 }
 
@@ -151,6 +155,9 @@ func (m groupMatcher) isNotAName(t term) bool {
 	if rule := toolrule.Parse(t.Text); rule.Form == toolrule.WithContent && schema.LookupTool(rule.Name) != nil {
 		return len(matchedValues(m.event, hook.ParseMatcher(m.event, t.Text))) == 0
 	}
+	if name, pattern, _ := strings.Cut(t.Text, ":*"); pattern != "" && schema.LookupTool(name) != nil {
+		return true
+	}
 	if strings.HasPrefix(t.Text, "*.") || strings.HasPrefix(t.Text, "**/") {
 		return true
 	}
@@ -234,7 +241,11 @@ func checkWidth(p *check.Pass, m groupMatcher, terms []term, matched []string) {
 		return
 	}
 	whole := hook.ParseMatcher(m.event, strings.Join(meant, "|"))
-	if extra := slices.DeleteFunc(matched, whole.Match); len(extra) > 0 && whole.Err() == nil {
+	extra := slices.DeleteFunc(matched, func(tool string) bool {
+		// A tool may also match by a former name, which its user would not recognise.
+		return whole.Match(tool) || !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(tool, name) })
+	})
+	if len(extra) > 0 && whole.Err() == nil {
 		p.ReportValue(matcherTooWide, m.node, "as a regular expression this matches any name that contains %s, so it also matches %s", phrase.Or(names), phrase.And(extra)).
 			WithHint("to match whole names, write " + phrase.Quote(wholeNames(terms)))
 	}

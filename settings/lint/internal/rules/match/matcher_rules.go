@@ -51,7 +51,8 @@ var matcherMCPServer = &check.Rule{
 	Severity: check.Error,
 	Summary:  "an MCP server where a tool belongs",
 	Explanation: "In a permission rule `mcp__tickets` stands for all tools of that server. " +
-		"A matcher compares it with whole names, such as `mcp__tickets__close`, and it matches none.",
+		"A matcher compares it with whole names, such as `mcp__tickets__close`, and it matches none.\n\n" +
+		"The tools of a plugin's own server are called `mcp__plugin_PLUGIN_SERVER__TOOL`. A plugin's matcher without that prefix is a warning.",
 	Fixable: true,
 	Wrong:   check.Example{{Path: check.ProjectSettings, Content: example.BeforeMatcher + `"mcp__tickets"` + example.AfterMatcher}},
 	Right:   check.Example{{Path: check.ProjectSettings, Content: ticketsHook}},
