@@ -25,6 +25,7 @@ type journey struct {
 // eachJourney covers an install into nothing, an update that renames a script and
 // turns a file into a folder, and the removal of the last bundle, in each scope.
 func eachJourney(t *testing.T, test func(journey)) {
+	eachPolicyJourney(t, test)
 	for _, scope := range settings.Scopes() {
 		for _, change := range []string{"install", "update", "remove"} {
 			t.Run(string(scope)+"/"+change, func(t *testing.T) {
@@ -51,6 +52,28 @@ func eachJourney(t *testing.T, test func(journey)) {
 				}, []Request{requests[change]}})
 			})
 		}
+	}
+}
+
+// eachPolicyJourney covers a bundle with settings and a requirement, beside another that shares both.
+func eachPolicyJourney(t *testing.T, test func(journey)) {
+	for _, change := range []string{"install", "update", "remove", "remove both"} {
+		t.Run("policy/"+change, func(t *testing.T) {
+			t.Parallel()
+			w := newWorld(t)
+			testenv.Git(t, w.project, "init", "-q", "--template=")
+			shared, other := w.publish("shared", guard("shared")), w.publish("other", guard("other"))
+			neighbour := Install{Bundle: w.policy("q", `["Bash(a)"]`, `{}`, shared)}
+			first := Install{Bundle: w.policy("p", `["Bash(a)", "Bash(b)"]`, `{"A": "1"}`, shared, other)}
+			second := Install{Bundle: w.policy("p", `["Bash(c)"]`, `{"A": "2"}`, shared)}
+			requests := map[string][]Request{"install": {first}, "update": {second}, "remove": {remove("p")}, "remove both": {remove("p"), remove("q")}}
+			test(journey{w, func() {
+				w.must(os.RemoveAll(w.path(".claude")))
+				if w.do(neighbour); change != "install" {
+					w.do(first)
+				}
+			}, requests[change]})
+		})
 	}
 }
 

@@ -179,7 +179,7 @@ func appendItems(list, more string) string {
 func (p *planner) warnOfLostItems(name string, o Option, old, value string) {
 	items := strings.Split(value, ",")
 	lost := slices.DeleteFunc(strings.Split(old, ","), func(item string) bool { return slices.Contains(items, item) })
-	if o.multiple && len(lost) > 1 {
+	if o.multiple && len(lost) > 1 || len(lost) > 2 { // a list need not be declared as one
 		p.warn("%s: the new value of %s drops %s (%s); to add to the list instead, pass --set %[2]s+=VALUE",
 			name, o.Key, message.Count(len(lost), "item"), strings.Join(message.FirstFew(lost), ", "))
 	}

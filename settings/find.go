@@ -3,6 +3,7 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +12,8 @@ import (
 
 // FindHooks returns those of hooks that a name on the command line means: all
 // hooks of the bundle with that name, or else the one hook whose id starts with
-// it, or else the hooks of the plugin with that name. The result is never empty.
+// it, or else the hooks of the plugin or of the script in a hooks folder with that name.
+// The result is never empty.
 func FindHooks(hooks []*Hook, name string) ([]*Hook, error) {
 	var ofBundle, byID, ofPlugin []*Hook
 	var known []string
@@ -25,7 +27,7 @@ func FindHooks(hooks []*Hook, name string) ([]*Hook, error) {
 		if name != "" && strings.HasPrefix(h.ID, name) {
 			byID = append(byID, h)
 		}
-		if h.Plugin != nil && h.Plugin.Name == name {
+		if h.Plugin != nil && h.Plugin.Name == name || h.Plugin == nil && h.Bundle == nil && runsScript(h, name) {
 			ofPlugin = append(ofPlugin, h)
 		}
 	}
@@ -47,6 +49,12 @@ func FindHooks(hooks []*Hook, name string) ([]*Hook, error) {
 		fmt.Fprintf(&lines, "\n%s  %s  %.48s", h.ID, h.Event, h.Summary())
 	}
 	return nil, fmt.Errorf("%q matches %d hooks:%s", name, len(candidates), &lines)
+}
+
+// runsScript reports whether a hook's command ends in hooks/NAME, with any extension.
+func runsScript(h *Hook, name string) bool {
+	dir, file := path.Split(strings.NewReplacer(`"`, "", "'", "").Replace(h.Command))
+	return name != "" && strings.HasSuffix(dir, "/hooks/") && (file == name || strings.TrimSuffix(file, path.Ext(file)) == name)
 }
 
 // Copies returns the active hooks, other than these, that do the same as one of

@@ -23,8 +23,7 @@ type parameter string
 func actionsFor(event *schema.Event, shown example) []action {
 	actions := decisionsFor(event)
 	if event.Context && !event.Stops { // On a stop, context acts as a block.
-		answer := specific(event, "additionalContext", parameter("text"))
-		actions = append(actions, action{"add_context", "text", "Adds text for Claude to read.", answer})
+		actions = append(actions, contextAction(event))
 	}
 	for _, effect := range effects {
 		if effect.Name == shown.Action {
@@ -32,6 +31,10 @@ func actionsFor(event *schema.Event, shown example) []action {
 		}
 	}
 	return actions
+}
+
+func contextAction(event *schema.Event) action {
+	return action{"add_context", "text", "Adds text for Claude to read.", specific(event, "additionalContext", parameter("text"))}
 }
 
 var effects = []action{

@@ -259,7 +259,10 @@ func TestBundlesPassAProjectsOwnCheckers(t *testing.T) {
 func BenchmarkGuards(b *testing.B) {
 	for _, c := range []struct{ bundle, script, tool string }{
 		{"block-dangerous", "block_dangerous.py", "Bash"},
+		{"block-dangerous", "block_dangerous.py", "PowerShell"},
+		{"block-secrets", "block_secrets.py", "Bash"},
 		{"protect-files", "protect_files.py", "Bash"},
+		{"protect-files", "protect_files.py", "PowerShell"},
 		{"protect-files", "protect_files.py", "Read"},
 		{"orchestration-gate", "gate_bash.py", "Bash"},
 		{"orchestration-gate", "count_edits.py", "Edit"},
@@ -268,7 +271,10 @@ func BenchmarkGuards(b *testing.B) {
 		b.Run(c.bundle+"/"+c.tool, func(b *testing.B) {
 			laid := layBundle(b, c.bundle)
 			testenv.WriteFiles(b, laid.project, map[string]string{".claude/.ai-dev-cycle-state.json": `{"currentPhase": 1}`})
-			input := map[string]any{"command": `git status && grep -rn "$(cat a)" src | sort > out.txt`, "file_path": "src/a.go"}
+			input := map[string]any{"file_path": "src/a.go"}
+			if c.tool == "Bash" || c.tool == "PowerShell" {
+				input = map[string]any{"command": `git status && grep -rn "$(cat a)" src | sort > out.txt`}
+			}
 			var added []time.Duration
 			for b.Loop() {
 				bare := processorTime(b, exec.CommandContext(b.Context(), laid.python, "-c", "pass"))

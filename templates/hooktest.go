@@ -23,17 +23,7 @@ type testWriter struct {
 	sample sample
 }
 
-func (h Hook) testName() string { return h.Name + ".hooktest.yaml" }
-
-func writeTest(h Hook, s sample, shown example) (File, error) {
-	w := testWriter{h, s}
-	tests := w.replyTests()
-	if h.Type == schema.Command {
-		tests = w.scriptTests(shown)
-	}
-	content, err := render("hooktest.tmpl", tests)
-	return File{h.testName(), content}, err
-}
+func (h Hook) testName() string { return h.Name + testSuffix }
 
 // text returns a part of the handler's text that distinguishes it from the project's other handlers.
 func (w testWriter) text() string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/hookpkg/hookpkg/internal/jsondoc"
+	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/hook"
@@ -20,7 +22,9 @@ type Plan struct {
 	Files        []File // named by absolute path
 	Script, Test string // the paths of two of the Files; only a command has a script
 
-	group any
+	group   any
+	created []settings.Created // by the last call of Register
+	folder  bool               // the folder of Place.File did not exist
 }
 
 // An ExistsError reports that a file of a scaffold is already there. It wraps [settings.ErrRefused].
@@ -40,9 +44,20 @@ func (h Hook) Plan(place Place) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Hook: h.WithDefaults(), Place: place, group: scaffold.Group}
+	p := &Plan{Hook: h.WithDefaults(), Place: place, group: scaffold.Group, folder: !disk.Exists(filepath.Dir(place.File))}
+	files := scaffold.Library
+	for _, file := range files {
+		p.add(place.scripts, file)
+	}
 	if scaffold.Script.Name != "" {
-		p.Script = p.add(place.scripts, scaffold.Script)
+		p.Script, files = p.add(place.scripts, scaffold.Script), append(files, scaffold.Script)
+	}
+	if place.Bundle == "" {
+		group, err := jsondoc.ParseStrict(textfile.Decode("", jsondoc.Format(scaffold.Group)))
+		if err != nil {
+			return nil, err
+		}
+		scaffold.Test = withRecord(scaffold.Test, schema.NewHandler(h.Event.Name, group, group.Get("hooks").Items()[0]), files)
 	}
 	p.Test = p.add(place.tests, scaffold.Test)
 	for _, file := range place.starter {
@@ -59,6 +74,11 @@ func (p *Plan) CheckAbsent() error {
 		}
 	}
 	return nil
+}
+
+// Remember notes, once the hook is written, what its removal should take away again.
+func (p *Plan) Remember(editor settings.Editor) {
+	editor.Remember(settings.Key{"hooks", p.Hook.Event.Name}, p.created, p.folder)
 }
 
 // add plans a file in dir, and returns its path.
@@ -79,7 +99,7 @@ func (p *Plan) Register(old []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := draft.AddGroup(p.Hook.Event.Name, p.group); err != nil {
+	if p.created, err = draft.AddGroup(p.Hook.Event.Name, p.group); err != nil {
 		return nil, err
 	}
 	handlers := slices.DeleteFunc(draft.Handlers(), func(h *schema.Handler) bool { return h.Event != p.Hook.Event.Name })

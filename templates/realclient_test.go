@@ -72,7 +72,7 @@ func TestClientProtectsFiles(t *testing.T) {
 }
 
 func TestClientFormats(t *testing.T) {
-	files := map[string]string{"project/node_modules/.bin/prettier": "#!/bin/sh\necho formatted > \"$2\"\n"}
+	files := map[string]string{"project/.prettierrc": "{}", "project/node_modules/.bin/prettier": "#!/bin/sh\necho formatted > \"$2\"\n"}
 	s := recording.Scenario{Calls: []recording.Call{write("a b.ts", "raw")}}
 	eachWay(t, "auto-format", files, s, func(t *testing.T, w *realclient.World, seen *realclient.Observation) {
 		wantFailed(t, seen)
@@ -171,7 +171,7 @@ func TestClientRunsScaffoldedScripts(t *testing.T) {
 				realclient.Bash("cd sub"), realclient.Bash("touch b"), realclient.Bash("echo --no-verify"),
 				realclient.Bash("rm ../.claude/hooks/pre-tool-use.*"), realclient.Bash("touch c"),
 			}})
-			wantFailed(t, seen, 2, 4) // The example refuses one, and the guard fails shut on the other.
+			wantFailed(t, seen, 2, 4) // The example refuses one, and the guard fails closed on the other.
 			if seen.Turns != 6 || !strings.Contains(seen.Conversation, "Session start (startup)") {
 				t.Errorf("%d turns, want 6 with the added context: %s", seen.Turns, seen.Conversation)
 			}

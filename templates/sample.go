@@ -40,6 +40,10 @@ func defaultMatcher(h Hook) string {
 	switch {
 	case h.If != "" && h.Event.Tool:
 		return hook.ParseIf(h.If).Tool
+	case len(h.Deny) > 0 && h.Event.Tool:
+		return guardMatcher(h.Deny)
+	case h.Event.Tool && h.refersToFile():
+		return "Edit|Write"
 	case h.Type == schema.MCPTool:
 		return cmp.Or(r.mcpMatcher, r.matcher)
 	default:

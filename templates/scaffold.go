@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
 	"github.com/hookpkg/hookpkg/internal/suggest"
@@ -28,6 +29,11 @@ type Hook struct {
 	Matcher  string             // by default the usual one for the event
 	If       string
 
+	// A script is finished if it has one of Command and Deny, and otherwise an example to edit.
+	Command string   // a shell command to run, in which {file} stands for the edited file
+	Deny    []string // rules such as Bash(git push *), Edit(PATH) and Read(PATH)
+	Message string   // what Claude is told about a call that Deny matches
+
 	Prompt       string // by default one written for the event
 	URL          string
 	Server, Tool string
@@ -40,9 +46,10 @@ type Hook struct {
 
 // A Scaffold is the content to write for a hook.
 type Scaffold struct {
-	Script File // zero unless the handler is a command
-	Test   File // a hook test
-	Group  any  // the JSON value to append to the event's groups
+	Script  File   // zero unless the handler is a command
+	Library []File // what the script imports
+	Test    File   // a hook test
+	Group   any    // the JSON value to append to the event's groups
 }
 
 // A File is a file to write, by its slash-separated path from a folder that the caller picks.
@@ -64,7 +71,7 @@ func asksModel(t schema.HandlerType) bool { return t == schema.Prompt || t == sc
 // WithDefaults returns the hook with its name, type, language and matcher filled in.
 func (h Hook) WithDefaults() Hook {
 	h.Type = cmp.Or(h.Type, schema.Command)
-	h.Name = cmp.Or(h.Name, strings.TrimSuffix(kebabCase(h.Event.Name)+"-"+string(h.Type), "-command"))
+	h.Name = cmp.Or(h.Name, h.nameFromPurpose(), strings.TrimSuffix(kebabCase(h.Event.Name)+"-"+string(h.Type), "-command"))
 	if h.Type == schema.Command {
 		for _, l := range languages {
 			if extension := path.Ext(h.Name); slices.Contains(l.extensions, extension) {
@@ -75,6 +82,31 @@ func (h Hook) WithDefaults() Hook {
 	}
 	h.Matcher = cmp.Or(h.Matcher, defaultMatcher(h))
 	return h
+}
+
+// Finished reports whether the hook needs no logic of the user's own.
+func (h Hook) Finished() bool { return h.Command != "" || len(h.Deny) > 0 }
+
+// nameFromPurpose returns a name such as npm-test or deny-git-push, or "".
+func (h Hook) nameFromPurpose() string {
+	text, most := h.Command, 3
+	if len(h.Deny) > 0 {
+		text, most = "deny "+strings.TrimPrefix(h.Deny[0], "Bash"), 4
+	}
+	text, _, _ = strings.Cut(strings.ReplaceAll(strings.ToLower(text), filePlaceholder, ""), " -")
+	words := strings.FieldsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words[:min(len(words), most)], "-")
+	if len(words) == 1 {
+		return "run-" + name // a script must not be named after a Python module
+	}
+	return name[:min(len(name), 40)]
+}
+
+func (h Hook) timeout() int {
+	if h.Command != "" && h.Event.Block != "" && !h.Event.Text {
+		return 600 // a check may be a whole test suite
+	}
+	return cmp.Or(recipes[h.Event.Name].timeout, 30)
 }
 
 // Scaffold returns the hook's script, test and group. An error always means
@@ -88,14 +120,42 @@ func (h Hook) Scaffold() (*Scaffold, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, shown := &Scaffold{Group: h.group()}, chooseExample(h, occurrence)
-	if h.Type == schema.Command {
-		if s.Script, err = writeScript(h, shown); err != nil {
+	s := &Scaffold{Group: h.group()}
+	tests, err := s.writeScript(testWriter{h, occurrence})
+	if err != nil {
+		return nil, err
+	}
+	content, err := render("hooktest.tmpl", tests)
+	s.Test = File{h.testName(), content}
+	return s, err
+}
+
+// writeScript fills in the script, if the hook has one, and returns the hook's tests.
+func (s *Scaffold) writeScript(t testWriter) (tests []hookTest, err error) {
+	var data any
+	name := t.Language
+	switch h := t.Hook; {
+	case h.Type != schema.Command:
+		return t.replyTests(), nil
+	case h.Command != "":
+		w, err := newWrapper(h)
+		if err != nil {
 			return nil, err
 		}
+		name, data, tests = "command", w, w.tests(t)
+	case len(h.Deny) > 0:
+		g, err := newGuard(h)
+		if err != nil {
+			return nil, err
+		}
+		name, data, tests, s.Library = "deny", g, g.tests(t), g.library()
+	default:
+		shown := chooseExample(h, t.sample)
+		data, tests = script{Hook: h, Example: shown, Actions: actionsFor(h.Event, shown), lang: lookupLanguage(h.Language)}, t.scriptTests(shown)
 	}
-	s.Test, err = writeTest(h, occurrence, shown)
-	return s, err
+	s.Script.Name = t.scriptName()
+	s.Script.Content, err = render(name+".tmpl", data)
+	return tests, err
 }
 
 func (h Hook) group() jsondoc.Ordered {
@@ -115,7 +175,7 @@ func (h Hook) handler() jsondoc.Ordered {
 	case schema.Command:
 		// The script is run directly: `python3 missing.py` exits 2, which blocks.
 		add("command", h.Folder+"/"+h.scriptName())
-		add("timeout", cmp.Or(recipes[h.Event.Name].timeout, 30))
+		add("timeout", h.timeout())
 		if h.Event.Guard {
 			add("onFailure", "block")
 		}
@@ -160,7 +220,7 @@ func (h Hook) checkType() error {
 // shadowed are modules that the Python scripts import, directly or not. A script
 // of such a name would take the module's place for every script in its folder.
 var shadowed = []string{
-	"annotationlib", "ast", "collections", "contextlib", "copyreg", "enum", "fcntl", "functools", "json", "keyword", "locale",
+	"annotationlib", "ast", "collections", "contextlib", "copyreg", "enum", "fcntl", "functools", "json", "keyword", "locale", "random", "shutil", "tempfile", "fnmatch",
 	"math", "operator", "re", "reprlib", "select", "selectors", "signal", "subprocess", "threading", "types", "typing", "warnings",
 }
 
@@ -179,6 +239,16 @@ func (h Hook) checkName() error {
 }
 
 func (h Hook) checkTarget() error {
+	switch {
+	case h.Command != "" && len(h.Deny) > 0:
+		return errors.New("a hook either runs a command or denies calls; create one hook for each")
+	case h.Message != "" && len(h.Deny) == 0:
+		return errors.New("a message needs a rule to deny")
+	case h.Finished() && h.Language != "python":
+		return errors.New("the script for a command or for rules is always in Python, and needs no editing")
+	case !utf8.ValidString(h.Command + h.Message + strings.Join(h.Deny, "")):
+		return errors.New("the command, the rules and the message must be valid UTF-8")
+	}
 	switch h.Type {
 	case schema.Command:
 		if lookupLanguage(h.Language) == nil {

@@ -75,14 +75,8 @@ type script struct {
 	lang    *language
 }
 
-func writeScript(h Hook, shown example) (File, error) {
-	s := script{Hook: h, Example: shown, Actions: actionsFor(h.Event, shown), lang: lookupLanguage(h.Language)}
-	content, err := render(s.lang.name+".tmpl", s)
-	return File{h.scriptName(), content}, err
-}
-
 func render(name string, data any) ([]byte, error) {
-	t, err := template.New(name).Funcs(template.FuncMap{"wrap": wrap, "yaml": yamlValue}).ParseFS(embedded, path.Join("scaffolds", name))
+	t, err := template.New(name).Funcs(template.FuncMap{"wrap": wrap, "yaml": yamlValue, "python": pythonString}).ParseFS(embedded, path.Join("scaffolds", name))
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +95,12 @@ func (s script) About() string {
 		fmt.Sprintf("%s: runs %s.", s.Event.Name, s.Event.Fires),
 		input,
 		recipes[s.Event.Name].note,
-		fmt.Sprintf("The test is in %s. Run it with `hookpkg test`.", s.testName()),
+		s.aboutTest(),
 	}, func(paragraph string) bool { return paragraph == "" }), "\n\n")
+}
+
+func (s script) aboutTest() string {
+	return fmt.Sprintf("The test is in %s. Run it with `hookpkg test`.", s.testName())
 }
 
 // Path returns the keys that lead to the example's field.
@@ -158,6 +156,15 @@ func (l *language) literal(value any, margin string) string {
 
 // Logs reports whether the script keeps a log.
 func (s script) Logs() bool { return s.Example.Action == "log" }
+
+// pythonString quotes text as Python's formatters would.
+func pythonString(text string) string {
+	quoted := jsondoc.Compact(text)
+	if strings.Contains(text, `"`) && !strings.Contains(text, "'") {
+		return "'" + strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`) + "'"
+	}
+	return quoted
+}
 
 // wrap fills text to 80 columns, with a prefix before each line.
 func wrap(prefix, text string) string {

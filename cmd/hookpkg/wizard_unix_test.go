@@ -116,7 +116,7 @@ func TestWizardInAnEmptyFolder(t *testing.T) {
 	code := d.converse("init",
 		"Who are the hooks for?", enterKey,
 		"[x]  protect-files", enterKey,
-		"hook of your own", downKey+enterKey,
+		"hook of your own", "script"+enterKey,
 		"When should it run?", enterKey,
 		"What should it do?", enterKey,
 		"In which language?", enterKey,
@@ -124,6 +124,9 @@ func TestWizardInAnEmptyFolder(t *testing.T) {
 		"Name of the hook:", "a/b"+enterKey,
 		"not a valid hook name", "",
 		"Name of the hook:", "mine"+enterKey,
+		"Add another hook?", enterKey,
+		"mine on PreToolUse", "",
+		"d for details", "d"+enterKey,
 		"Create .claude/hooks/mine.py", "",
 		"Make this change?", "y"+enterKey,
 		"Try next:", "")
@@ -132,10 +135,36 @@ func TestWizardInAnEmptyFolder(t *testing.T) {
 	}
 	d.want("list", "bundle block-dangerous", "bundle protect-files", "mine.py", "3 hooks: 3 active")
 
-	if code := d.converse("init", "3 hooks in", "", "Who are the hooks for?", enterKey, "Install which bundles?", enterKey,
+	if code := d.converse("init", "3 hooks in", "", "Who are the hooks for?", enterKey, "What should the hooks do?", enterKey,
 		"hook of your own", enterKey, "nothing to change", ""); code != 0 {
 		t.Errorf("a second run: exit code %d", code)
 	}
+}
+
+func TestWizardGrantsSeveralWishesInOneRun(t *testing.T) {
+	d := newTerminalUser(t, map[string]string{".husky/pre-commit": "npm test\n"})
+	testenv.Git(t, d.project, "init", "-q")
+	code := d.converse("init --scope project --gitignore=false",
+		"What should the hooks do?", "deny more "+enterKey,
+		"Which other bundles?", "lint "+enterKey,
+		"hook of your own", "deny"+enterKey,
+		"Command to deny", "make deploy"+enterKey,
+		"tell Claude", enterKey,
+		"Name of the hook:", enterKey,
+		"Add another hook?", "run a"+enterKey,
+		"When should it run?", "SessionEnd"+enterKey,
+		"Command:", "date"+enterKey,
+		"values of reason", enterKey,
+		"Name of the hook:", enterKey,
+		"Add another hook?", enterKey,
+		"using husky?", enterKey,
+		"Make this change?", "y"+enterKey,
+		"Added lint to .husky/pre-commit", "")
+	if code != 0 {
+		t.Fatalf("exit code %d", code)
+	}
+	d.want("list", "bundle lint-hooks", "deny-make-deploy.py", "run-date.py")
+	d.want("explain Read(.env)", "denied")
 }
 
 func TestWizardRepairsAProjectAndStartsABundle(t *testing.T) {
@@ -184,7 +213,7 @@ func TestWizardStillRepairsWhereNoHookCanBeAdded(t *testing.T) {
 }
 
 func TestWizardWritesNothingUnlessAgreed(t *testing.T) {
-	toTheEnd := []string{"Who are the hooks for?", enterKey, "Install which bundles?", enterKey, "hook of your own", enterKey, "Make this change?"}
+	toTheEnd := []string{"Who are the hooks for?", enterKey, "What should the hooks do?", enterKey, "hook of your own", enterKey, "Make this change?"}
 	for name, c := range map[string]struct {
 		dialogue []string
 		code     int

@@ -14,7 +14,8 @@ var formatters = []struct {
 	name    string
 	markers []string
 }{
-	{"prettier", []string{".prettierrc*", "prettier.config.*", "package.json"}},
+	{"biome", []string{"biome.json*"}},
+	{"prettier", []string{".prettierrc*", "prettier.config.*", ".prettierignore"}},
 	{"ruff or black", []string{"pyproject.toml", "ruff.toml", ".ruff.toml", "setup.py", "requirements.txt"}},
 	{"dart format", []string{"pubspec.yaml"}},
 	{"gofmt", []string{"go.mod"}},
@@ -38,13 +39,20 @@ func (p Project) Formatters() []string {
 // project. Bundles that change how Claude works are left for the user to pick.
 func (p Project) Recommended() []string {
 	bundles := []string{"block-dangerous", "protect-files"}
-	if len(p.Formatters()) > 0 {
+	if len(p.Formatters()) > 0 || p.files.Exists(p.dir, "package.json") {
 		bundles = append(bundles, "auto-format")
 	}
 	if p.files.Exists(p.dir, schema.ClaudeDir, ".ai-dev-cycle-state.json") {
 		bundles = append(bundles, "phase-guard")
 	}
 	return bundles
+}
+
+// StarterRules returns deny rules that suit any project. Claude Code enforces them itself, without a hook.
+func (Project) StarterRules() []string {
+	return []string{
+		"Read(.env)", "Read(.env.local)", "Read(.env.*.local)", "Read(~/.ssh/**)", "Read(~/.aws/**)", "Bash(sudo *)", "Bash(git push --force *)",
+	}
 }
 
 // Language returns a script language that the project's developers are sure to have, or "".

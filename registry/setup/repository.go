@@ -2,7 +2,6 @@ package setup
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -28,17 +27,6 @@ func (p Project) IgnoresLocalSettings(ctx context.Context) bool {
 	local := filepath.Join(p.dir, IgnoreLine)
 	ignored, _ := git.Excluded(ctx, git.Root(p.dir), []string{local})
 	return ignored[local]
-}
-
-// PreCommit reports whether the repository uses pre-commit, and whether that already runs lint.
-func (p Project) PreCommit() (used, runsLint bool) {
-	raw, err := p.files.ReadFile(p.preCommitFile())
-	return err == nil, hasPreCommitEntry(p.preCommitFile(), raw)
-}
-
-// preCommitFile is at the repository's root, which may be above the project.
-func (p Project) preCommitFile() string {
-	return filepath.Join(cmp.Or(git.Root(p.dir), p.dir), ".pre-commit-config.yaml")
 }
 
 // addIgnoreLine adds IgnoreLine to a .gitignore, which may be empty.

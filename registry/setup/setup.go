@@ -17,6 +17,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/textfile"
 	"github.com/hookpkg/hookpkg/internal/txn"
 	"github.com/hookpkg/hookpkg/internal/vfs"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry"
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint"
@@ -38,12 +39,16 @@ func Open(paths settings.Paths) Project {
 
 // Choices are the changes that the user has asked for. The zero value changes nothing.
 type Choices struct {
-	Fixes     []*lint.Change
-	Scope     settings.Source // where the Bundles are installed
-	Bundles   []string        // the names of built-in bundles
-	Hook      *templates.Plan // a hook to create, which has passed [Project.CheckHook]
-	PreCommit bool            // run lint from pre-commit
-	Gitignore bool            // add [IgnoreLine] to .gitignore
+	Fixes      []*lint.Change
+	Scope      settings.Source   // where the Bundles are installed
+	Bundles    []string          // the names of built-in bundles
+	Hook       *templates.Plan   // a hook to create, which has passed [Project.CheckHook]
+	MoreHooks  []*templates.Plan // further such hooks
+	DenyRules  bool              // add [Project.StarterRules]
+	Bundle     string            // the folder of the bundle that gets Publishing
+	Publishing templates.Publishing
+	PreCommit  bool // run lint from the repository's [CommitHook]
+	Gitignore  bool // add [IgnoreLine] to .gitignore
 }
 
 // Plan works out the whole change, and writes nothing.
@@ -61,19 +66,63 @@ func (p Project) Plan(ctx context.Context, r *registry.Registry, c Choices) (*re
 		requests = append(requests, registry.Install{Bundle: bundle, Scope: c.Scope})
 	}
 	if c.PreCommit {
-		requests = append(requests, fileEdit(p.preCommitFile(), addPreCommitEntry))
+		requests = append(requests, p.CommitHook().edit())
 	}
 	if c.Gitignore {
 		requests = append(requests, fileEdit(filepath.Join(p.dir, ".gitignore"), addIgnoreLine))
 	}
-	if c.Hook != nil {
+	if c.DenyRules {
+		target, err := p.paths.Target(c.Scope)
+		if err != nil {
+			return nil, err
+		}
+		requests = append(requests, fileEdit(target.File, p.addStarterRules))
+	}
+	for _, hook := range slices.DeleteFunc(append([]*templates.Plan{c.Hook}, c.MoreHooks...), func(h *templates.Plan) bool { return h == nil }) {
 		// The handler comes last, so that it never names a script that does not exist.
-		for _, file := range c.Hook.Files {
+		for _, file := range hook.Files {
 			requests = append(requests, createEdit(file))
 		}
-		requests = append(requests, registry.Edit{Path: c.Hook.Place.File, Change: c.Hook.Register})
+		requests = append(requests, registry.Edit{Path: hook.Place.File, Change: hook.Register})
 	}
-	return r.Plan(ctx, requests...)
+	return r.Plan(ctx, append(requests, publishingEdits(c.Bundle, c.Publishing)...)...)
+}
+
+func (p Project) addStarterRules(path string, old []byte) ([]byte, error) {
+	draft, err := settings.NewDraft(path, old)
+	if err != nil {
+		return nil, err
+	}
+	for _, rule := range p.StarterRules() {
+		if _, err := draft.Add(settings.Key{"permissions", "deny"}, rule); err != nil {
+			return nil, err
+		}
+	}
+	saved, err := draft.Result()
+	return saved.Settings, err
+}
+
+func publishingEdits(dir string, p templates.Publishing) []registry.Request {
+	if p.Empty() {
+		return nil
+	}
+	var manifest []byte
+	edits := []registry.Request{fileEdit(filepath.Join(dir, plugin.ManifestFile), func(path string, old []byte) (_ []byte, err error) {
+		if old == nil {
+			return nil, fmt.Errorf("%w: %s does not exist; start the bundle with 'hookpkg new EVENT --into DIR'", settings.ErrRefused, path)
+		}
+		manifest, err = p.Manifest(path, old)
+		return manifest, err
+	})}
+	if !p.Marketplace {
+		return edits
+	}
+	return append(edits, fileEdit(filepath.Join(dir, plugin.MarketplaceFile), func(_ string, old []byte) ([]byte, error) {
+		if old != nil {
+			return old, nil
+		}
+		return p.MarketplaceFile(dir, manifest).Content, nil
+	}))
 }
 
 // CheckHook returns a [*templates.ExistsError] if the hook's name is taken. It

@@ -69,6 +69,10 @@ def project_dir(event: Event) -> str:
     return os.environ.get("CLAUDE_PROJECT_DIR") or event.get("cwd") or os.getcwd()
 
 
+def current_dir(event: Event) -> str:
+    return str(event.get("cwd") or project_dir(event))
+
+
 def data_file(name: str) -> str:
     """Return the path of a file in the plugin's data folder, which it creates."""
     folder = os.environ.get("CLAUDE_PLUGIN_DATA")
@@ -109,6 +113,15 @@ def cache_bytecode() -> None:
     if folder := os.environ.get("CLAUDE_PLUGIN_DATA"):
         sys.pycache_prefix = os.path.join(folder, "bytecode")
         sys.dont_write_bytecode = False
+
+
+def tell_user(message: str) -> None:
+    print(json.dumps({"systemMessage": message}))
+
+
+def block(reason: str) -> None:
+    """Keep Claude from stopping or, after a tool call, give it feedback."""
+    print(json.dumps({"decision": "block", "reason": reason}))
 
 
 def deny(reason: str) -> None:

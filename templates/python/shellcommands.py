@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from . import hookio
 from .shellsyntax import Parser
 from .shellwords import UNKNOWN, Command, Word, join, output
 
@@ -13,6 +14,7 @@ STDIN = ("-", "/dev/stdin", "/dev/fd/0")
 # and how many operands come before the command.
 WRAPPERS = {
     "builtin": ("", 0),
+    "bunx": ("", 0),
     "busybox": ("", 0),
     "caffeinate": ("-t -w", 0),
     "chroot": ("--userspec --groups", 1),
@@ -105,13 +107,17 @@ class Arguments:
         return self.get(*names) is not None
 
 
-def commands(script: str, cwd: str) -> list[Command]:
-    """Return all that a script would start.
+def commands_of(event: hookio.Event) -> list[Command]:
+    """Return all that a call of Bash or PowerShell would start.
 
     RecursionError means that it is too deep or too long to read in good time.
     """
+    script, cwd = str(event["tool_input"].get("command", "")), hookio.current_dir(event)
     text = script.replace(UNKNOWN, "").encode(errors="replace").decode()
-    found = Parser(text, cwd, []).parse()
+    if event.get("tool_name") == "PowerShell":
+        found = read_powershell(text, cwd)
+    else:
+        found = Parser(text, cwd, []).parse()
     work = 0
     for command in found:  # The list grows as it is walked.
         work += sum(1 + len(word) // 100 for word in command.words)
@@ -120,6 +126,12 @@ def commands(script: str, cwd: str) -> list[Command]:
         unwrap(command)
         found += command.inner
     return found
+
+
+def read_powershell(script: str, cwd: str) -> list[Command]:
+    from .powershell import PowerShellParser  # Only a call that uses it pays for it.
+
+    return PowerShellParser(script, cwd).parse()
 
 
 def origins(word: Word) -> list[Command]:
@@ -142,6 +154,8 @@ def unwrap(command: Command) -> None:
         unwrap_wrapper(command)
     elif name in SHELLS:
         unwrap_shell(command)
+    elif name in ("pwsh", "powershell", "cmd", "invoke-expression"):
+        unwrap_windows_shell(command)
     elif name in ("source", ".") and args:
         run_file(command, args[0])
     elif name == "eval":
@@ -199,6 +213,18 @@ def unwrap_shell(command: Command) -> None:
         run_file(command, Word("-"))
     else:
         run_file(command, given.operands[0])
+
+
+def unwrap_windows_shell(command: Command) -> None:
+    """PowerShell's grammar is close enough to cmd's to find the commands of both."""
+    args = command.args
+    marks = [
+        i for i, a in enumerate(args) if a.lower() in ("-c", "-command", "/c", "//c")
+    ]
+    if command.name == "invoke-expression" or marks:
+        args = args[marks[0] + 1 :] if marks else args
+        command.script = join(args) if args and args != ["-"] else command.stdin()
+        command.inner = read_powershell(command.script, command.cwd)
 
 
 def unwrap_wrapper(command: Command) -> None:

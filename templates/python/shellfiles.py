@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 
 from .shellcommands import Arguments
-from .shellwords import Command, Word
+from .shellwords import UNKNOWN, Command, Word
 
 COPIERS = ("cp", "mv", "install")
 PRINTERS = (
     *("cat", "tac", "bat", "head", "tail", "less", "more", "nl", "cut", "sort"),
     *("uniq", "diff", "strings", "base64", "xxd", "od", "hexdump"),
 )
+# The options of PRINTERS whose value looks like a file, but is not shown.
+PRINTER_OPTIONS = {"diff": "-x -I -L --exclude --label", "sort": "-o -T --output"}
+GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
 EDITORS = ("vi", "vim", "nvim", "nano", "emacs", "ed", "ex")
 GREPS = ("egrep", "fgrep", "ag")
 SEARCH_OPTIONS = """
@@ -48,6 +51,10 @@ def scripted(command: Command) -> tuple[list[Word], bool]:
         return [], False
     sources, others = SCRIPTED[name]
     args = [arg for arg in command.args if arg]  # BSD sed has -i ''.
+    for option in ("--arg", "--argjson"):  # Each of these takes two values.
+        while name == "jq" and option in args:
+            start = args.index(Word(option))
+            del args[start : start + 3]
     searches = name in ("grep", "rg")
     if not searches:
         args = [without_suffix(arg) for arg in args]
@@ -77,7 +84,35 @@ def written(command: Command) -> list[Word]:
         files += Arguments(command.args, "-s --size -r --reference").operands
     elif command.name == "dd":
         files += dd_files(command, "of=")
+    elif command.name in ("curl", "wget", "pv", "sort"):
+        flags = "-O --output-document" if command.name == "wget" else "-o --output"
+        file = Arguments(command.args, flags).get(*flags.split())
+        files += [file] if file else []
     return files
+
+
+def git_action(command: Command) -> tuple[str, list[Word]]:
+    """Return a git command's subcommand and the arguments of that, or nothing."""
+    if command.name != "git":
+        return "", []
+    words = Arguments(command.args, GIT_OPTIONS, mixed=False).operands
+    return "".join(words[:1]), words[1:]
+
+
+def spellings(file: Word) -> list[str]:
+    """Return a file's name, and those that a loop, find or ls fills its gap with."""
+    names: list[str] = [file]
+    for source in file.sources if UNKNOWN in file else []:
+        args = source.args
+        values = [
+            a for a in args if source.name in ("for", "ls", "echo") and a[:1] != "-"
+        ]
+        if source.name == "find" and not {"!", "-not", "-prune"} & set(args):
+            values = [
+                a for i, a in enumerate(args[1:]) if args[i] in ("-name", "-iname")
+            ]
+        names += [file.replace(UNKNOWN, value) for value in values]
+    return names
 
 
 def dd_files(command: Command, key: str) -> list[Word]:
@@ -90,7 +125,11 @@ def touched(command: Command) -> list[Word]:
         return copied(command)[0]
     if command.name in ("rm", "unlink", "shred", "touch", *EDITORS):
         return Arguments(command.args).operands
-    return []
+    action, args = git_action(command)
+    given = Arguments(args)
+    return (
+        given.operands if action in ("rm", "mv") and not given.has("--cached") else []
+    )
 
 
 def copied(command: Command) -> tuple[list[Word], list[Word]]:
@@ -107,9 +146,11 @@ def printed(command: Command) -> list[Word]:
     """Return the files whose content a command shows."""
     files = scripted(command)[0]
     if command.name in PRINTERS:
-        files = Arguments(command.args).operands
+        files = Arguments(command.args, PRINTER_OPTIONS.get(command.name, "")).operands
     elif command.name == "dd":
         files = dd_files(command, "if=")
+    elif (git := git_action(command))[0] in ("show", "cat-file"):
+        files = [Word(arg.partition(":")[2]) for arg in git[1] if ":" in arg]
     return command.reads + files
 
 

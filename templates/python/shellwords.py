@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import re
 
+from .pathglob import resolve
+
 UNKNOWN = "\0"  # Stands for text that only running the command would tell.
 
 # Inside a word that is being read, these mark what was not quoted.
@@ -43,6 +45,7 @@ class Command:
 
     def __init__(self, words: list[Word], cwd: str, piped: list[Command]) -> None:
         self.words = words
+        self.typed = words  # They differ for a cmdlet, whose words are translated.
         self.cwd = cwd
         self.piped = piped  # The stage before it in a pipeline.
         self.here: Word | None = None  # Standard input, if it is redirected.
@@ -62,7 +65,7 @@ class Command:
 
     def path(self, word: str) -> str:
         """Return the path that an argument names. It may hold UNKNOWN."""
-        return os.path.join(self.cwd, word)
+        return resolve(self.cwd, word)
 
     def stdin(self) -> Word:
         return output(self.piped) if self.here is None else self.here

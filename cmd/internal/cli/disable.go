@@ -10,6 +10,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/registry"
+	"github.com/hookpkg/hookpkg/registry/setup"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -71,7 +72,11 @@ func runPark(ctx context.Context, a *app, opts parkOptions) error {
 		}
 		hooks, err := settings.FindHooks(inScope, name)
 		if err != nil {
-			return usagef("%w", err)
+			own, _ := setup.Open(a.paths).FindOwn(config, opts.scope, name) // the first error says more
+			if own == nil || own.Hooks == nil {
+				return usagef("%w", err)
+			}
+			hooks = own.Hooks
 		}
 		if _, ok := config.TargetOf(hooks[0]); !ok {
 			return notParkable(a, hooks[0])

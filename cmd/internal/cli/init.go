@@ -21,7 +21,7 @@ type initOptions struct {
 	scope   settings.Source
 	bundles []string
 
-	fix, preCommit, gitignore bool
+	fix, denyRules, preCommit, gitignore bool
 
 	given func(flag string) bool
 }
@@ -32,7 +32,7 @@ func newInitCmd(a *app) *cobra.Command {
 		Use:   "init",
 		Short: "Set up hooks by answering a few questions",
 		Long: `Set up hooks in this project. hookpkg shows what is already configured, and
-offers to fix problems, install built-in bundles, create a hook of your own, and
+offers to fix problems, install built-in bundles, create hooks of your own, and
 run lint before each commit. Nothing is written until you confirm the change.
 
 Each question has a flag that answers it. With --yes, hookpkg asks nothing and
@@ -54,7 +54,8 @@ also installs the bundles that it recommends for this project.`,
 	flags.BoolVar(&o.fix, "fix", false, "fix problems automatically, as lint --fix does")
 	addScopeFlag(cmd, &o.scope, "write to this `SCOPE`")
 	flags.StringSliceVar(&o.bundles, "bundle", nil, "install the built-in bundle `NAME` (repeatable), or none")
-	flags.BoolVar(&o.preCommit, "pre-commit", false, "add lint to .pre-commit-config.yaml")
+	flags.BoolVar(&o.denyRules, "deny-rules", false, "add a few permission rules that suit any project")
+	flags.BoolVar(&o.preCommit, "pre-commit", false, "run lint from pre-commit, lefthook or husky")
 	flags.BoolVar(&o.gitignore, "gitignore", false, "add the local settings file to .gitignore")
 	flags.StringVar(&o.hook.event, "new", "", "create a hook for `EVENT` (see the flags below)")
 	flags.StringVar(&o.hook.Name, "name", "", "`NAME` of the new hook")
@@ -107,7 +108,7 @@ func (o *initOptions) complete() error {
 // wantsHook reports whether any flag describes a hook of the user's own.
 func (o *initOptions) wantsHook() bool {
 	h := o.hook
-	return h.Event != nil || cmp.Or(h.into, h.Name, string(h.Type), h.Matcher, h.If) != ""
+	return h.Event != nil || h.Finished() || cmp.Or(h.into, h.Name, string(h.Type), h.Matcher, h.If) != ""
 }
 
 // useDefaults answers the questions that no flag has answered, without asking.

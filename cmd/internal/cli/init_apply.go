@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -40,8 +39,9 @@ func (w *wizard) finish(ctx context.Context) error {
 			return err
 		}
 		w.printOutcome(plan)
-		if w.scaffold != nil {
-			w.reviewScaffold(ctx, w.scaffold)
+		for _, scaffold := range w.scaffolds {
+			w.rememberScaffold(scaffold)
+			w.reviewScaffold(ctx, scaffold)
 		}
 	}
 	if !w.dryRun {
@@ -58,7 +58,7 @@ func (w *wizard) skipsFixes() bool { return !w.fix && len(w.fixes.Fixed) > 0 }
 
 // choices collects the answers. It leaves out what an earlier run has done, and says so.
 func (w *wizard) choices(ctx context.Context) (setup.Choices, error) {
-	choices := setup.Choices{Fixes: w.chosenFixes(), Scope: w.scope, PreCommit: w.preCommit, Gitignore: w.gitignore}
+	choices := setup.Choices{Fixes: w.chosenFixes(), Scope: w.scope, DenyRules: w.denyRules, PreCommit: w.preCommit, Gitignore: w.gitignore}
 	for _, name := range w.bundles {
 		if slices.Contains(w.installed[name], w.scope) {
 			w.out.Printf("%s is already installed.\n", name)
@@ -66,73 +66,26 @@ func (w *wizard) choices(ctx context.Context) (setup.Choices, error) {
 			choices.Bundles = append(choices.Bundles, name)
 		}
 	}
-	if w.hook.Event == nil {
-		return choices, nil
-	}
-	scaffold, err := w.planHook(&w.hook, w.scope)
-	if err != nil {
-		return choices, err
-	}
-	err = w.project.CheckHook(ctx, w.registry, scaffold)
-	if _, exists := errors.AsType[*templates.ExistsError](err); exists {
-		w.warn("%v", w.shortenExisting(err))
-		return choices, nil
-	}
-	w.scaffold, choices.Hook = scaffold, scaffold
-	return choices, err
-}
-
-// confirm shows the whole change, and reports whether to make it.
-func (w *wizard) confirm(plan *registry.Plan) (bool, error) {
-	if plan.Empty() {
-		w.out.Println("There is nothing to change.")
-		return false, nil
-	}
-	// A scaffold's files are only listed, since their content would push the rest off the screen.
-	shown := *plan
-	shown.Edits = nil
-	var created, madeExecutable []registry.FileChange
-	for _, edit := range plan.Edits {
-		if edit.OldMode != 0 && edit.OldMode != edit.NewMode {
-			madeExecutable = append(madeExecutable, edit)
+	for _, h := range append([]hookFlags{w.hook}, w.more...) {
+		if h.Event == nil {
+			continue
 		}
-		if w.scaffold != nil && slices.ContainsFunc(w.scaffold.Files, func(f templates.File) bool { return f.Name == edit.Path }) {
-			created = append(created, edit)
-		} else if !bytes.Equal(edit.Old, edit.New) {
-			shown.Edits = append(shown.Edits, edit)
+		scaffold, err := w.planHook(&h, w.scope)
+		if err != nil {
+			return choices, err
 		}
-	}
-	w.showPlan(&shown)
-	for _, file := range created {
-		w.out.Printf("%s %s (%s)\n", ui.Bold("Create"), w.short(file.Path), ui.Count(bytes.Count(file.New, []byte("\n")), "line"))
-	}
-	for _, file := range madeExecutable {
-		w.out.Printf("%s %s\n", ui.Bold("Make executable"), w.short(file.Path))
-	}
-	if len(created)+len(madeExecutable) > 0 {
-		w.out.Println()
-	}
-	if w.scaffold != nil {
-		w.warnAboutScaffold(w.scaffold)
-	}
-	w.warnAboutRemainingErrors()
-	if plan.Refusal != nil {
-		return false, plan.Refusal
-	}
-	return w.agree(w.writeFlags)
-}
-
-// warnAboutRemainingErrors matters because a fix can make Claude Code load a broken hook that it ignored before.
-func (w *wizard) warnAboutRemainingErrors() {
-	if len(w.chosenFixes()) == 0 {
-		return
-	}
-	for _, d := range w.fixes.Left.Diagnostics {
-		if d.Severity == lint.Error {
-			w.warn("%s will remain after the fixes, starting at %s: %s", ui.Count(w.fixes.Left.Count(lint.Error), "error"), w.place(d.Pos), d.Message)
-			return
+		err = w.project.CheckHook(ctx, w.registry, scaffold)
+		if _, exists := errors.AsType[*templates.ExistsError](err); exists {
+			w.warn("%v", w.shortenExisting(err))
+			continue
+		} else if err != nil {
+			return choices, err
 		}
+		w.scaffolds = append(w.scaffolds, scaffold)
+		w.addPublishing(ctx, &choices, &h)
 	}
+	choices.MoreHooks = w.scaffolds
+	return choices, nil
 }
 
 func (w *wizard) printOutcome(plan *registry.Plan) {
@@ -147,17 +100,23 @@ func (w *wizard) printOutcome(plan *registry.Plan) {
 	if len(names) > 0 {
 		done("Installed " + strings.Join(names, ", ") + ".")
 	}
-	if w.scaffold != nil {
-		done(fmt.Sprintf("Created the %s hook %q.", w.scaffold.Hook.Event.Name, w.scaffold.Hook.Name))
+	shared := len(names) > 0
+	for _, s := range w.scaffolds {
+		done(fmt.Sprintf("Created the %s hook %q.", s.Hook.Event.Name, s.Hook.Name))
+		shared = shared || s.Place.Bundle == ""
+	}
+	if w.denyRules {
+		done("Added the deny rules.")
 	}
 	if w.preCommit {
-		done("Added lint to .pre-commit-config.yaml. Run 'pre-commit install' to turn it on.")
+		hook := w.project.CommitHook()
+		done(fmt.Sprintf("Added lint to %s. Run '%s' to turn it on.", w.short(hook.File), hook.Activate))
 	}
 	if w.gitignore {
 		done("Added " + setup.IgnoreLine + " to .gitignore.")
 	}
-	if w.scope == settings.Project && (len(names) > 0 || w.scaffold != nil && w.scaffold.Place.Bundle == "") {
-		w.out.Wrap("  ", ui.Dim("Commit .claude/ to share the hooks. Teammates can run them without hookpkg."))
+	if w.scope == settings.Project && shared {
+		w.out.Wrap("  ", ui.Dim(sharingAdvice))
 	}
 }
 
@@ -173,8 +132,8 @@ func (w *wizard) nextSteps() []nextStep {
 	} else if has("protect-files") {
 		steps = append(steps, nextStep{"hookpkg run 'Read(.env)'", "test the guard"})
 	}
-	if w.scaffold != nil {
-		steps = append(steps, w.stepsAfter(w.scaffold)...)
+	if len(w.scaffolds) > 0 {
+		steps = append(steps, w.stepsAfter(w.scaffolds[0])...)
 	}
 	steps = append(steps, nextStep{"hookpkg list", "see every hook"}, nextStep{"hookpkg new", "write a hook of your own"})
 	return steps[:min(len(steps), 3)]

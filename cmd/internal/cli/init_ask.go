@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/hookpkg/hookpkg/cmd/internal/prompt"
 	"github.com/hookpkg/hookpkg/cmd/internal/report"
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
 	"github.com/hookpkg/hookpkg/registry"
@@ -25,7 +23,8 @@ type wizard struct {
 
 	installed map[string][]settings.Source // the scopes of each bundle
 	fixes     *lint.Plan                   // what lint can fix, whether or not the user wants it to
-	scaffold  *templates.Plan              // nil unless a hook is created
+	more      []hookFlags                  // the hooks that the user has described in answers
+	scaffolds []*templates.Plan
 }
 
 // chosenFixes returns the fixes that the user has agreed to.
@@ -136,64 +135,7 @@ func (w *wizard) askAdditions(ctx context.Context) error {
 	} else if err := w.askBundles(ctx); err != nil {
 		return err
 	}
-	return w.askOwnHook()
-}
-
-func (w *wizard) askBundles(ctx context.Context) error {
-	if w.given("bundle") {
-		return nil
-	}
-	recommended := w.project.Recommended()
-	var choices []prompt.Choice
-	for _, name := range templates.Bundles() {
-		if slices.Contains(w.installed[name], w.scope) {
-			continue
-		}
-		b, err := w.registry.Fetch(ctx, name, "")
-		if err != nil {
-			return err
-		}
-		choice := prompt.Choice{Name: name, About: b.Description, Preset: slices.Contains(recommended, name)}
-		if scopes := w.installed[name]; scopes != nil {
-			choice.About, choice.Preset = fmt.Sprintf("Already installed in the %s scope", scopes[0]), false
-		} else if formatters := w.project.Formatters(); name == "auto-format" && formatters != nil {
-			choice.About = "Runs " + strings.Join(formatters, ", ") + " after each edit"
-		}
-		choices = append(choices, choice)
-	}
-	if len(choices) == 0 {
-		return nil
-	}
-	picked, err := w.prompter.MultiSelect("Install which bundles?", choices)
-	for _, i := range picked {
-		w.bundles = append(w.bundles, choices[i].Name)
-	}
-	return err
-}
-
-func (w *wizard) askOwnHook() error {
-	if !w.wantsHook() {
-		const no, bundle = "no", "yes, in a bundle"
-		answer, err := w.choose("Create a hook of your own?", []prompt.Choice{
-			{Name: no},
-			{Name: "yes", About: "a script or a prompt, with a test"},
-			{Name: bundle, About: "in a folder that you can publish"},
-		})
-		if err != nil || answer == no {
-			return err
-		}
-		if answer == bundle {
-			if err := w.askText(&w.hook.into, "Folder for the bundle:", "my-hooks", w.checkBundleFolder); err != nil {
-				return err
-			}
-		}
-	}
-	return w.askHook(&w.hook, w.scope)
-}
-
-func (w *wizard) checkBundleFolder(dir string) error {
-	_, err := templates.InBundle(w.abs(dir))
-	return err
+	return w.askOwnHooks()
 }
 
 // inRepository reports whether the wizard is setting up a project that git tracks.
@@ -204,7 +146,7 @@ func (w *wizard) askPreCommit(context.Context) (err error) {
 		return nil
 	}
 	if used, runsLint := w.project.PreCommit(); !runsLint {
-		w.preCommit, err = w.prompter.Confirm("Check the hooks before each commit, using pre-commit?", used)
+		w.preCommit, err = w.prompter.Confirm("Check the hooks before each commit, using "+w.project.CommitHook().Manager+"?", used)
 	}
 	return err
 }

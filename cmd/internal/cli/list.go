@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
+	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/schema"
 	"github.com/hookpkg/hookpkg/settings"
 )
@@ -49,11 +50,21 @@ is marked with the reason.`,
 	return cmd
 }
 
+// hintAtPluginDir tells an author why the hooks of the plugin in the current folder are not shown.
+func (a *app) hintAtPluginDir(config *settings.Config) {
+	files := config.Options.FS
+	loaded := slices.ContainsFunc(config.Plugins, func(p *settings.Enabled) bool { return p.Plugin != nil && files.Same(p.Root, a.paths.Start) })
+	if !loaded && files.Exists(a.paths.Start, plugin.ManifestFile) {
+		a.warn("this folder is a plugin, which Claude Code does not load by itself; add --plugin-dir . to include its hooks")
+	}
+}
+
 func runList(a *app, opts listOptions) error {
 	config, err := settings.Load(a.paths, opts.load)
 	if err != nil {
 		return err
 	}
+	a.hintAtPluginDir(config)
 	hooks := slices.DeleteFunc(config.Listing(), func(h *settings.Hook) bool { return opts.event != "" && h.Event != opts.event })
 	if a.json {
 		views := make([]hookJSON, len(hooks))

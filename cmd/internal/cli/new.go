@@ -26,25 +26,35 @@ type hookFlags struct {
 	event string
 	into  string
 	input []string
+
+	publishing templates.Publishing
+	taken      []hookFlags // the hooks that the same run creates before this one
 }
 
 func newNewCmd(a *app) *cobra.Command {
 	var o newOptions
 	cmd := &cobra.Command{
 		Use:   "new [EVENT [NAME]]",
-		Short: "Create a hook and its test from a template",
-		Long: `Create a hook and its test from a template, and add the hook to your settings.
+		Short: "Create a hook and its test",
+		Long: `Create a hook and its test in .claude/hooks/, and add the hook to your settings.
+Existing files are never overwritten, and 'hookpkg remove NAME' undoes it.
 
-The script goes in .claude/hooks/. It reads the event, has a function for each
-way to answer, and marks the place for your own logic. Existing files are never
-overwritten.
+With --command, the hook runs an existing command. If that fails, the hook keeps
+Claude from stopping (Stop), tells Claude (PostToolUse) or refuses the call
+(PreToolUse). On SessionStart and UserPromptSubmit, its output becomes context.
+In the command, {file} is the edited file, safely quoted.
 
-Without arguments, hookpkg asks you for the details.`,
-		Example: `  hookpkg new PreToolUse no-deploys --if 'Bash(make deploy *)'
-  hookpkg new PostToolUse --lang node --matcher 'Edit|Write'
+With --deny, the hook refuses the commands or files that match a rule, also
+behind sudo, bash -c and the like.
+
+Otherwise you get a script with an example in it, to edit. Without arguments,
+hookpkg asks you for the details.`,
+		Example: `  hookpkg new Stop --command 'npm test'
+  hookpkg new PostToolUse --command 'npx eslint {file}'
+  hookpkg new PreToolUse --deny 'Bash(terraform destroy *)' --message 'Use CI.'
+  hookpkg new PreToolUse no-deploys --lang sh --if 'Bash(make deploy *)'
   hookpkg new Stop finished --type prompt
-  hookpkg new SessionEnd --type http --url https://example.com/hook
-  hookpkg new PreToolUse guard --into my-bundle`,
+  hookpkg new PreToolUse guard --into my-bundle --license MIT --marketplace`,
 		SuggestFor:        []string{"create", "scaffold", "generate"},
 		Args:              cobra.MaximumNArgs(2),
 		ValidArgsFunction: a.completeFirst(eventCompletions),
@@ -62,6 +72,9 @@ Without arguments, hookpkg asks you for the details.`,
 
 func addHookFlags(cmd *cobra.Command, h *hookFlags) {
 	flags := cmd.Flags()
+	flags.StringVar(&h.Command, "command", "", "run the existing shell command `CMD`")
+	flags.StringArrayVar(&h.Deny, "deny", nil, "refuse the calls that match `RULE` (repeatable)")
+	flags.StringVar(&h.Message, "message", "", "`TEXT` that tells Claude why --deny refuses")
 	flags.StringVar((*string)(&h.Type), "type", "", "handler `TYPE`: command, prompt, agent, http or mcp_tool")
 	flags.StringVar(&h.Language, "lang", "", "`LANGUAGE` of the script: python, sh or node")
 	flags.StringVar(&h.Matcher, "matcher", "", "run only for these `NAMES`, such as 'Edit|Write'")
@@ -72,6 +85,7 @@ func addHookFlags(cmd *cobra.Command, h *hookFlags) {
 	flags.StringVar(&h.Tool, "tool", "", "MCP `TOOL` of an mcp_tool handler")
 	flags.StringArrayVar(&h.input, "input", nil, "`KEY=VALUE` to pass to the MCP tool (repeatable)")
 	flags.StringVar(&h.into, "into", "", "add the hook to a new or existing bundle in `DIR`")
+	addPublishingFlags(cmd, &h.publishing)
 	_ = cmd.MarkFlagDirname("into")
 	completeFlag(cmd, "type", "command", "prompt", "agent", "http", "mcp_tool")
 	completeFlag(cmd, "lang", templates.Languages()...)
@@ -84,6 +98,9 @@ func (h *hookFlags) complete() (err error) {
 		if h.Event, err = parseEvent(h.event); err != nil {
 			return err
 		}
+	}
+	if !h.publishing.Empty() && h.into == "" {
+		return usagef("--option, --license and --marketplace need --into DIR, the folder of a bundle")
 	}
 	h.Input = map[string]string{}
 	for _, pair := range h.input {
@@ -98,6 +115,8 @@ func (h *hookFlags) complete() (err error) {
 		given bool
 		of    schema.HandlerType
 	}{
+		{"--command", h.Command != "", schema.Command},
+		{"--deny", len(h.Deny) > 0, schema.Command},
 		{"--lang", h.Language != "", schema.Command},
 		{"--prompt", h.Prompt != "" && h.Type != schema.Agent, schema.Prompt},
 		{"--url", h.URL != "", schema.HTTP},
@@ -161,6 +180,9 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	if err := a.completeNewOptions(o); err != nil {
 		return err
 	}
+	if o.Event == nil {
+		return a.runPublish(ctx, o)
+	}
 	scaffold, err := a.planHook(&o.hookFlags, o.scope)
 	if err != nil {
 		return err
@@ -170,7 +192,9 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	if err := project.CheckHook(ctx, r, scaffold); err != nil {
 		return a.shortenExisting(err)
 	}
-	plan, err := project.Plan(ctx, r, setup.Choices{Hook: scaffold})
+	choices := setup.Choices{Hook: scaffold}
+	a.addPublishing(ctx, &choices, &o.hookFlags)
+	plan, err := project.Plan(ctx, r, choices)
 	if err != nil {
 		return a.shortenExisting(err)
 	}
@@ -181,7 +205,9 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 		if err := plan.Apply(ctx); err != nil {
 			return err
 		}
+		a.rememberScaffold(scaffold)
 		a.printScaffold(scaffold)
+		a.printPublishing(o.publishing)
 		a.warnAboutScaffold(scaffold)
 		a.reviewScaffold(ctx, scaffold)
 		a.printNextSteps(a.stepsAfter(scaffold))
@@ -192,6 +218,12 @@ func (a *app) runNew(ctx context.Context, o *newOptions) error {
 	return nil
 }
 
+func (a *app) rememberScaffold(s *templates.Plan) {
+	if target, err := a.paths.Target(s.Place.Scope); err == nil && s.Place.Bundle == "" {
+		s.Remember(newEditor(target, writeFlags{}))
+	}
+}
+
 // completeNewOptions checks the flags, and asks for the hook's details if no event is given.
 func (a *app) completeNewOptions(o *newOptions) error {
 	if err := o.complete(); err != nil {
@@ -200,7 +232,7 @@ func (a *app) completeNewOptions(o *newOptions) error {
 	switch {
 	case o.into != "" && o.scope != "":
 		return usagef("--into and --scope cannot be used together: a hook goes either in a bundle or in a settings file")
-	case o.Event != nil:
+	case o.Event != nil || !o.publishing.Empty() && !o.Finished():
 		return nil
 	case a.prompter == nil || o.yes:
 		return usagef("specify an event, for example: hookpkg new PreToolUse")

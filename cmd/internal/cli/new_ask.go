@@ -58,6 +58,9 @@ func (a *app) askHook(h *hookFlags, scope settings.Source) error {
 			if err != nil {
 				return err
 			}
+			if slices.ContainsFunc(h.taken, func(other hookFlags) bool { return other.WithDefaults().Name == scaffold.Hook.Name }) {
+				return errors.New("another new hook has this name")
+			}
 			return a.shortenExisting(scaffold.CheckAbsent())
 		}
 	}
@@ -123,7 +126,7 @@ func (a *app) askTarget(h *hookFlags) (err error) {
 	}
 	switch h.WithDefaults().Type {
 	case schema.Command:
-		if h.Language == "" {
+		if h.Language == "" && !h.Finished() {
 			h.Language, err = a.choose("In which language?", a.languageChoices())
 		}
 	case schema.HTTP:
@@ -153,7 +156,7 @@ func (a *app) languageChoices() []prompt.Choice {
 
 // askMatcher offers the usual values as a list, so that no one writes a matcher from memory.
 func (a *app) askMatcher(h *hookFlags) error {
-	if h.Matcher != "" || h.If != "" || h.Event.MatchField == "" {
+	if h.Matcher != "" || h.If != "" || h.Event.MatchField == "" || len(h.Deny) > 0 {
 		return nil
 	}
 	preset, values := h.WithDefaults().Matcher, templates.MatcherValues(h.Event)

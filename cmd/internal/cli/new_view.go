@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/cmd/internal/ui"
@@ -24,8 +26,16 @@ func scaffoldJSON(s *templates.Plan) map[string]any {
 }
 
 func (a *app) printScaffold(s *templates.Plan) {
+	var paths []string
 	for _, file := range s.Files {
-		a.out.Printf("%s %s\n", ui.Green("Created"), a.short(file.Name))
+		path := a.short(file.Name)
+		if dir := filepath.Dir(file.Name); filepath.Dir(dir) == filepath.Dir(s.Script) && strings.HasSuffix(dir, "_lib") {
+			path = a.short(dir) + "/" // the modules of a guard
+		}
+		paths = append(paths, path)
+	}
+	for _, path := range slices.Compact(paths) {
+		a.out.Printf("%s %s\n", ui.Green("Created"), path)
 	}
 	what := s.Hook.Event.Name + " hook"
 	if filter := cmp.Or(s.Hook.If, s.Hook.Matcher); filter != "" {
@@ -61,6 +71,12 @@ func (a *app) stepsAfter(s *templates.Plan) []nextStep {
 		edit = nextStep{"$EDITOR " + a.typed(s.Script), "add your own logic"}
 	}
 	switch {
+	case s.Hook.Finished() && s.Place.Bundle == "":
+		test := nextStep{"hookpkg test " + a.typed(s.Test), "run its test"}
+		if s.Hook.Command != "" && !s.Hook.Event.Tool {
+			test = nextStep{"hookpkg run " + s.Hook.Event.Name, "run it now"}
+		}
+		return []nextStep{test, {"hookpkg remove " + s.Hook.Name, "undo this"}}
 	case s.Place.Bundle != "":
 		bundle := a.typed(s.Place.Bundle)
 		return []nextStep{edit, {"hookpkg test " + bundle, "run its tests"}, {"hookpkg install " + bundle, "use it in this project"}}

@@ -72,6 +72,7 @@ func (a *app) newSimulation(ctx context.Context, opts occurrenceOptions) (*simul
 		spec.Payload, spec.Agent = call.Payload(), cmp.Or(spec.Agent, call.Agent)
 		a.maskOutput(call)
 	}
+	a.hintAtPluginDir(config)
 	session := hook.NewSession(config, a.environ)
 	occurrence, err := policy.Occur(session, spec)
 	if err != nil {

@@ -165,6 +165,8 @@ func (a *app) changeBundles(ctx context.Context, r *registry.Registry, requests 
 	return nil
 }
 
+const sharingAdvice = "Commit .claude/ to share it. Teammates do not need hookpkg to run it; those on Windows need Git Bash."
+
 func (a *app) printDone(plan *registry.Plan) {
 	past := map[registry.Action]string{
 		registry.Installs: "Installed", registry.Updates: "Updated", registry.Configures: "Configured",
@@ -176,7 +178,7 @@ func (a *app) printDone(plan *registry.Plan) {
 	if slices.ContainsFunc(plan.Changes, func(c *registry.Change) bool {
 		return c.Action == registry.Installs && c.Target.Scope == settings.Project
 	}) {
-		a.out.Wrap("  ", ui.Dim("Commit .claude/ to share it. Teammates do not need hookpkg to run it."))
+		a.out.Wrap("  ", ui.Dim(sharingAdvice))
 	}
 }
 

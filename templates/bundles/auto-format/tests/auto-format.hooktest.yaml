@@ -62,3 +62,21 @@
   call: Edit(notes.txt)
   expect: none
   contains: {notes.txt: "a  b"}
+
+- name: the nearest configuration chooses the formatter
+  files:
+    node_modules/.bin/prettier: &noting |
+      #!/bin/sh
+      echo "${0##*/} $*" > "$CLAUDE_PROJECT_DIR/called"
+    node_modules/.bin/biome: *noting
+    .venv/bin/black: *noting
+    .prettierrc: '{}'
+    web/biome.json: '{}'
+    pyproject.toml: "[tool.black]\nextend-exclude = '/generated/'\n"
+    web/a.ts: a
+    a.ts: a
+    a.py: a
+  steps:
+    - {event: PostToolUse, call: Edit(web/a.ts), contains: {called: biome format}}
+    - {event: PostToolUse, call: Edit(a.ts), contains: {called: prettier --write}}
+    - {event: PostToolUse, call: Edit(a.py), contains: {called: 'black --force-exclude (?:/generated/)'}}

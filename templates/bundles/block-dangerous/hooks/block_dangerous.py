@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""PreToolUse on Bash: denies the commands that cannot be undone."""
+"""PreToolUse on Bash and PowerShell: denies the commands that cannot be undone."""
 
 from block_dangerous_lib import hookio
 
@@ -8,10 +8,7 @@ def main() -> None:
     hookio.cache_bytecode()
     from block_dangerous_lib.dangers import objection
 
-    event = hookio.read_event()
-    project = hookio.project_dir(event)
-    script = str(event["tool_input"].get("command", ""))
-    if reason := objection(script, event.get("cwd") or project, project):
+    if reason := objection(hookio.read_event()):
         hookio.deny(
             f"block-dangerous: {reason} Do not reach the same end another way; "
             "if it is really needed, ask the user to run it."

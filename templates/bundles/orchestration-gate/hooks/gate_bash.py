@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""PreToolUse on Bash: keeps the main agent from writing code around the gate."""
+"""PreToolUse on a shell: keeps the main agent from writing code around the gate."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ import os
 from orchestration_gate_lib import gate, hookio
 
 
-def code_written(script: str, cwd: str) -> str:
-    """Return a code file that a script writes, or nothing."""
+def code_written(event: hookio.Event) -> str:
+    """Return a code file that a call writes, or nothing."""
     hookio.cache_bytecode()
-    from orchestration_gate_lib.shellcommands import commands, origins
+    from orchestration_gate_lib.shellcommands import commands_of, origins
     from orchestration_gate_lib.shellfiles import copied, edited, written
     from orchestration_gate_lib.shellwords import UNKNOWN
 
-    for command in commands(script, cwd):
+    for command in commands_of(event):
         sources, target = copied(command)
         renames = all(gate.is_code(command.path(source)) for source in sources)
         for file in written(command) + ([] if renames else target):
@@ -37,9 +37,8 @@ def main() -> None:
     event = hookio.read_event()
     if gate.in_subagent(event):
         return
-    script = str(event["tool_input"].get("command", ""))
     try:
-        if file := code_written(script, event.get("cwd") or hookio.project_dir(event)):
+        if file := code_written(event):
             gate.refuse(f"this command writes {file}.")
     except RecursionError:
         gate.refuse("this command is too long or too deeply nested to check.")

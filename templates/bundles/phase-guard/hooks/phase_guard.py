@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Stop: sends the model back to work until the workflow's last phase."""
+"""Stop: sends Claude back to work until the workflow's last phase."""
 
 from __future__ import annotations
 
@@ -44,16 +44,14 @@ def main() -> None:
     try:
         phase = read_phase(os.path.join(hookio.project_dir(event), file), key)
     except (OSError, RecursionError, ValueError) as error:
-        message = f"phase-guard: cannot read the phase in {file}: {error}"
-        print(json.dumps({"systemMessage": message}))
+        hookio.tell_user(f"phase-guard: cannot read the phase in {file}: {error}")
         return
     if phase is not None and phase < last and should_block(event, phase):
-        reason = (
+        hookio.block(
             f"phase-guard: the work is at phase {phase:g} of {last:g}. Go on with it, "
             f"and raise {key} in {file} as each phase is done. "
             "If you cannot go on, tell the user why."
         )
-        print(json.dumps({"decision": "block", "reason": reason}))
 
 
 if __name__ == "__main__":

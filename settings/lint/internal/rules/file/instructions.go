@@ -100,8 +100,7 @@ func checkInstructionsIn(p *check.Pass, folders []string) {
 		case f.Importer != nil && f.Loads == instructions.Never:
 			reportImport(p, f)
 		case displacerOf(p, f, files) != nil:
-			p.Report(instructionsIgnored, textfile.Top(displacerOf(p, f, files).Path), "this file keeps Claude Code from loading AGENTS.md").
-				WithHint("import it with @AGENTS.md in CLAUDE.md")
+			reportDisplaced(p, f, displacerOf(p, f, files))
 		case ignoredByMistake(p, f):
 			p.Report(instructionsIgnored, textfile.Top(f.Path), "this file is never loaded: %s", f.Why)
 		case f.Patterns != nil && f.Scope == instructions.Project:
@@ -144,6 +143,14 @@ func displacerOf(p *check.Pass, f *instructions.File, files []*instructions.File
 		}
 	}
 	return displacer
+}
+
+func reportDisplaced(p *check.Pass, agents, by *instructions.File) {
+	if by.Scope == instructions.Local {
+		p.Report(instructionsIgnored, textfile.Top(agents.Path), "this file is not loaded, because there is a CLAUDE.local.md").WithHint("add a CLAUDE.md that holds @AGENTS.md")
+		return
+	}
+	p.Report(instructionsIgnored, textfile.Top(by.Path), "a name alone imports nothing, and this file keeps AGENTS.md from loading").WithHint("write @AGENTS.md")
 }
 
 func reportImport(p *check.Pass, f *instructions.File) {

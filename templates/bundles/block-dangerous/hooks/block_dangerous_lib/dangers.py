@@ -1,14 +1,17 @@
-"""The commands that cannot be undone, each with what to tell the model."""
+"""The commands that cannot be undone, each with what to tell Claude."""
 
 from __future__ import annotations
 
 import os
+import posixpath
 import re
+import sys
 
 from . import hookio
+from .groups import check_groups
 from .pathglob import within
-from .shellcommands import STDIN, Arguments, commands, origins
-from .shellfiles import copied, written
+from .shellcommands import STDIN, Arguments, commands_of, origins
+from .shellfiles import copied, git_action, written
 from .shellwords import UNKNOWN, Command, Word
 
 DISK = (
@@ -20,8 +23,10 @@ OVERWRITERS = ("shred", "blkdiscard", "pvcreate")
 PARTITIONERS = ("fdisk", "sfdisk", "cfdisk", "gdisk", "sgdisk", "parted")
 DOWNLOADERS = ("curl", "wget", "wget2", "fetch", "http", "https", "xh", "aria2c")
 INTERPRETERS = ("python", "perl", "ruby", "node", "php", "pwsh", "powershell")
-GIT_OPTIONS = "-C -c --git-dir --work-tree --namespace --config-env"
-FIND_NON_TESTS = ("-delete", "-depth", "-mindepth", "-xdev", "-print", "-H", "-L", "-P")
+DISK_CMDLETS = ("format-volume", "clear-disk", "remove-partition", "initialize-disk")
+# The arguments of find that leave nearly everything in a folder selected.
+FIND_NON_TESTS = "-delete -depth -mindepth -maxdepth -xdev -print -type -H -L -P f d"
+EVERYTHING = (".", "./", "*", "./*", ":/", ":/.", ":/*", "..")
 
 
 def deleted_trees(command: Command) -> list[Word] | None:
@@ -31,9 +36,12 @@ def deleted_trees(command: Command) -> list[Word] | None:
         if given.has("-r", "-R", "--recursive") and given.has("-f", "--force"):
             return None if given.has("--help") else given.operands
     if command.name == "find" and "-delete" in command.args:
-        options = [arg for arg in command.args if arg.startswith("-")]
-        if all(option in FIND_NON_TESTS for option in options):
-            paths = [a for a in command.args if a not in options and not a.isdigit()]
+        paths = [
+            a
+            for a in command.args
+            if a not in FIND_NON_TESTS.split() and not a.isdigit()
+        ]
+        if not any(path.startswith("-") or path == "l" for path in paths):
             return paths or [Word(".")]
     return None
 
@@ -45,7 +53,8 @@ def may_delete(path: str, project: str) -> bool:
     # rm removes a link itself, unless a slash follows it.
     parent, name = os.path.split(path)
     real = os.path.normpath(os.path.join(os.path.realpath(parent), name))
-    return any(within(real, folder, project) for folder in hookio.list_option("allow"))
+    fold = sys.platform in ("win32", "darwin")
+    return any(within(real, f, project, fold) for f in hookio.list_option("allow"))
 
 
 def check_delete(command: Command, project: str) -> str:
@@ -56,15 +65,28 @@ def check_delete(command: Command, project: str) -> str:
         return ""
     allowed = ", ".join(hookio.list_option("allow"))
     where = f" It is allowed only in: {allowed}." if allowed else ""
-    return f"a recursive forced delete cannot be undone.{where}"
+    return (
+        f"a recursive forced delete cannot be undone.{where} The user can add a folder "
+        "to the option allow: hookpkg update block-dangerous --set allow+=FOLDER."
+    )
+
+
+def discards_work(action: str, given: Arguments) -> bool:
+    """Tell whether a git command throws away the changes to every file."""
+    if action in ("checkout", "switch") and given.has(
+        "-f", "--force", "--discard-changes"
+    ):
+        return True
+    keeps = given.has("-p", "--patch", "--ours", "--theirs") or (
+        given.has("-S", "--staged") and not given.has("-W", "--worktree")
+    )
+    everything = any(path in EVERYTHING for path in given.operands)
+    return action in ("checkout", "restore") and everything and not keeps
 
 
 def check_git(command: Command) -> str:
-    if command.name != "git":
-        return ""
-    git = Arguments(command.args, GIT_OPTIONS, mixed=False)
-    action, args = "".join(git.operands[:1]), git.operands[1:]
-    given = Arguments(args, "-o -e --push-option --repo --exclude")
+    action, args = git_action(command)
+    given = Arguments(args, "-o -e -b -B -s --push-option --repo --exclude --source")
     if given.has("-n", "--dry-run", "-h") or "--help" in given.options:
         return ""
     forced = given.has("-f", "--force")
@@ -74,6 +96,10 @@ def check_git(command: Command) -> str:
             return "a force push can destroy others' commits. Use --force-with-lease."
     if action == "reset" and given.has("--hard"):
         return "git reset --hard discards uncommitted work. git stash keeps it."
+    if discards_work(action, given):
+        return f"this git {action} discards all uncommitted work. git stash keeps it."
+    if action == "stash" and args[:1] == ["clear"]:
+        return "git stash clear discards all stashed work."
     unguarded = "clean.requireforce=false" in map(str.lower, command.args)
     if action == "clean" and (forced or unguarded):
         return "git clean -f deletes untracked files for good. git clean -n lists them."
@@ -84,15 +110,12 @@ def check_git(command: Command) -> str:
 
 
 def overwritten(command: Command) -> list[Word]:
-    """Return the arguments that a disk tool or a download writes over."""
+    """Return the arguments that a disk tool writes over."""
     name, given = command.name, Arguments(command.args)
     if name == "ddrescue":
         return given.operands[1:2]
-    if name in ("curl", "wget", "pv"):
-        flags = ("-O", "--output-document") if name == "wget" else ("-o", "--output")
-        return [Arguments(command.args, " ".join(flags)).get(*flags) or Word("")]
     if name == "diskutil" and "erase" in "".join(command.args[:1]).lower():
-        return [Word(os.path.join("/dev", command.args[-1]))]
+        return [Word(posixpath.join("/dev", command.args[-1]))]
     prints = "print" in command.args and len(given.operands) == 2
     lists = prints or given.has("-l", "--list", "-p", "--dump")
     writes = (
@@ -107,8 +130,13 @@ def overwritten(command: Command) -> list[Word]:
 
 
 def check_disk(command: Command) -> str:
+    drive = command.name == "format" and any(a[1:] == ":" for a in command.args)
+    if drive or (
+        command.name in DISK_CMDLETS and "-whatif" not in map(str.lower, command.args)
+    ):
+        return f"{command.name} destroys what is on a disk."
     for target in written(command) + copied(command)[1] + overwritten(command):
-        path = os.path.normpath(command.path(target))
+        path = posixpath.normpath(posixpath.join(command.cwd, target))
         if command.name in ("echo", "printf") and path == "/dev/" + UNKNOWN:
             continue  # A message goes to a terminal, as in > /dev/$TTY.
         if "/dev/" in path and re.match(DISK, path):
@@ -133,7 +161,7 @@ def interpreted(command: Command) -> Word | None:
 
 def check_download(command: Command) -> str:
     code = command.script
-    if command.name.rstrip("0123456789.") in INTERPRETERS:
+    if code is None and command.name.rstrip("0123456789.") in INTERPRETERS:
         code = interpreted(command)
     elif command.words and command.words[0] == UNKNOWN:
         code = command.words[0]
@@ -144,15 +172,17 @@ def check_download(command: Command) -> str:
     return ""
 
 
-def objection(script: str, cwd: str, project: str) -> str:
-    """Return why a script must not run, or nothing."""
+def objection(event: hookio.Event) -> str:
+    """Return why a call must not run, or nothing."""
+    project, groups = hookio.project_dir(event), hookio.list_option("groups")
     try:
-        for command in commands(script, cwd):
+        for command in commands_of(event):
             if reason := (
                 check_delete(command, project)
                 or check_git(command)
                 or check_disk(command)
                 or check_download(command)
+                or check_groups(command, groups)
             ):
                 return reason
     except RecursionError:

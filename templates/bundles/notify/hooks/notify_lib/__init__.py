@@ -1,0 +1,1 @@
+"""The modules of notify, under a name that no other bundle has."""
