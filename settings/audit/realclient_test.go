@@ -16,7 +16,7 @@ import (
 // marked gives each @name in the files a command that leaves the file ran-name.
 func marked(files map[string]string) map[string]string {
 	for path, text := range files {
-		files[path] = regexp.MustCompile(`@(\w+)`).ReplaceAllString(text, "touch ran-$1.")
+		files[path] = regexp.MustCompile(`@(\w+)`).ReplaceAllString(text, "touch ran-$1.txt")
 	}
 	return files
 }
@@ -80,7 +80,7 @@ func TestAuditShowsAllThatAProjectRuns(t *testing.T) {
 	wantAllShown(t, w, "hookpkg audit", recording.Scenario{Calls: []recording.Call{
 		call("Skill", "skill", "k"), call("Skill", "skill", "c"), call("Read", "file_path", "$WORLD/project/sub/a.txt"), call("Skill", "skill", "n"),
 		call("Agent", "description", "d", "prompt", "SUBAGENT", "subagent_type", "helper-agent", "run_in_background", false),
-	}}, 10)
+	}}, 14)
 }
 
 func TestPreviewShowsAllThatABundleRuns(t *testing.T) {
@@ -92,13 +92,13 @@ func TestPreviewShowsAllThatABundleRuns(t *testing.T) {
 		"b/monitors/monitors.json":     `[{"name": "m", "description": "d", "command": "@monitor"}]`,
 		"b/docs/k/SKILL.md":            markedSkill,
 		"b/commands/c.md":              "!`@command`\n",
-		"b/bin/ran-program.":           "#!/bin/sh\n@program\n",
+		"b/bin/ran-program.txt":        "#!/bin/sh\n@program\n",
 	}))
 	wantAllShown(t, w, "hookpkg install ../b --dry-run --force", recording.Scenario{
 		Flags: []string{"--plugin-dir", "$WORLD/b", "--allowedTools", "Bash,Skill"},
 		Calls: []recording.Call{
-			call("Skill", "skill", "b:k"), call("Skill", "skill", "b:c"), realclient.Bash("ran-program."),
+			call("Skill", "skill", "b:k"), call("Skill", "skill", "b:c"), realclient.Bash("ran-program.txt"),
 			call("Write", "file_path", "$WORLD/project/a.txt", "content", "a"),
 		},
-	}, 8)
+	}, 12)
 }

@@ -37,6 +37,12 @@ type Test struct {
 // wholeTestKeys may be used together with steps. Any other key of a test belongs to a step.
 var wholeTestKeys = []string{"name", "steps", "files", "env", "options", "copy", "setup", "only"}
 
+// Check returns the faults of a test file, which need not be saved.
+func Check(f *schema.Text) []*schema.Fault {
+	_, faults := parse(f, subject{})
+	return faults
+}
+
 // parse reads a test file. With a fault it has no tests.
 func parse(f *textfile.File, of subject) (tests []*Test, faults []*schema.Fault) {
 	root, err := yamldoc.Parse(f)

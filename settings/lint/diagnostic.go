@@ -33,6 +33,15 @@ func newDiagnostic(f *check.Finding, harm int) *Diagnostic {
 // Fixable reports whether [Repair] fixes the finding.
 func (d *Diagnostic) Fixable() bool { return d.fix != nil }
 
+// Edits returns the changes to one file's text that fix the finding. There are none
+// if it has no fix, or if that changes only the file's mode or encoding.
+func (d *Diagnostic) Edits() (*schema.Text, []schema.Edit) {
+	if d.fix == nil {
+		return nil, nil
+	}
+	return d.fix.File, d.fix.Edits
+}
+
 // Text returns the message followed by the hint.
 func (d *Diagnostic) Text() string {
 	if d.Hint == "" {

@@ -42,7 +42,7 @@ func TestDamagedLinesAreSkippedAndCounted(t *testing.T) {
 		"whole":   {whole, 0},
 		"CRLF":    {strings.ReplaceAll(whole, "\n", "\r\n"), 0},
 		"cut off": {whole + `{"attachment":{"type":"hook_non_blo`, 1},
-		"unknown": {`{"attachment":{"type":"hook_of_the_future","hookEvent":"Stop"},"type":"attachment"}` + "\n" + whole, 1},
+		"unknown": {`{"attachment":{"type":"hook_of_the_future","hookEvent":"Stop"},"type":"attachment","timestamp":"2026-03-01T10:00:00.000Z"}` + "\n" + whole, 1},
 	} {
 		records, coverage, err := transcript.Hooks(t.Context(), queryOf(t, c.text))
 		if err != nil || len(records) != 1 {

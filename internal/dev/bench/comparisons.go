@@ -27,6 +27,11 @@ type comparison struct {
 var comparisons = []comparison{
 	{"lint", "a repository with 10 hooks and their scripts", againstPeers},
 	{"scale", "200 and 2,000 hooks", manyHooks},
+	{"rules", "500 and 5,000 permission rules", manyRules},
+	{"growth", "other commands, at a size and at ten times that", growth},
+	{"memory", "the update of a 240 MB bundle", largeUpdate},
+	{"log", "1 GB of transcripts", largeLog},
+	{"lsp", "an edit in the language server", languageServer},
 	{"tree", "a repository of 100,000 files", largeTree},
 	{"install", "a bundle in a local git repository", install},
 	{"guards", "the built-in bundles, as installed", guards},
@@ -34,7 +39,7 @@ var comparisons = []comparison{
 
 // compare runs the comparisons with these names, or all.
 func compare(b *bench, names []string) error {
-	fmt.Printf("Medians on %d cores, beside client %s, claudelint %s, cclint %s\n", runtime.NumCPU(), realclient.Version, claudelintVersion, cclintVersion)
+	fmt.Printf("Medians on %d cores, beside Claude Code %s, claudelint %s, cclint %s\n", runtime.NumCPU(), realclient.Version, claudelintVersion, cclintVersion)
 	for _, c := range comparisons {
 		if len(names) > 0 && !slices.Contains(names, c.name) {
 			continue
@@ -70,11 +75,19 @@ func againstPeers(b *bench) {
 		command(dir, filepath.Join(b.peers, "cclint"), "settings").as("cclint settings"),
 		command(b.bundle("validated", 0), "claude", "plugin", "validate", ".claude-plugin/plugin.json"),
 	}
-	b.timeAll(b.rounds, slices.Concat([]*subject{version}, ours, theirs)...)
+	quick := append([]*subject{version}, ours...)
+	if *earlier != "" {
+		quick = append(quick, command(dir, *earlier, "lint"))
+	}
+	b.timeAll(5*b.rounds, quick...)
+	b.timeAll(b.rounds/3, theirs...)
+	if *earlier != "" {
+		b.atMost("lint / the earlier release's lint", ours[0].ms/quick[len(quick)-1].ms, 1)
+	}
 	fastest := min(theirs[0].ms, theirs[1].ms, theirs[2].ms)
 	for _, s := range ours {
 		b.atLeast("fastest peer / "+s.label, fastest/s.ms, 8)
-		b.atMost(s.label+" / --version", s.ms/version.ms, 2)
+		b.atMost(s.label+" / --version", s.ms/version.ms, 1.2)
 	}
 }
 
@@ -123,6 +136,9 @@ func install(b *bench) {
 func guards(b *bench) {
 	for _, name := range templates.Bundles() {
 		dir := filepath.Join(b.root, name)
+		if name == "notify" || name == "test-gate" { // they are no guards, and wait for other programs
+			continue
+		}
 		b.emptyProject(dir)
 		b.run(command(dir, "hookpkg", "install", "--yes", name))
 		hooks := b.installedHooks(dir)
@@ -139,10 +155,11 @@ func guards(b *bench) {
 	}
 }
 
-// installedHooks returns the handlers in dir that a Bash call, an edit or a stop waits for.
+// installedHooks returns the handlers in dir that a shell's call, an edit or a stop waits for.
 func (b *bench) installedHooks(dir string) (hooks []*subject) {
 	for _, payload := range []object{
 		{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": object{"command": "git status --short && go test ./... | tail -n 20"}},
+		{"hook_event_name": "PreToolUse", "tool_name": "PowerShell", "tool_input": object{"command": "git status; Get-Content a.txt | Select-Object -First 5"}},
 		{"hook_event_name": "PreToolUse", "tool_name": "Edit", "tool_input": object{"file_path": dir + "/notes.md", "old_string": "a", "new_string": "b"}},
 		{"hook_event_name": "Stop", "stop_hook_active": false, "last_assistant_message": "Done."},
 	} {

@@ -3,10 +3,10 @@
 // Bench times the release build of hookpkg beside other tools, as whole
 // processes, and prints each ratio against its target.
 //
-//	go run -tags realclient ./internal/dev/bench [-rounds N] [-hookpkg PROGRAM] [lint|scale|tree|install|guards]...
+//	go run -tags realclient ./internal/dev/bench [-rounds N] [-hookpkg PROGRAM] [-earlier PROGRAM] [COMPARISON]...
 //
 // Everything is timed inside Claude Code's sandbox: a scratch home, no network.
-// It needs bubblewrap, git, node, npm and python3, and an idle machine.
+// It needs bubblewrap, git, jq, node, npm and python3, and an idle machine.
 // It exits 1 if a target is missed.
 package main
 
@@ -28,6 +28,7 @@ import (
 var (
 	rounds  = flag.Int("rounds", 21, "how often each quick command is timed; slow ones get a third")
 	program = flag.String("hookpkg", "", "time this `program` in place of a fresh release build")
+	earlier = flag.String("earlier", "", "also time lint with this `program`, a build of an earlier release")
 	peers   = flag.String("sandboxed", "", "set by bench for its run in the sandbox: the `folder` of the peers' programs")
 )
 
@@ -50,7 +51,7 @@ var errReported = errors.New("already reported")
 func run(ctx context.Context, names []string) error {
 	for _, name := range names {
 		if !slices.ContainsFunc(comparisons, func(c comparison) bool { return c.name == name }) {
-			return fmt.Errorf("no comparison is called %q; see internal/dev/bench/main.go", name)
+			return fmt.Errorf("no comparison is called %q; see internal/dev/bench/comparisons.go", name)
 		}
 	}
 	if *rounds < 1 {
@@ -89,6 +90,9 @@ func enterSandbox(ctx context.Context, scratch string, names []string) error {
 	}
 	box := realclient.Sandbox{Client: client, Root: filepath.Join(scratch, "world"), Programs: []string{hookpkg, self}, ReadOnly: []string{modules}}
 	args := []string{filepath.Base(self), "-sandboxed", filepath.Join(modules, ".bin"), "-rounds", strconv.Itoa(*rounds)}
+	if *earlier != "" {
+		box.Programs, args = append(box.Programs, *earlier), append(args, "-earlier", filepath.Base(*earlier))
+	}
 	cmd, err := box.Command(ctx, append(args, names...)...)
 	if err != nil {
 		return err
