@@ -20,8 +20,9 @@ type bundleState struct {
 	*Installed
 	scope *scopePlan
 
-	disk   tree.Files // the bundle's folder
-	litter []string
+	disk     tree.Files // the bundle's folder
+	litter   []string
+	incoming tree.Files // the plugin that may replace it
 
 	discarded []string // the files that are not in the lock, if a repair is to delete them
 
@@ -41,7 +42,7 @@ func (p *planner) readBundle(scope settings.Source, name string) (*bundleState, 
 	if err := plugin.CheckName(name); err != nil {
 		return nil, message.Usagef("%w", err)
 	}
-	h := &bundleState{Installed: open(s.Target, name), scope: s}
+	h := &bundleState{Installed: open(s.Target, name), scope: s, incoming: p.incoming}
 	if err := h.readFolder(); err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func (h *bundleState) readFolder() (err error) {
 	if info, err := (vfs.FS{}).Lstat(h.path(".")); err == nil && !info.IsDir() {
 		return message.Refusef("%s should be a bundle's folder, but is a link or a file; hookpkg does not follow it", h.path("."))
 	}
-	h.disk, h.litter, err = tree.Scan(h.path("."))
+	h.disk, h.litter, err = tree.Rescan(h.path("."), func(name string) []byte { return h.incoming[strings.TrimPrefix(name, pluginPrefix)].Content })
 	return err
 }
 

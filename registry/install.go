@@ -36,6 +36,7 @@ func (i Install) plan(p *planner) error {
 	if err := plugin.CheckName(name); err != nil && i.As == "" {
 		return message.Refusef("%w; choose another name with --as NAME", err)
 	}
+	p.incoming = b.files
 	h, err := p.readBundle(i.scope(), name)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/plugin"
 	"github.com/hookpkg/hookpkg/registry/internal/message"
+	"github.com/hookpkg/hookpkg/registry/internal/tree"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -178,7 +179,8 @@ type planner struct {
 	scopes []*scopePlan
 	files  []*txn.File // outside the bundles' folders, in the order in which they are written
 
-	executables []string // kept apart from files, since a program may be too large to read
+	incoming    tree.Files // of the last bundle to install, whose memory the unchanged files on disk can share
+	executables []string   // kept apart from files, since a program may be too large to read
 }
 
 func (r *Registry) newPlanner(ctx context.Context) *planner {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/jsondoc"
@@ -152,8 +153,8 @@ func (d *Draft) locate(n *jsondoc.Node) *jsondoc.Node {
 	}
 	at := d.root
 	for at != nil && at.Start != offset {
-		i := slices.IndexFunc(at.Children, func(child *jsondoc.Node) bool { return child.End > offset })
-		if i < 0 {
+		i := sort.Search(len(at.Children), func(i int) bool { return at.Children[i].End > offset })
+		if i == len(at.Children) {
 			return nil
 		}
 		at = at.Children[i]

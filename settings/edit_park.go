@@ -25,6 +25,9 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 		return err
 	}
 	out := stillParked(entries, handlersIn(d.root))
+	if err := d.unshare(len(out) > 0); err != nil {
+		return err
+	}
 	for _, entry := range out {
 		n, err := d.restore(entry)
 		if err != nil {
@@ -35,6 +38,14 @@ func (d *Draft) Unpark(path string, raw []byte) error {
 	}
 	d.saved.Parked, d.dirty, d.grown, d.stale = raw, false, false, len(out) < len(entries)
 	return nil
+}
+
+// unshare gives the draft a text and a tree of its own, if it is about to edit them in place.
+func (d *Draft) unshare(needed bool) error {
+	if !needed || d.root == nil {
+		return nil
+	}
+	return d.apply()
 }
 
 // Parked reports whether a handler is disabled.
@@ -59,13 +70,18 @@ func (d *Draft) setParked(h *schema.Handler, id string, parked bool) {
 
 func (d *Draft) sameAs(h *schema.Handler) func(parking) bool {
 	n := d.locate(h.Node)
-	return func(p parking) bool { return n != nil && d.locate(p.node) == n }
+	return func(p parking) bool {
+		return n != nil && (p.node == n || p.node.File != n.File && d.locate(p.node) == n)
+	}
 }
 
 // park cuts the parked handlers out and returns parked.json. It cuts from the
 // end, so that restoring from the start undoes each cut exactly, whatever the
 // order in which the user disabled and enables them.
 func (d *Draft) park() ([]byte, error) {
+	if err := d.unshare(len(d.parked) > 0); err != nil {
+		return nil, err
+	}
 	var entries []parkedEntry
 	ids := map[*jsondoc.Node]string{}
 	for _, p := range d.parked {
@@ -81,15 +97,11 @@ func (d *Draft) park() ([]byte, error) {
 		if !parked {
 			continue
 		}
-		n := d.locate(h.Node)
+		n := h.Node
 		entry := parkedEntry{ID: id, Event: h.Event, Group: json.RawMessage(jsondoc.Compact(groupOfOne(n))), GroupIndex: h.Group.Index}
 		entry.Copies = countSame(staying, h)
 		entry.Cut, n = widestCut(n)
-		edit, cutting := n.Cut()
-		entry.Cutting = cutting
-		if err := d.apply(edit); err != nil {
-			return nil, err
-		}
+		_, entry.Cutting = n.Detach()
 		entries = append(entries, entry)
 	}
 	slices.Reverse(entries)
@@ -152,11 +164,9 @@ func (d *Draft) restore(e parkedEntry) (*jsondoc.Node, error) {
 	if !into.Is(kind) || into.Get(key) != nil || child == nil || child.Key != key || !reflect.DeepEqual(child.Value(), want) {
 		return d.restoreGroup(e)
 	}
-	edit, index := into.Paste(e.Cutting)
-	if err := d.apply(edit); err != nil {
-		return nil, err
-	}
-	return d.root.Find(path...).Children[index].Find(down...), nil
+	edit, child := into.Attach(e.Cutting)
+	d.edits = append(d.edits, edit)
+	return child.Find(down...), nil
 }
 
 // groupFor returns the index of the group that a handler came from, or of

@@ -31,3 +31,8 @@ func (f *File) Apply(edits ...Edit) ([]byte, error) {
 	}
 	return f.Encoding.Encode(append(text, f.Text[done:]...)), nil
 }
+
+// Splice makes an edit in the file's own bytes, which nothing else may share.
+func (f *File) Splice(e Edit) {
+	*f = File{Path: f.Path, Text: slices.Replace(f.Text, e.Start, e.End, []byte(e.Text)...), Encoding: f.Encoding, Size: f.Size, lossy: f.lossy}
+}

@@ -93,10 +93,14 @@ type collector struct {
 	items   []Item
 	seen    map[string]bool              // items, plugins and scanned files
 	digests map[string]map[string]string // by script
+	names   map[string]map[string]bool   // by folder, see namesIn
 }
 
 func newCollector(files schema.FS, root string) *collector {
-	return &collector{files: files, root: root, resolver: command.NewResolver(files), seen: map[string]bool{}, digests: map[string]map[string]string{}}
+	return &collector{
+		files: files, root: root, resolver: command.NewResolver(files),
+		seen: map[string]bool{}, digests: map[string]map[string]string{}, names: map[string]map[string]bool{},
+	}
 }
 
 // first reports whether something is met for the first time. A parent's skills

@@ -101,11 +101,7 @@ func (c *collector) digestWithModules(digests map[string]string, path string) {
 	}
 	c.scanFile(path)
 	dir := filepath.Dir(path)
-	entries, _ := c.files.ReadDir(dir) // without a listing, only the script itself counts
-	neighbours := map[string]bool{"..": true}
-	for _, entry := range entries {
-		neighbours[entry.Name()], neighbours[strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))] = true, true
-	}
+	neighbours := c.namesIn(dir)
 	for _, word := range pathWords(string(text.Text)) {
 		for _, rel := range tails(word) {
 			if first, _, _ := strings.Cut(rel, "/"); !neighbours[first] {
@@ -118,6 +114,18 @@ func (c *collector) digestWithModules(digests map[string]string, path string) {
 			}
 		}
 	}
+}
+
+// namesIn returns the names by which a script may refer to what is in its folder.
+func (c *collector) namesIn(dir string) map[string]bool {
+	if c.names[dir] == nil {
+		c.names[dir] = map[string]bool{"..": true}
+		entries, _ := c.files.ReadDir(dir) // without a listing, only the script itself counts
+		for _, entry := range entries {
+			c.names[dir][entry.Name()], c.names[dir][strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name()))] = true, true
+		}
+	}
+	return c.names[dir]
 }
 
 // pathWords returns the distinct words of a text that could be paths or names of modules.

@@ -12,6 +12,7 @@ import (
 	"github.com/hookpkg/hookpkg/settings"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/check"
 	"github.com/hookpkg/hookpkg/settings/lint/internal/gitstate"
+	"github.com/hookpkg/hookpkg/settings/lint/internal/rules/command"
 )
 
 // A driver loads what a request names into passes.
@@ -175,6 +176,18 @@ func (d *driver) addPlugin(root string, entry *plugin.Entry) *check.Pass {
 		p.AddPart(&settings.Part{Part: found, Scope: settings.Plugin, Plugin: enabled})
 	}
 	return p
+}
+
+// askAboutScripts saves each of several passes, as in a marketplace, a git process of its own.
+func (d *driver) askAboutScripts() {
+	if len(d.passes) < 2 {
+		return
+	}
+	var scripts []string
+	for _, p := range d.passes {
+		scripts = append(scripts, command.SharedScripts(p)...)
+	}
+	d.git.States(scripts)
 }
 
 // honoursExceptions is false for someone else's plugin, which must not hide its own findings.

@@ -102,6 +102,7 @@ func (d *driver) runRules() (*Report, error) {
 	report := &Report{}
 	files, hooks := map[string]bool{}, map[check.Location]bool{}
 	seen := map[findingKey]bool{}
+	d.askAboutScripts()
 	for _, p := range d.passes {
 		for _, f := range p.Files {
 			files[f.Path] = true

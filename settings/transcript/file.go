@@ -142,10 +142,11 @@ func (f *file) readLine(line []byte, unfinished bool) {
 		f.skipped++
 		return
 	}
-	if f.session != "" && !matters(line) {
+	text := unsafe.String(&line[0], len(line))
+	if f.session != "" && (!matters(line) || f.skimResult(text)) {
 		return
 	}
-	e := parseEntry(unsafe.String(&line[0], len(line)))
+	e := parseEntry(text)
 	if e.mode != "" && e.mode != f.mode {
 		f.mode = strings.Clone(e.mode)
 	}
@@ -168,6 +169,32 @@ func (f *file) readLine(line []byte, unfinished bool) {
 	case "system":
 		f.readNotice(e, at)
 	}
+}
+
+// skimResult reads a tool's long result from the two ends of its line, and reports false if that is not enough.
+// Such lines are most of a transcript. A key with its quotes cannot occur inside a string, where quotes are escaped.
+func (f *file) skimResult(line string) bool {
+	const head, tail, idKey, decisionKey = 500, 1000, `"content":[{"tool_use_id":"`, `"permissionDecision":{`
+	if len(line) < head+tail {
+		return false
+	}
+	_, rest, _ := strings.Cut(line[:head], idKey)
+	id, _, _ := strings.Cut(rest, `"`)
+	c := f.pending[id]
+	if c == nil || len(f.pending) > 1 && strings.Contains(line[head:], `_use_id":"`) {
+		return false
+	}
+	var decision gjson.Result
+	if i := strings.Index(line[len(line)-tail:], decisionKey); i >= 0 {
+		decision = gjson.Parse(line[len(line)-tail+i+len(decisionKey)-1:])
+	} else if strings.Contains(line, decisionKey[len(`"permission`):]) {
+		return false
+	}
+	if c.decide(decision); c.Outcome == Blocked {
+		return false // its reason is in the content
+	}
+	f.finish(c)
+	return true
 }
 
 func parseEntry(line string) *entry {
@@ -245,32 +272,39 @@ func (f *file) readResults(e *entry, at time.Time) {
 		if c == nil {
 			return true
 		}
-		accepted, layer := e.decision.Get("decision").Str == "accept", e.decision.Get("ruleSource").Str
-		rule := "rule in " + cmp.Or(layerNames[layer], strings.Clone(layer))
-		switch source := e.decision.Get("source").Str; {
-		case source == "hook" && accepted:
-			c.Outcome, c.By = Allowed, "a hook"
-		case source == "hook":
-			c.Outcome, c.By = Blocked, f.readBlock(c, e, at, textOf(block.Get("content")))
-		case strings.HasPrefix(source, "user"):
-			if c.Outcome, c.By = Rejected, "the user"; accepted {
-				c.Outcome = Approved
-			}
-			if layer != "" {
-				c.By += ", after an ask " + rule
-			}
-		case source == "config" && accepted:
-			if c.Outcome, c.By = Allowed, "a rule, the mode or the tool's own check"; layer != "" {
-				c.By = "an allow " + rule
-			}
-		case source == "config":
-			if c.Outcome, c.By = Denied, "a deny rule or the mode"; layer != "" {
-				c.By = "a deny " + rule
-			}
+		if c.decide(e.decision); c.Outcome == Blocked {
+			c.By = f.readBlock(c, e, at, textOf(block.Get("content")))
 		}
 		f.finish(c)
 		return true
 	})
+}
+
+// decide notes the outcome that a result's permissionDecision records.
+func (c *pendingCall) decide(decision gjson.Result) {
+	accepted, layer := decision.Get("decision").Str == "accept", decision.Get("ruleSource").Str
+	rule := "rule in " + cmp.Or(layerNames[layer], layer)
+	switch source := decision.Get("source").Str; {
+	case source == "hook" && accepted:
+		c.Outcome, c.By = Allowed, "a hook"
+	case source == "hook":
+		c.Outcome = Blocked
+	case strings.HasPrefix(source, "user"):
+		if c.Outcome, c.By = Rejected, "the user"; accepted {
+			c.Outcome = Approved
+		}
+		if layer != "" {
+			c.By += ", after an ask " + rule
+		}
+	case source == "config" && accepted:
+		if c.Outcome, c.By = Allowed, "a rule, the mode or the tool's own check"; layer != "" {
+			c.By = "an allow " + rule
+		}
+	case source == "config":
+		if c.Outcome, c.By = Denied, "a deny rule or the mode"; layer != "" {
+			c.By = "a deny " + rule
+		}
+	}
 }
 
 // textOf returns a result's content, which is a string or a list of blocks.

@@ -110,10 +110,11 @@ func milliseconds(n gjson.Result) time.Duration {
 
 // readOutput judges what Claude Code logs as a success.
 func (r *run) readOutput(event *schema.Event, a gjson.Result) {
-	if event == nil {
-		return
+	stdout, stderr := a.Get("stdout").Str, a.Get("stderr").Str
+	if event == nil || stdout == "" && !strings.Contains(stderr, "{") {
+		return // there is no answer
 	}
-	result := hook.Interpret(event, 0, a.Get("stdout").Str, a.Get("stderr").Str)
+	result := hook.Interpret(event, 0, stdout, stderr)
 	if lost := result.LostAnswer(); lost != "" {
 		r.failed, r.ignored, r.message = true, true, "Claude Code ignored its answer: "+lost
 	}

@@ -39,10 +39,11 @@ func TestDamagedLinesAreSkippedAndCounted(t *testing.T) {
 		text    string
 		skipped int
 	}{
-		"whole":   {whole, 0},
-		"CRLF":    {strings.ReplaceAll(whole, "\n", "\r\n"), 0},
-		"cut off": {whole + `{"attachment":{"type":"hook_non_blo`, 1},
-		"unknown": {`{"attachment":{"type":"hook_of_the_future","hookEvent":"Stop"},"type":"attachment","timestamp":"2026-03-01T10:00:00.000Z"}` + "\n" + whole, 1},
+		"whole":        {whole, 0},
+		"CRLF":         {strings.ReplaceAll(whole, "\n", "\r\n"), 0},
+		"cut off":      {whole + `{"attachment":{"type":"hook_non_blo`, 1},
+		"unknown":      {whole + strings.Replace(conversation(10, "2.1.358"), "non_blocking_error", "of_the_future", 1), 1},
+		"long results": {strings.ReplaceAll(whole, "done", strings.Repeat(`\"permissionDecision\":{\"source\":\"hook\"}`, 99)), 0},
 	} {
 		records, coverage, err := transcript.Hooks(t.Context(), queryOf(t, c.text))
 		if err != nil || len(records) != 1 {

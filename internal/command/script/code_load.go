@@ -1,6 +1,7 @@
 package script
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hookpkg/hookpkg/internal/command/tokentree"
@@ -41,6 +42,10 @@ func (m *module) readStreams(s *Script) {
 
 // readPython notes what keeps Python source from loading, anywhere or in version 3.9.
 func readPython(s *Script, src string) {
+	// Reading the source once more is worth it only if it has one of the signs.
+	if !slices.ContainsFunc([]string{"|", "case ", "except*", "tomllib", "from ."}, func(sign string) bool { return strings.Contains(src, sign) }) {
+		return
+	}
 	tokens, _ := tokentree.Lex(src, tokentree.Python)
 	evaluated := !s.Mentions("__future__") // annotations are
 	for i, t := range tokens {

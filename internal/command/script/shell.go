@@ -73,8 +73,12 @@ func lowerShell(s *Script, src string, vars shell.Vars) (program, error) {
 		}
 	}
 	l.bindings(file)
-	l.comparisons(file)
-	l.hazards(file)
+	if len(s.Fields) > 0 {
+		l.comparisons(file)
+	}
+	if strings.ContainsAny(src, "|-") || strings.Contains(src, "/dev/std") { // most handlers' own lines have neither
+		l.hazards(file)
+	}
 	l.statuses = l.statusVariables(file)
 	s.Bashisms = bashisms(file)
 	l.program.main = l.main(file.Stmts)

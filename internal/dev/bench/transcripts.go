@@ -24,7 +24,8 @@ func turn(i, lines int) string {
 		`{"parentUuid":null,"isSidechain":false,"attachment":{"type":%[3]q,"hookName":"PreToolUse:Bash","toolUseID":"toolu_%[1]d","hookEvent":"PreToolUse",`+
 		`"stderr":"checked","stdout":"","exitCode":%[4]d,"command":"./guard","durationMs":4},"type":"attachment",%[2]s`+
 		`{"parentUuid":null,"isSidechain":false,"type":"user","message":{"role":"user","content":[`+
-		`{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":%[5]s}]},"toolUseResult":{"stdout":%[5]s},%[2]s`, i, common, kind, exit, output)
+		`{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":%[5]s}]},"toolUseResult":{"stdout":%[5]s},`+
+		`"permissionDecision":{"decision":"accept","source":"config"},%[2]s`, i, common, kind, exit, output)
 }
 
 func largeLog(b *bench) {

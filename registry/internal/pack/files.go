@@ -24,9 +24,10 @@ type collector struct {
 	size    int
 	notes   []Note
 
-	decided  map[string]bool // files and folders that were taken or skipped
-	unpacked map[string]bool // scripts of hooks that are not packed
-	pending  []string        // taken, with neighbours still to be looked for
+	decided  map[string]bool          // files and folders that were taken or skipped
+	unpacked map[string]bool          // scripts of hooks that are not packed
+	pending  []string                 // taken, with neighbours still to be looked for
+	loadable map[string][]fs.DirEntry // by folder
 	err      error
 }
 

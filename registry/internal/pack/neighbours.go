@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -116,16 +117,22 @@ func (c *collector) takeReferenced(script, text string) {
 			c.take(file)
 		}
 	}
-	entries, err := disk.ReadDir(dir)
-	if err != nil {
-		c.err = err
-	}
 	base, _ := c.split(script)
-	for _, entry := range entries {
-		if file := filepath.Join(dir, entry.Name()); refs.Loads(entry.Name(), entry.IsDir(), dir == base) && c.loadsByName(file) {
-			c.take(file)
+	for _, entry := range c.loadableIn(dir) {
+		if refs.Loads(entry.Name(), entry.IsDir(), dir == base) {
+			c.take(filepath.Join(dir, entry.Name()))
 		}
 	}
+}
+
+// loadableIn returns the entries of a folder that a mention would take.
+func (c *collector) loadableIn(dir string) []fs.DirEntry {
+	if _, listed := c.loadable[dir]; !listed {
+		entries, err := disk.ReadDir(dir)
+		c.err = cmp.Or(c.err, err)
+		c.loadable[dir] = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return !c.loadsByName(filepath.Join(dir, entry.Name())) })
+	}
+	return c.loadable[dir]
 }
 
 // loadsByName reports whether a mention is needed, and enough, to take a file.

@@ -4,6 +4,7 @@ package pack
 
 import (
 	"context"
+	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -54,7 +55,7 @@ func Build(ctx context.Context, config *settings.Config, options Options) (*Bund
 	c := &collector{
 		origin: origin{project: options.From.Project, home: config.Paths.Home, config: config.Paths.Config},
 		files:  tree.Files{}, sources: map[string]string{},
-		decided: map[string]bool{options.Dir: true}, unpacked: map[string]bool{},
+		decided: map[string]bool{options.Dir: true}, unpacked: map[string]bool{}, loadable: map[string][]fs.DirEntry{},
 	}
 	hooks, all := c.choose(config, options)
 	b := &Bundle{Files: c.files, dir: options.Dir}

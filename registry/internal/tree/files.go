@@ -1,7 +1,9 @@
 package tree
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -97,7 +99,11 @@ func (file File) Write(name string) error {
 // Scan reads the files under dir, which may be absent, and follows no link in it.
 // What running or viewing a bundle leaves there is only listed, as litter.
 // A pipe, a device, and what is past the limit of a bundle come as empty irregular files.
-func Scan(dir string) (files Files, litter []string, err error) {
+func Scan(dir string) (files Files, litter []string, err error) { return Rescan(dir, nil) }
+
+// Rescan is [Scan] for a caller that may already hold some of the content, which known returns by name.
+// A large file that is equal to it shares that memory.
+func Rescan(dir string, known func(name string) []byte) (files Files, litter []string, err error) {
 	files = Files{}
 	room := int64(2 * MaxBytes) // a bundle at the limit, and its lock
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, d fs.DirEntry, err error) error {
@@ -115,7 +121,11 @@ func Scan(dir string) (files Files, litter []string, err error) {
 		file := File{Mode: fs.ModeIrregular}
 		if mode, ok := modeOnDisk(info); ok && info.Size() <= room {
 			file.Mode, room = mode, room-info.Size()
-			file.Content, err = readOnDisk(filepath.Join(dir, name), mode)
+			if known != nil && mode != Link && holds(filepath.Join(dir, name), info.Size(), known(name)) {
+				file.Content = known(name)
+			} else {
+				file.Content, err = readOnDisk(filepath.Join(dir, name), mode)
+			}
 		}
 		files[name] = file
 		return err
@@ -124,6 +134,26 @@ func Scan(dir string) (files Files, litter []string, err error) {
 		err = nil
 	}
 	return files, litter, err
+}
+
+// holds reports whether a large file has this content, without keeping a copy of it.
+func holds(path string, size int64, content []byte) bool {
+	const piece = 32 << 10
+	if size != int64(len(content)) || size <= piece {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false // reading it says why
+	}
+	defer func() { _ = f.Close() }()
+	buffer := make([]byte, piece)
+	for want := range slices.Chunk(content, piece) {
+		if _, err := io.ReadFull(f, buffer[:len(want)]); err != nil || !bytes.Equal(buffer[:len(want)], want) {
+			return false
+		}
+	}
+	return true
 }
 
 func isLitter(name string) bool {

@@ -18,7 +18,7 @@ var Scripts = check.Family{
 	Title: "Scripts that cannot start",
 	Rules: []*check.Rule{scriptMissing, scriptNotExecutable, scriptCRLF, scriptShebang, scriptIgnored},
 	Check: func(p *check.Pass) {
-		states, programs := p.Git.States(sharedScripts(p)), newProgramSearch(p)
+		states, programs := p.Git.States(SharedScripts(p)), newProgramSearch(p)
 		for _, c := range p.CommandHooks() {
 			for _, step := range c.Steps {
 				switch {
@@ -35,8 +35,8 @@ var Scripts = check.Family{
 	},
 }
 
-// sharedScripts returns the scripts that other people need to get from a repository.
-func sharedScripts(p *check.Pass) (paths []string) {
+// SharedScripts returns the scripts that other people need to get from a repository.
+func SharedScripts(p *check.Pass) (paths []string) {
 	for _, c := range p.CommandHooks() {
 		for _, step := range c.Steps {
 			if inRepository(p, c, step.File) {

@@ -8,7 +8,6 @@ import re
 import sys
 
 from . import hookio
-from .groups import check_groups
 from .pathglob import within
 from .shellcommands import STDIN, Arguments, commands_of, origins
 from .shellfiles import copied, git_action, written
@@ -172,6 +171,14 @@ def check_download(command: Command) -> str:
     return ""
 
 
+def check_optional(command: Command, groups: list[str]) -> str:
+    if not groups:
+        return ""
+    from .groups import check_groups  # Only those who use a group pay for its import.
+
+    return check_groups(command, groups)
+
+
 def objection(event: hookio.Event) -> str:
     """Return why a call must not run, or nothing."""
     project, groups = hookio.project_dir(event), hookio.list_option("groups")
@@ -182,7 +189,7 @@ def objection(event: hookio.Event) -> str:
                 or check_git(command)
                 or check_disk(command)
                 or check_download(command)
-                or check_groups(command, groups)
+                or check_optional(command, groups)
             ):
                 return reason
     except RecursionError:
