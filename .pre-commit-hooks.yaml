@@ -5,6 +5,7 @@
   name: hookpkg lint
   description: Find the Claude Code hooks that will not work. Builds hookpkg from source.
   language: golang
+  language_version: 1.26.0
   entry: hookpkg lint --tracked .
   pass_filenames: false
   always_run: true
@@ -21,6 +22,7 @@
   name: hookpkg test
   description: Run the project's hook tests. Builds hookpkg from source.
   language: golang
+  language_version: 1.26.0
   entry: hookpkg test
   pass_filenames: false
   always_run: true

@@ -23,9 +23,10 @@ const (
 func TestPreCommit(t *testing.T) {
 	testenv.Need(t, "pre-commit")
 	hooks := publishCheckout(t)
-	for name, suffix := range map[string]string{"installed": "-system", "from source": ""} {
+	// This machine's Go stands in for the version that pre-commit would download.
+	for name, suffix := range map[string]string{"installed": "-system", "from source": ", language_version: system"} {
 		t.Run(name, func(t *testing.T) {
-			if suffix == "" && testing.Short() {
+			if name == "from source" && testing.Short() {
 				t.Skip("builds hookpkg")
 			}
 			root := testenv.TempDir(t)
