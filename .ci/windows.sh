@@ -52,7 +52,7 @@ expect Installed hookpkg init --yes --bundle block-dangerous,protect-files,block
 expect Added hookpkg new PreToolUse mine --deny 'Bash(make deploy *)'
 expect '5 hooks' hookpkg list
 expect 'Checked 5 hooks' hookpkg lint
-expect 'match' hookpkg verify
+expect 'protect-files' hookpkg verify
 expect 'denied' hookpkg explain 'Read(C:\My App\.env)'
 expect 'sudo' hookpkg permissions
 expect 'block_dangerous' hookpkg audit

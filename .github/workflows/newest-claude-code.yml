@@ -34,6 +34,4 @@ jobs:
       - name: Report the differences
         if: ${{ !cancelled() }}
         run: |
-          tail -n 1 replay.txt >>"$GITHUB_STEP_SUMMARY"
-          echo >>"$GITHUB_STEP_SUMMARY"
-          head -n 2000 replay.txt | sed 's/^/    /' >>"$GITHUB_STEP_SUMMARY"
+          { tail -n 1 replay.txt; echo; head -n 2000 replay.txt | sed 's/^/    /'; } >>"$GITHUB_STEP_SUMMARY"
