@@ -16,7 +16,7 @@ linters:
     - usestdlibvars
   settings:
     misspell:
-      ignore-rules: [comand, commmand, timout]
+      ignore-rules: [comand, commmand, gaurd, stpo, timout]
   exclusions:
     presets: [common-false-positives]
 formatters:

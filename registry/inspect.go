@@ -71,7 +71,7 @@ func (r *Registry) inspect(ctx context.Context, b *Bundle, market *fetch.Snapsho
 	}
 	b.chooseHandlers(p, parts)
 	b.missing = r.missingPrograms(b, files, dir)
-	b.warnOfDependencies(p)
+	b.warnOfDependencies()
 
 	// Claude Code reads neither, so it does not run the hooks a second time through the skills link.
 	delete(b.files, realName(files, dir, plugin.HooksFile))
@@ -167,7 +167,7 @@ func (b *Bundle) chooseHandlers(p *plugin.Plugin, parts []*plugin.Part) {
 	}
 	hasOtherUse := len(p.Handlers) == 0 && (b.hasParts() || len(b.settings)+len(b.requires) > 0)
 	if !runnable && !hasOtherUse && len(b.obstacles) == 0 {
-		b.obstacles = append(b.obstacles, "it has no hook that Claude Code would run")
+		b.obstacles = append(b.obstacles, "it has no hook that Claude Code would run, and nothing else that it would use")
 	}
 }
 
@@ -184,8 +184,7 @@ func validAlone(h *schema.Handler) bool {
 }
 
 // warnOfDependencies names what copying the files does not provide.
-func (b *Bundle) warnOfDependencies(p *plugin.Plugin) {
-
+func (b *Bundle) warnOfDependencies() {
 	for _, extra := range b.extras {
 		if extra.configured {
 			b.warnings = message.AppendOnce(b.warnings, "its %s %s reads options from Claude Code's pluginConfigs; --set affects only hooks", extra.Kind, extra.Name)

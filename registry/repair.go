@@ -110,9 +110,10 @@ func (r repair) handleUnknown(p *planner, h *bundleState) error {
 	var unknown, missing []string
 	statuses := compareFiles(h.Lock, h.disk)
 	for _, name := range slices.Sorted(maps.Keys(statuses)) {
-		if statuses[name] == fileUnknown {
+		switch statuses[name] {
+		case fileUnknown:
 			unknown = append(unknown, name)
-		} else if statuses[name] == fileMissing {
+		case fileMissing:
 			missing = append(missing, name)
 		}
 	}

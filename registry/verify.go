@@ -45,7 +45,7 @@ func (r *Registry) Verify(ctx context.Context, installed *Installed) ([]Drift, e
 	}
 	drift = append(drift, h.requirementDrift()...)
 	if fault := h.scope.dropped; fault != nil {
-		// Even correct handlers do not run then.
+		//nolint:nilerr // it is reported as drift: even correct handlers do not run then
 		return append(drift, h.drift(target.File, "Claude Code ignores this file; line %d: %s", fault.Pos.Line(), fault.Message).withRemedy(byEditing)), nil
 	}
 	if err := r.newPlanner(ctx).shareHandlers(h); errors.Is(err, settings.ErrRefused) {

@@ -21,7 +21,7 @@ func Interpret(event *schema.Event, exit int, stdout, stderr string) *Result {
 var (
 	// refusal matches an answer that is meant to stop something.
 	refusal = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`["'] *: *["'](deny|block|ask)["']|["']continue["'] *: *[fF]alse|["'](block|blocked|deny)["'] *: *[tT]rue`)
+		return regexp.MustCompile(`["'] *: *["'](deny|block|ask)["']|["']continue["'] *: *(false|False)|["'](block|blocked|deny)["'] *: *(true|True)`)
 	})
 	// statement matches an answer that has something to say.
 	statement = sync.OnceValue(func() *regexp.Regexp {

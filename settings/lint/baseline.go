@@ -62,7 +62,7 @@ func (r *Report) Baseline(path string) (*Plan, error) {
 		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Digest, b.Digest))
 	})
 	content, err := json.MarshalIndent(b, "", "  ")
-	change.New = append(content, '\n')
+	change.New = slices.Concat(content, []byte("\n"))
 	return &Plan{Found: r, Left: r, Changes: []*Change{change}}, err
 }
 

@@ -15,6 +15,7 @@ const (
 	losesACheck      // the hook's event can be blocked
 	losesAGuard      // it decides about tool calls
 	blocksWork       // the hook fails closed
+	losesAll         // none of the file's hooks is loaded
 )
 
 // latentRules report hooks that usually work, and fail only on some machines or in rare cases.
@@ -38,11 +39,14 @@ func (lists eventLists) harmOf(f *check.Finding) int {
 	if slices.Contains(latentRules, f.Rule.Name) {
 		return lists.stakeOf(f)
 	}
-	return blocksWork + 1 + lists.stakeOf(f)
+	return losesAll + 1 + lists.stakeOf(f)
 }
 
 // stakeOf judges a finding by its consequence, or else by the event that it stands under.
 func (lists eventLists) stakeOf(f *check.Finding) int {
+	if f.LosesAll {
+		return losesAll
+	}
 	if strings.Contains(f.Message, "the hook fails open") && !strings.Contains(f.Message, "does nothing") {
 		return losesAGuard
 	}

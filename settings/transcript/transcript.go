@@ -18,6 +18,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/Masterminds/semver/v3"
@@ -171,7 +172,7 @@ func folderName(start string) (name string, whole bool) {
 	const longest = 200
 	units := utf16.Encode([]rune(start))
 	for i, c := range units {
-		if !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9') {
+		if r := rune(c); r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			units[i] = '-'
 		}
 	}
@@ -193,7 +194,7 @@ func (r *reading) files() (paths []string) {
 			continue
 		}
 		dir := disk.Real(filepath.Join(projects, folder.Name()))
-		_ = disk.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		_ = disk.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			r.noteUnreadable(err)
 			if err != nil || filepath.Ext(path) != ".jsonl" || !strings.HasPrefix(path, dir+string(filepath.Separator)+r.Session) {
 				return nil //nolint:nilerr // it is noted, and the other files are still read

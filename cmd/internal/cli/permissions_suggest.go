@@ -35,7 +35,7 @@ On a terminal you can pick the rules to add. Nothing else is ever written.`,
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return runSuggest(cmd.Context(), a, opts) },
 	}
-	opts.queryFlags.add(cmd)
+	opts.add(cmd)
 	opts.policy.add(cmd)
 	addScopeFlag(cmd, &opts.scope, "where to add them")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "only list the suggestions")

@@ -19,6 +19,8 @@ type Finding struct {
 	Hint    string // how to fix it; may be empty
 	Secret  bool   // its line holds a credential, and must not be shown
 
+	LosesAll bool // Claude Code loads none of the file's hooks
+
 	Fix *Fix // nil unless there is exactly one right fix
 
 	subjects []any

@@ -21,15 +21,16 @@ func ReportFaults(p *check.Pass, rules ...*check.Rule) {
 				continue
 			}
 			d := p.Report(rules[i], fault.Pos, "%s%s", fault.Message, consequence(f, fault)).WithHint(fault.Hint).As(severity(f, fault))
-			d.End = extent(fault)
+			d.End, d.LosesAll = extent(fault), fault.Reach >= schema.LosesHooks
 			if d.Severity == check.Note {
 				d.Hint = "" // a comment key was not meant as an event
 			}
-			if fault.Kind == schema.FaultPolicy {
+			switch {
+			case fault.Kind == schema.FaultPolicy:
 				d.Secret = fault.Node != nil && len(secret.FindIn(fault.Node.Key, fault.Node.Str())) > 0
-			} else if fault.Kind == schema.FaultEncoding {
+			case fault.Kind == schema.FaultEncoding:
 				d.Fix = &check.Fix{File: f.Text, AsUTF8: true}
-			} else if f.Format != schema.FrontmatterFormat {
+			case f.Format != schema.FrontmatterFormat:
 				d.WithEdits(f.Text, fixFault(f, fault)...)
 			}
 		}

@@ -20,7 +20,7 @@ func checkOwnServers(p *check.Pass, h *check.Handler, m groupMatcher) {
 	}
 	for _, server := range serversOf(p, h) {
 		if plain := check.MCPPrefix + server.Key + "__"; strings.Contains(text, plain) {
-			own := check.MCPPrefix + "plugin_" + h.Plugin.Plugin.Name + "_" + server.Key + "__"
+			own := check.MCPPrefix + "plugin_" + h.Plugin.Name + "_" + server.Key + "__"
 			p.ReportValue(matcherMCPServer, m.node, "the tools of this plugin's server %s start with %s, so this matches none of them", server.Key, own).
 				WithHint("write " + phrase.Quote(strings.ReplaceAll(text, plain, own))).As(check.Warning)
 		}
