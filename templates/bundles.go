@@ -59,6 +59,9 @@ func Bundle(name string) (map[string][]byte, bool) {
 		}
 		return err
 	})
+	if files[library+"/__init__.py"] == nil {
+		addImports(files, library, []byte("from __init__"))
+	}
 	return files, err == nil
 }
 

@@ -104,17 +104,6 @@ def remove_stale(sessions: str) -> None:
             continue  # Another conversation is removing it.
 
 
-def cache_bytecode() -> None:
-    """Keep the modules imported from now on compiled, in the data folder.
-
-    The hook runs with -B so that nothing is written beside its scripts, but
-    compiling a large module anew for every call would double the call's time.
-    """
-    if folder := os.environ.get("CLAUDE_PLUGIN_DATA"):
-        sys.pycache_prefix = os.path.join(folder, "bytecode")
-        sys.dont_write_bytecode = False
-
-
 def tell_user(message: str) -> None:
     print(json.dumps({"systemMessage": message}))
 

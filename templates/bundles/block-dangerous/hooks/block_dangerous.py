@@ -2,12 +2,10 @@
 """PreToolUse on Bash and PowerShell: denies the commands that cannot be undone."""
 
 from block_dangerous_lib import hookio
+from block_dangerous_lib.dangers import objection
 
 
 def main() -> None:
-    hookio.cache_bytecode()
-    from block_dangerous_lib.dangers import objection
-
     if reason := objection(hookio.read_event()):
         hookio.deny(
             f"block-dangerous: {reason} Do not reach the same end another way; "

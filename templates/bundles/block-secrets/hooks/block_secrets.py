@@ -4,13 +4,11 @@
 import os
 
 from block_secrets_lib import hookio
+from block_secrets_lib.credentials import find
+from block_secrets_lib.pathglob import covered, resolve
 
 
 def main() -> None:
-    hookio.cache_bytecode()
-    from block_secrets_lib.credentials import find
-    from block_secrets_lib.pathglob import covered, resolve
-
     event = hookio.read_event()
     given = event["tool_input"]
     text = "".join(

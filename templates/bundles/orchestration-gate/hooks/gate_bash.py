@@ -6,15 +6,13 @@ from __future__ import annotations
 import os
 
 from orchestration_gate_lib import gate, hookio
+from orchestration_gate_lib.shellcommands import commands_of, origins
+from orchestration_gate_lib.shellfiles import copied, edited, written
+from orchestration_gate_lib.shellwords import UNKNOWN
 
 
 def code_written(event: hookio.Event) -> str:
     """Return a code file that a call writes, or nothing."""
-    hookio.cache_bytecode()
-    from orchestration_gate_lib.shellcommands import commands_of, origins
-    from orchestration_gate_lib.shellfiles import copied, edited, written
-    from orchestration_gate_lib.shellwords import UNKNOWN
-
     for command in commands_of(event):
         sources, target = copied(command)
         renames = all(gate.is_code(command.path(source)) for source in sources)

@@ -2,12 +2,10 @@
 """PreToolUse: denies reading or editing secrets, and editing read-only files."""
 
 from protect_files_lib import hookio
+from protect_files_lib.protection import objection
 
 
 def main() -> None:
-    hookio.cache_bytecode()
-    from protect_files_lib.protection import objection
-
     if reason := objection(hookio.read_event()):
         hookio.deny(
             f"protect-files: {reason} Do not reach it another way; "

@@ -1,1 +1,1 @@
-"""The modules of block-secrets, under a name that no other bundle has."""
+../../../../python/__init__.py

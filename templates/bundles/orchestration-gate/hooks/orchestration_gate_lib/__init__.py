@@ -1,1 +1,1 @@
-"""The modules of orchestration-gate, under a name that no other bundle has."""
+../../../../python/__init__.py

@@ -1,1 +1,1 @@
-"""The modules of protect-files, under a name that no other bundle has."""
+../../../../python/__init__.py
