@@ -92,7 +92,7 @@ func refusal(command string) string {
 }
 
 func newReader(src, home string) *reader {
-	return &reader{src: src, values: map[*syntax.Word]string{}, vars: shell.Vars{"HOME": home}, opening: true}
+	return &reader{src: src, values: map[*syntax.Word]string{}, vars: shell.Vars{"HOME": home}}
 }
 
 func (r *reader) view(file *syntax.File) View {

@@ -2,7 +2,6 @@ package bashview
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -17,7 +16,7 @@ type reader struct {
 	values   map[*syntax.Word]string // of each word that was read
 
 	vars    shell.Vars // a variable that is set to an unknown value holds a Hole
-	opening bool       // only assignments have been read so far
+	started bool       // something has run that left no text in commands
 
 	obstacle    string
 	atExpansion bool // the obstacle is a variable or a substitution
@@ -55,22 +54,19 @@ func (r *reader) list(stmts []*syntax.Stmt, where place) {
 		case stmt.Semicolon.IsValid() && where == inParentheses:
 			r.giveUp("a ; inside parentheses")
 		case stmt.Background:
-			opening := r.opening
-			r.scoped(func() {
-				r.opening = opening
-				r.statement(stmt)
-			})
-			r.opening = false
+			r.scoped(func() { r.statement(stmt) })
 		default:
 			r.statement(stmt)
 		}
 	}
 }
 
+// opening reports whether only assignments have been read to their end so far (if-bash-opening).
+func (r *reader) opening() bool { return len(r.commands) == 0 && !r.started }
+
 // scoped reads a part whose assignments may not hold after it.
 func (r *reader) scoped(read func()) {
 	outer := maps.Clone(r.vars)
-	r.opening = false
 	read()
 	for name, value := range outer {
 		if r.vars[name] != value {
@@ -84,6 +80,7 @@ func (r *reader) statement(stmt *syntax.Stmt) {
 	r.redirects(stmt)
 	switch cmd := stmt.Cmd.(type) {
 	case nil:
+		r.started = true
 	case *syntax.CallExpr:
 		before := len(r.commands)
 		if r.call(cmd); stmt.Negated && len(r.commands) == before {
@@ -117,13 +114,13 @@ func (r *reader) subshell(cmd *syntax.Subshell) {
 		r.giveUp("a subshell that ends in ))")
 	}
 	outer := maps.Clone(r.vars)
-	r.opening = false
 	r.list(cmd.Stmts, inParentheses)
-	r.vars = outer
+	r.vars, r.started = outer, true
 }
 
 func (r *reader) while(cmd *syntax.WhileClause) {
 	before := maps.Clone(r.vars)
+	r.started = true
 	if r.body(cmd.Cond, cmd.Do); !maps.Equal(before, r.vars) {
 		r.giveUp("a loop that changes a variable")
 	}
@@ -141,17 +138,29 @@ func (r *reader) binary(cmd *syntax.BinaryCmd) {
 		r.statement(cmd.X)
 		r.statement(cmd.Y)
 	case syntax.OrStmt:
-		r.opening = false
+		before := maps.Clone(r.vars)
 		r.statement(cmd.X)
+		for name, value := range r.vars {
+			if old, set := before[name]; !set || old != value {
+				r.vars[name] = shell.Hole
+			}
+		}
 		r.scoped(func() { r.statement(cmd.Y) })
 	default:
 		r.scoped(func() { r.statement(cmd.X) })
+		r.started = true
 		r.scoped(func() { r.statement(cmd.Y) })
 	}
 }
 
 func (r *reader) body(condition, body []*syntax.Stmt) {
-	r.scoped(func() { r.list(slices.Concat(condition, body), inBody) })
+	r.scoped(func() {
+		r.list(condition, inBody)
+		started := r.started
+		r.started = started || len(condition) > 0
+		r.list(body, inBody)
+		r.started = started
+	})
 }
 
 func (r *reader) loop(cmd *syntax.ForClause) {
@@ -170,6 +179,7 @@ func (r *reader) loop(cmd *syntax.ForClause) {
 			r.word(item)
 		}
 	}
+	r.started = true
 	r.body(nil, cmd.Do)
 }
 
@@ -178,10 +188,9 @@ func (r *reader) call(call *syntax.CallExpr) {
 		if len(call.Assigns) > 1 {
 			r.giveUp("several assignments without a command")
 		}
-		r.assign(call.Assigns[0], r.opening)
+		r.assign(call.Assigns[0], r.opening())
 		return
 	}
-	r.opening = false
 	for _, prefix := range call.Assigns {
 		r.value(prefix)
 	}
@@ -209,7 +218,7 @@ func (r *reader) declaration(decl *syntax.DeclClause) {
 	for _, arg := range decl.Args {
 		switch {
 		case !arg.Naked:
-			words = append(words, arg.Name.Value+"="+r.assign(arg, r.opening && words[0] == "export"))
+			words = append(words, arg.Name.Value+"="+r.assign(arg, r.opening() && words[0] == "export"))
 		case arg.Name != nil:
 			words = append(words, arg.Name.Value)
 		default:
@@ -244,7 +253,6 @@ func (r *reader) bracketTest(args []*syntax.Word) {
 
 // test reads [ ] and [[ ]] alike as a command named [[.
 func (r *reader) test(operands []*syntax.Word) {
-	r.opening = false
 	words := []string{"[["}
 	for _, operand := range operands {
 		words = append(words, r.word(operand))

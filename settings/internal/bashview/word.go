@@ -111,6 +111,7 @@ func (r *reader) doubleQuoted(quoted *syntax.DblQuoted) string {
 
 func (r *reader) substitution(subst *syntax.CmdSubst) {
 	r.scoped(func() { r.list(subst.Stmts, inParentheses) })
+	r.started = true
 }
 
 // hereText recognises $(cat <<'EOF' ...), the usual way to write a commit
