@@ -126,7 +126,7 @@ func (r *Rule) sampleTool() string {
 }
 
 func coversCommand(a, b *Rule) bool {
-	if isExact(a.Content) || strings.Contains(b.Content, `\`) {
+	if isExact(a.Content) || strings.Contains(b.Content, `\`) || strings.Contains(b.Content, "/**/") {
 		return false
 	}
 	if isExact(b.Content) {

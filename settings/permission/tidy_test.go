@@ -17,6 +17,7 @@ var (
 		"Bash", "Bash(*)", "Bash(git *)", "Bash(git:*)", "Bash(git*)", "Bash(git push)", "Bash(git push *)", "Bash(git push origin main)", "Bash(git * main)",
 		"Bash(* --force)", "Bash(npm run *)", "Bash(npm run build)", "Bash(make a && make b)", "Bash(make *)", "Bash(make a > out)", "Bash(A=1 make a)",
 		"Bash(timeout 5 make a)", "Bash(timeout *)", "Bash(echo $(make a))", "Bash(echo *)", "Bash(rm *)", "Bash(rm src/a.go)", "Bash(python3 *)", "Bash(python3 a.py)",
+		"Bash(make src/*/a)", "Bash(make src/**/a)", "Bash(make a <<< b)",
 		"Read", "Read(src/**)", "Read(/src/**)", "Read(/src/a.go)", "Read(*.go)", "Read(a.go)", "Read(.env)", "Read(//etc/**)", "Read(//etc/hosts)", "Read(!a.go)",
 		"Edit", "Edit(src/**)", "Edit(/src/**)", "Edit(./src/a.go)", "Edit(**/*.go)", "Edit(.git/**)", "Write",
 		"WebFetch", "WebFetch(domain:*.example.com)", "WebFetch(domain:a.example.com)", "WebFetch(domain:example.com)",
@@ -24,7 +25,7 @@ var (
 	}
 	tidyCommands = []string{
 		"git push", "git push origin main", "git push --force", "git", "gitk", "npm run build", "make a && make b", "make a > out", "A=1 make a",
-		"timeout 5 make a", "echo $(make a)", "rm src/a.go", "cat src/a.go", "cat .env", "python3 a.py", "ls",
+		"timeout 5 make a", "echo $(make a)", "rm src/a.go", "cat src/a.go", "cat .env", "python3 a.py", "ls", "make src/a", "make a <<< b",
 	}
 	tidyPaths = []string{"src/a.go", "web/src/a.go", "a.go", ".env", ".git/config", "../outside", "/etc/hosts"}
 )

@@ -111,7 +111,7 @@ func (r *reader) simple(stmt *syntax.Stmt) Simple {
 	}
 	for _, node := range nodes {
 		word := r.describe(node)
-		end := min(shell.End(nodes[len(nodes)-1]), len(r.src))
+		end := min(commandEnd(stmt, nodes[len(nodes)-1]), len(r.src))
 		word.After = r.src[min(shell.End(node), end):end]
 		s.Words = append(s.Words, word)
 	}
@@ -126,6 +126,22 @@ func (r *reader) simple(stmt *syntax.Stmt) Simple {
 		}
 	}
 	return s
+}
+
+// commandEnd returns where the text of a command ends. Unlike other redirects,
+// a here-string after its last word is a part of it (if-bash-here-string).
+func commandEnd(stmt *syntax.Stmt, lastWord syntax.Node) int {
+	end := shell.End(lastWord)
+	for _, redirect := range stmt.Redirs {
+		if shell.Start(redirect) < end {
+			continue
+		}
+		if redirect.Op != syntax.WordHdoc {
+			break
+		}
+		end = shell.End(redirect)
+	}
+	return end
 }
 
 func appendNodes[T syntax.Node](nodes []syntax.Node, more []T) []syntax.Node {

@@ -33,41 +33,52 @@ func squeeze(text string, char rune) string {
 }
 
 // Wildcard reports whether all of text matches a pattern in which * is any text.
-// A final " *" may match nothing if it is the only star (if-bash-wildcards).
+// A final " *" may match nothing if it is the only star (if-bash-wildcards), and
+// /**/ also matches a single slash (if-bash-globstar).
 func Wildcard(pattern, text string) bool {
 	pieces := splitAtStars(strings.TrimSpace(pattern))
-	first, last := pieces[0], pieces[len(pieces)-1]
+	first, last := pieces[0].text, pieces[len(pieces)-1].text
 	if len(pieces) == 1 {
 		return text == first
 	}
 	if len(pieces) == 2 && last == "" && text+" " == first {
 		return true
 	}
-	text, ok := strings.CutPrefix(text, first)
-	for _, piece := range pieces[1 : len(pieces)-1] {
-		if ok {
-			_, text, ok = strings.Cut(text, piece)
+	for i, piece := range pieces[:len(pieces)-1] {
+		at := strings.Index(text, piece.text)
+		if at < 0 || i == 0 && at > 0 {
+			return false
 		}
+		text = text[at+len(piece.text)-piece.overlap:]
 	}
-	return ok && strings.HasSuffix(text, last)
+	return strings.HasSuffix(text, last)
+}
+
+// A piece is literal text before or after a star.
+type piece struct {
+	text    string
+	overlap int // how many of its last bytes may also start the next piece
 }
 
 // splitAtStars returns the literal text around each star that is not escaped.
-func splitAtStars(pattern string) []string {
+func splitAtStars(pattern string) []piece {
 	var (
-		pieces []string
-		piece  []byte
+		pieces []piece
+		text   []byte
 	)
 	for i := 0; i < len(pattern); i++ {
 		switch rest := pattern[i:]; {
 		case strings.HasPrefix(rest, `\*`), strings.HasPrefix(rest, `\\`):
 			i++
-			piece = append(piece, pattern[i])
+			text = append(text, pattern[i])
+		case strings.HasPrefix(rest, "/**/"):
+			i += len("**")
+			pieces, text = append(pieces, piece{string(text) + "/", 1}), text[:0]
 		case pattern[i] == '*':
-			pieces, piece = append(pieces, string(piece)), piece[:0]
+			pieces, text = append(pieces, piece{string(text), 0}), text[:0]
 		default:
-			piece = append(piece, pattern[i])
+			text = append(text, pattern[i])
 		}
 	}
-	return append(pieces, string(piece))
+	return append(pieces, piece{string(text), 0})
 }
