@@ -17,3 +17,9 @@ func ExampleFormat_Parse() {
 	// settings.json:1:12: "Stpo" is not an event
 	// Claude Code ignores this event's hooks
 }
+
+func ExampleParseJSON() {
+	root, err := schema.ParseJSON(schema.NewText("settings.json", []byte(`{"model": "opus"}`)))
+	fmt.Println(root.Get("model").Str(), err)
+	// Output: opus <nil>
+}

@@ -20,7 +20,7 @@ type File struct {
 	Path string
 	Real string         // Path without symbolic links, if it exists
 	Info fs.FileInfo    // nil if it cannot be examined
-	Err  error          // the reason why Info is nil
+	Err  error          // why it cannot be examined, or may not be read
 	Text *textfile.File // nil unless it is a text file that could be read
 
 	// Shebang holds the words of its #! line, even if a byte order mark hides that from the system.
@@ -111,6 +111,9 @@ func (r *Resolver) file(path string) *File {
 		text, err = readHead(r.fs, path)
 	}
 	switch {
+	case errors.Is(err, fs.ErrPermission):
+		f.Err = err
+		return f
 	case err != nil || bytes.IndexByte(text.Text, 0) >= 0:
 		return f
 	case tooLarge:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hookpkg/hookpkg/internal/dev/testenv"
 	"github.com/hookpkg/hookpkg/internal/textfile"
+	"github.com/hookpkg/hookpkg/internal/vfs"
 	"github.com/hookpkg/hookpkg/settings"
 )
 
@@ -26,5 +27,23 @@ func TestTheRequestsReaderSuppliesTheText(t *testing.T) {
 	}
 	if len(plan.Found.Diagnostics) != 1 || len(plan.Left.Diagnostics) != 0 || len(plan.Changes) != 1 || !strings.Contains(string(plan.Changes[0].New), `"Edit"`) {
 		t.Errorf("found %v, left %v, and changed %v", plan.Found.Diagnostics, plan.Left.Diagnostics, plan.Changes)
+	}
+}
+
+func TestAnUnreadableScriptIsReported(t *testing.T) {
+	dir := testenv.TempDir(t)
+	testenv.WriteFiles(t, dir, map[string]string{
+		".claude/settings.json": `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh \"$CLAUDE_PROJECT_DIR\"/check.sh"}]}]}}`,
+		"check.sh":              "exit 0\n",
+	})
+	read := func(path string) (*textfile.File, error) {
+		if filepath.Base(path) == "check.sh" {
+			return nil, fs.ErrPermission
+		}
+		return vfs.FS{}.ReadText(path)
+	}
+	found := mustRun(t, Request{Paths: settings.Paths{Start: dir}, Load: settings.Options{Read: read}}).Diagnostics
+	if len(found) != 1 || !strings.Contains(found[0].Message, "check.sh cannot be read (permission denied)") {
+		t.Errorf("found:\n%s", listFindings(found))
 	}
 }

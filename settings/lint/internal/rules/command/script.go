@@ -86,6 +86,11 @@ func checkScript(p *check.Pass, c check.CommandHook, step *command.Step, states 
 		}
 		return
 	}
+	// A compiled program runs without being readable.
+	if file.Err != nil && (!direct || file.Intended() != "") {
+		p.ReportText(scriptMissing, step.Text, check.WordSpan(*step.Script), "%s cannot be read (%v), so the hook fails every time", name, textfile.Cause(file.Err)).
+			WithHint("run chmod +r " + shell.Quote(name))
+	}
 	state := git.Untracked
 	if inRepository(p, c, file) {
 		state = states[file.Real]
