@@ -50,7 +50,7 @@ func Compare(before, after []Item) []Change {
 	}
 	for _, b := range now.active {
 		if !b.paired {
-			changes = append(changes, added(b, old))
+			changes = append(changes, added(b, old, now))
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b Change) int {
@@ -221,13 +221,18 @@ func removed(b *behaviour, now *side) Change {
 	return c
 }
 
-func added(b *behaviour, old *side) Change {
+func added(b *behaviour, old, now *side) Change {
 	c := Change{New: b.Item, Weakens: b.effect&grants != 0, Why: "it is new"}
 	if off := old.off[b.identity()]; off != nil {
 		c.Why = "it was written before, but " + off.Off
 	}
 	if by := old.covering(b); by != nil && c.Weakens {
 		c.Weakens, c.Why = false, by.String()+" covered it already"
+	}
+	if b.Kind == AskRule {
+		if deny := now.rules[b.Scope].Undercut(permission.ParseRule(permission.Ask, b.Text)); deny != nil {
+			c.Weakens, c.Why = true, "Claude Code now asks about this command, which "+deny.String()+" would deny"
+		}
 	}
 	if b.Kind == Mode {
 		c.Weakens = looseness(b.Text) > looseness(string(permission.Default))

@@ -37,18 +37,21 @@ func (j *bashJudge) restricted(list Decision) *Result {
 		return matched(rule, quote(j.text))
 	}
 	var stages []string
-	for _, simple := range j.line.Simple {
+	firstIsAsked := false
+	for i, simple := range j.line.Simple {
 		command := words(simple.Words)
 		stages = append(stages, command.String())
 		var texts []string
 		for _, layer := range command.layers() {
 			texts = append(texts, layer.String(), strings.Join(layer.values(), " "), strings.Join(layer.withoutExpansions().values(), " "))
 		}
-		if rule := j.matchAny(list, slices.Compact(texts)); rule != nil {
+		if list == Deny && j.asksByName(texts) {
+			firstIsAsked = firstIsAsked || i == 0
+		} else if rule := j.matchAny(list, slices.Compact(texts)); rule != nil {
 			return matched(rule, quote(command.String()))
 		}
 	}
-	if j.line.Pipeline && len(stages) > 1 {
+	if j.line.Pipeline && len(stages) > 1 && !firstIsAsked {
 		var texts []string
 		for _, layer := range words(j.line.First()).layers() {
 			texts = append(texts, layer.String()+" | "+strings.Join(stages[1:], " | "))
@@ -72,6 +75,17 @@ func (j *bashJudge) matchAny(list Decision, texts []string) *Rule {
 	return j.findContent(list, "Bash", func(content string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return matchCommand(content, text) })
 	})
+}
+
+// asksByName reports whether an ask rule spells out a command and no deny rule does. Claude Code
+// tries such rules first, so it asks even if a wider deny rule matches (bash-ask-spelled-out).
+func (j *bashJudge) asksByName(texts []string) bool {
+	spells := func(content string) bool {
+		command := spelledOut(content)
+		return command != "" && slices.Contains(texts, command)
+	}
+	return j.line.Class == bashview.Understood && !j.line.HasSubshell &&
+		j.findContent(Ask, "Bash", spells) != nil && j.findContent(Deny, "Bash", spells) == nil
 }
 
 func (j *bashJudge) protected() *Result {

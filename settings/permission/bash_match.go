@@ -41,6 +41,14 @@ func (w words) String() string {
 	return w[0].Value + w[0].After
 }
 
+// spelledOut returns the command that the content of a Bash rule names in full, or "" if it has a wildcard.
+func spelledOut(content string) string {
+	if stem := strings.TrimSuffix(content, ":*"); isExact(stem) {
+		return stem
+	}
+	return ""
+}
+
 // isExact reports whether the content of a Bash rule has no wildcard.
 func isExact(content string) bool { return strings.Count(content, "*") == strings.Count(content, `\*`) }
 

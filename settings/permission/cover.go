@@ -66,7 +66,30 @@ func (p *Policy) Covering(r *Rule, lists ...Decision) *Rule {
 	return p.covering(r, lists, func(*Rule) bool { return true })
 }
 
+// Undercut returns a deny rule that does not apply to the command that an ask rule spells out, or nil.
+func (p *Policy) Undercut(ask *Rule) *Rule {
+	command := spelledOut(ask.Content)
+	if ask.List != Ask || ask.Tool != "Bash" || command == "" {
+		return nil
+	}
+	plain, deny := ParseRule(Ask, ruleText("Bash", command)), []Decision{Deny}
+	final := func(r *Rule) bool { return r.Content == "" || spelledOut(r.Content) == command }
+	if p.search(plain, deny, final) != nil {
+		return nil
+	}
+	return p.search(plain, deny, func(*Rule) bool { return true })
+}
+
 func (p *Policy) covering(r *Rule, lists []Decision, accept func(*Rule) bool) *Rule {
+	command := spelledOut(r.Content)
+	same := func(other *Rule) bool { return spelledOut(other.Content) == command }
+	// Where an ask rule spells out a command, a wider rule does not do what one that spells it out does.
+	contested := r.Tool == "Bash" && command != "" && (p.Undercut(r) != nil ||
+		r.List == Deny && slices.ContainsFunc(p.index().byPrefix[indexKey{Ask, r.Tool, p.prefixOf(r)}], same))
+	return p.search(r, lists, func(other *Rule) bool { return accept(other) && (!contested || same(other)) })
+}
+
+func (p *Policy) search(r *Rule, lists []Decision, accept func(*Rule) bool) *Rule {
 	index := p.index()
 	search := func(list Decision, tool, text string) *Rule {
 		for end := range len(text) + 1 {

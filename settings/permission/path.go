@@ -72,6 +72,9 @@ func (p *Policy) anchor(r *Rule) (base, line string) {
 		if line = dir; r.List == Allow && !strings.Contains(dir, "/") && !strings.HasPrefix(dir, "!") {
 			line = "/" + dir
 		}
+		if strings.HasSuffix(dir, "/**") {
+			line += "/*" // only the last /** may match nothing (path-two-globstars)
+		}
 	}
 	return base, line
 }

@@ -1,6 +1,7 @@
 package permission
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hookpkg/hookpkg/schema"
@@ -45,6 +46,8 @@ func (p *Policy) Review() []Verdict {
 			v.State, v.Reason = Overridden, v.By.String()+" covers it"
 		} else if v.By = covered[r]; v.By != nil {
 			v.State, v.Reason = Redundant, whyRedundant(r, v.By)
+		} else if deny := p.Undercut(r); deny != nil {
+			v.Reason = fmt.Sprintf("Claude Code asks about %s although %s matches it", quote(spelledOut(r.Content)), deny)
 		} else if v.Flaw != nil {
 			v.Reason = v.Flaw.Problem
 		}

@@ -14,11 +14,12 @@ import (
 // simple commands even where Claude Code does not understand the whole.
 type Line struct {
 	View
-	Simple   []Simple // in the order in which they start
-	Pipeline bool     // the whole line is one pipeline of simple commands
-	HasPipe  bool
-	Sets     bool // it has a for loop, or an assignment by itself
-	Guessed  bool // the line does not parse, so Simple comes from splitting its text
+	Simple      []Simple // in the order in which they start
+	Pipeline    bool     // the whole line is one pipeline of simple commands
+	HasPipe     bool
+	HasSubshell bool
+	Sets        bool // it has a for loop, or an assignment by itself
+	Guessed     bool // the line does not parse, so Simple comes from splitting its text
 
 	// NotPlain names what keeps allow rules from applying to the single commands, if anything.
 	NotPlain string
@@ -68,6 +69,8 @@ func Split(command, home string) Line {
 	for node := range syntax.Preorder(file) {
 		if stmt, ok := node.(*syntax.Stmt); ok && !slices.Contains(texts, stmt) {
 			line.HasPipe = line.HasPipe || pipelineLength(stmt) > 1
+			_, isSubshell := stmt.Cmd.(*syntax.Subshell)
+			line.HasSubshell = line.HasSubshell || isSubshell
 			_, isLoop := stmt.Cmd.(*syntax.ForClause)
 			simple := r.simple(stmt)
 			line.Sets = line.Sets || isLoop || simple.Assigns > 0 && simple.Assigns == len(simple.Words)
