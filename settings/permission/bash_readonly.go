@@ -171,6 +171,9 @@ func substitutingSed(args []string, flags string) (files []string, ok bool) {
 
 // isPlainEdit reports whether acceptEdits grants a command, given that its paths pass (bash-writes-accept-edits).
 func isPlainEdit(command words) bool {
+	if inner := command.withoutHarmless(); inner.program() != "touch" { // bash-writes-wrapped
+		command = inner
+	}
 	if command.program() == "sed" {
 		_, ok := substitutingSed(command.values()[1:], "-E -r -i")
 		return ok

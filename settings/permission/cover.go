@@ -116,6 +116,9 @@ func (p *Policy) search(r *Rule, lists []Decision, accept func(*Rule) bool) *Rul
 
 // covers reports whether a matches every call that b does.
 func (p *Policy) covers(a, b *Rule) bool {
+	if a.staysInFolders() && !b.staysInFolders() {
+		return false
+	}
 	if a.Content == "" {
 		// A path rule also reaches other tools, and the bare name does not (bare-*).
 		return a.namesTool(b.sampleTool()) && (b.Content == "" || !isPathTool(b.Tool) || a.List != b.List)

@@ -125,6 +125,10 @@ func (p *Policy) granted(call Call, j judge) *Result {
 	case call.Tool == "Bash" && p.usesSafetyCheck(call.Mode):
 		return j.own() // the safety check sets a bare Bash rule aside (mode-plan-other-tools)
 	}
+	if file, ok := j.(fileJudge); ok && !p.inFolders(file.at) {
+		bare := p.find(Allow, func(r *Rule) bool { return r.Content == "" && !r.staysInFolders() && r.namesTool(call.Tool) })
+		return cmp.Or(matched(bare, "every "+call.Tool+" call"), j.own())
+	}
 	if result := p.wholeTool(Allow, call.Tool); result != nil {
 		return result
 	}

@@ -14,6 +14,8 @@ type fileJudge struct {
 
 func isEditTool(tool string) bool { return tool == "Edit" || tool == "Write" || tool == "NotebookEdit" }
 
+func isFileTool(tool string) bool { return isEditTool(tool) || listed("Read Grep Glob", tool) }
+
 func (p *Policy) fileJudge(call Call) fileJudge {
 	path := call.subject()
 	if call.Tool == "Grep" || call.Tool == "Glob" {

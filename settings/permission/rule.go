@@ -63,6 +63,12 @@ func (r *Rule) field() string {
 	return ""
 }
 
+// staysInFolders reports whether a rule for a whole tool opens no file outside the
+// working folders. Only the bare name does, and not Read(*) (whole-file-tool-star).
+func (r *Rule) staysInFolders() bool {
+	return r.List == Allow && r.Content == "" && strings.HasSuffix(r.Text, ")") && isFileTool(r.Tool)
+}
+
 // GrantsAnyCommand reports whether the rule allows a command that can run any other (bash-runner-rules).
 func (r *Rule) GrantsAnyCommand() bool {
 	if r.List != Allow || r.Tool != "Bash" && r.Tool != "PowerShell" {

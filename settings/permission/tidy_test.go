@@ -18,7 +18,7 @@ var (
 		"Bash(* --force)", "Bash(npm run *)", "Bash(npm run build)", "Bash(make a && make b)", "Bash(make *)", "Bash(make a > out)", "Bash(A=1 make a)",
 		"Bash(timeout 5 make a)", "Bash(timeout *)", "Bash(echo $(make a))", "Bash(echo *)", "Bash(rm *)", "Bash(rm src/a.go)", "Bash(python3 *)", "Bash(python3 a.py)",
 		"Bash(git push:*)", "Bash(make src/*/a)", "Bash(make src/**/a)", "Bash(make a <<< b)",
-		"Read", "Read(src/**)", "Read(/src/**)", "Read(/src/a.go)", "Read(*.go)", "Read(a.go)", "Read(.env)", "Read(//etc/**)", "Read(//etc/hosts)", "Read(!a.go)",
+		"Read", "Read(*)", "Read(src/**)", "Read(/src/**)", "Read(/src/a.go)", "Read(*.go)", "Read(a.go)", "Read(.env)", "Read(//etc/**)", "Read(//etc/hosts)", "Read(!a.go)",
 		"Edit", "Edit(src/**)", "Edit(/src/**)", "Edit(./src/a.go)", "Edit(**/*.go)", "Edit(.git/**)", "Write",
 		"WebFetch", "WebFetch(domain:*.example.com)", "WebFetch(domain:a.example.com)", "WebFetch(domain:example.com)",
 		"mcp__s", "mcp__s__*", "mcp__s__t", "Agent", "Agent(Explore)",
