@@ -48,10 +48,10 @@ type judge interface {
 }
 
 func (p *Policy) judge(call Call) judge {
-	switch call.Tool {
-	case "Bash", "Monitor":
+	switch {
+	case call.Tool == "Bash", call.Tool == "Monitor":
 		return p.bashJudge(call)
-	case "Read", "Grep", "Glob", "Edit", "Write", "NotebookEdit":
+	case isFileTool(call.Tool):
 		return p.fileJudge(call)
 	}
 	return nameJudge{p, call}

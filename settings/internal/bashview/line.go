@@ -112,11 +112,13 @@ func (r *reader) simple(stmt *syntax.Stmt) Simple {
 	case *syntax.TestClause:
 		nodes = []syntax.Node{cmd}
 	}
-	for _, node := range nodes {
-		word := r.describe(node)
+	if len(nodes) > 0 {
 		end := min(commandEnd(stmt, nodes[len(nodes)-1]), len(r.src))
-		word.After = r.src[min(shell.End(node), end):end]
-		s.Words = append(s.Words, word)
+		for _, node := range nodes {
+			word := r.describe(node)
+			word.After = r.src[min(shell.End(node), end):end]
+			s.Words = append(s.Words, word)
+		}
 	}
 	for _, redirect := range stmt.Redirs {
 		path := r.describe(redirect.Word).Value
